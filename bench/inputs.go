@@ -15,7 +15,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"litreport/internal/tabular"
+	"litreport/internal/frame/tabular"
 	"litreport/theory/regress"
 )
 

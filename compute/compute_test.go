@@ -11,10 +11,10 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/project"
-	"litreport/internal/terminal"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
+	"litreport/internal/write/terminal"
 )
 
 func TestMain(m *testing.M) {

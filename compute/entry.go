@@ -13,7 +13,7 @@ import (
 	"sync"
 
 	"litreport/compute/builtin"
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/cache"
 	"litreport/internal/parallel"
 	"litreport/internal/result"

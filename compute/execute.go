@@ -10,11 +10,11 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/builtin"
-	"litreport/compute/lang"
-	"litreport/compute/value"
+	"litreport/compute/calc/lang"
+	"litreport/compute/calc/value"
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
 	"litreport/theory/montecarlo"
 )
 

@@ -9,8 +9,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/builtin"
-	"litreport/compute/value"
-	"litreport/internal/cell"
+	"litreport/compute/calc/value"
+	"litreport/internal/source/cell"
 )
 
 func paramsRecord(params map[string]any) (*value.Record, error) {

@@ -7,7 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/builtin"
-	"litreport/compute/lang"
+	"litreport/compute/calc/lang"
 	"litreport/internal/diag"
 )
 

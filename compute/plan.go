@@ -9,13 +9,13 @@ import (
 	"path"
 	"slices"
 
-	"litreport/compute/lang"
-	"litreport/compute/value"
+	"litreport/compute/calc/lang"
+	"litreport/compute/calc/value"
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
-	"litreport/internal/project"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
 )
 
 // library is the kind of the cell that stands for a whole .star file.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
 )
 
 // Limits are set by whoever runs a build, never by the project. A zero field is no limit.

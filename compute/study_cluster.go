@@ -9,8 +9,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"litreport/compute/study/slurm"
 	"litreport/internal/cache"
-	"litreport/internal/slurm"
 )
 
 // A Cluster says how long studies go to Slurm.

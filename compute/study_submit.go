@@ -11,10 +11,10 @@ import (
 	"runtime"
 	"time"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
+	"litreport/compute/study/slurm"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/slurm"
 )
 
 // maxResubmissions bounds how often a study's unfinished ranges are submitted again.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"litreport/compute/study/slurm"
 	"litreport/internal/diag"
-	"litreport/internal/slurm"
 )
 
 // An array is one job array of a study, as the worker that submitted it sees it.

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/diag"
 )
 

@@ -11,13 +11,12 @@ import (
 	"sync"
 	"syscall"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/memory"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
 )
 
 // workerVariable is set in the environment of the child process.
@@ -129,7 +128,7 @@ func (j job) serve(send func(event)) error {
 		return err
 	}
 	if j.Memory > 0 {
-		memory.Watch(j.Memory+int64(len(ballast)), func() { send(event{Kind: overMemory}) })
+		WatchMemory(j.Memory+int64(len(ballast)), func() { send(event{Kind: overMemory}) })
 	}
 	if s := newScheduler(plan, j, send); j.Share != nil {
 		s.replay()

@@ -14,7 +14,7 @@ import (
 	"litreport/compute/builtin"
 	"litreport/internal/build"
 	"litreport/internal/cache"
-	"litreport/internal/terminal"
+	"litreport/internal/write/terminal"
 )
 
 func TestMain(m *testing.M) {

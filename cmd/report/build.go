@@ -11,9 +11,9 @@ import (
 
 	"litreport/compute"
 	"litreport/internal/build"
+	"litreport/internal/build/publish"
 	"litreport/internal/cache"
-	"litreport/internal/publish"
-	"litreport/internal/terminal"
+	"litreport/internal/write/terminal"
 )
 
 type buildCommand struct {

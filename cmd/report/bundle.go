@@ -8,9 +8,9 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"litreport/internal/bundle"
-	"litreport/internal/publish"
-	"litreport/internal/terminal"
+	"litreport/internal/audit/bundle"
+	"litreport/internal/build/publish"
+	"litreport/internal/write/terminal"
 )
 
 type bundleCommand struct {

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"litreport/compute"
+	"litreport/compute/study/slurm"
 	"litreport/internal/cache"
-	"litreport/internal/slurm"
-	"litreport/internal/terminal"
+	"litreport/internal/write/terminal"
 )
 
 // clusterFlags send long studies to Slurm. A project's files have no say in them.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"litreport/internal/audit"
-	"litreport/internal/publish"
+	"litreport/internal/build/publish"
 )
 
 type diffCommand struct {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"litreport/internal/build"
-	"litreport/internal/project"
-	"litreport/internal/terminal"
+	"litreport/internal/source/project"
+	"litreport/internal/write/terminal"
 )
 
 type evalCommand struct {

@@ -12,7 +12,6 @@ import (
 	"litreport/compute"
 	"litreport/internal/build"
 	"litreport/internal/cache"
-	"litreport/internal/memory"
 )
 
 // engineFlags are those of every command that runs cells.
@@ -43,7 +42,7 @@ func (f engineFlags) options() (compute.Options, error) {
 	if f.MemoryLimit > 0 {
 		// A stranger's template or ledger can grow without end too. Publishing is safe against a sudden exit.
 		limit := max(int64(f.MemoryLimit), 1<<30)
-		memory.Watch(limit, func() {
+		compute.WatchMemory(limit, func() {
 			fmt.Fprintf(os.Stderr, "report: the pages need more memory than the limit of %d MiB\n  hint: --memory-limit sets another limit\n", limit>>20)
 			os.Exit(int(inError))
 		})

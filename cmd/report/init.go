@@ -2,8 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
 
-	"litreport/internal/starter"
+	"litreport/internal/diag"
+	"litreport/templates"
 )
 
 type initCommand struct {
@@ -20,9 +25,35 @@ func (initCommand) Help() string {
 }
 
 func (c initCommand) Run() error {
-	if err := starter.Write(c.Dir, c.Template, c.Lang); err != nil {
+	if err := writeStarter(c.Dir, c.Template, c.Lang); err != nil {
 		return err
 	}
 	fmt.Printf("Started %[1]s. Next:\n\n    report serve %[1]q    previews it as you write\n    report build %[1]q    writes out/index.html\n", c.Dir)
 	return nil
+}
+
+// writeStarter copies a starter into dir, unless one of its files is there already.
+func writeStarter(dir, name, lang string) error {
+	folder := path.Join("starters", name)
+	if lang != "en" {
+		folder += "-" + lang
+	}
+	if _, err := fs.Stat(templates.Starters, folder); err != nil {
+		return fmt.Errorf("there is no %s starter in the language %s", name, lang)
+	}
+	files, err := fs.Sub(templates.Starters, folder)
+	if err != nil {
+		return err
+	}
+	err = fs.WalkDir(files, ".", func(file string, entry fs.DirEntry, err error) error {
+		target := filepath.Join(dir, file)
+		if _, absent := os.Lstat(target); err == nil && !entry.IsDir() && absent == nil {
+			return diag.Errorf(diag.Pos{}, "%s exists already, so nothing was written", target).WithHint("name a new folder")
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(dir, files)
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"litreport/internal/npm"
+	"litreport/internal/js/npm"
 )
 
 func TestMain(m *testing.M) {

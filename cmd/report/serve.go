@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"litreport/internal/preview"
+	"litreport/internal/build/preview"
 )
 
 type serveCommand struct {

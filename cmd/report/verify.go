@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"litreport/internal/audit"
-	"litreport/internal/terminal"
+	"litreport/internal/write/terminal"
 )
 
 type verifyCommand struct {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 )
 

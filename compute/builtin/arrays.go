@@ -9,7 +9,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 )
 
 func init() {

@@ -12,11 +12,11 @@ import (
 	"github.com/xuri/excelize/v2"
 	"go.starlark.net/starlark"
 
-	"litreport/compute/lang"
-	"litreport/compute/value"
+	"litreport/compute/calc/lang"
+	"litreport/compute/calc/value"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 	"litreport/theory/montecarlo"
 )
 

@@ -9,7 +9,7 @@ import (
 	"go.starlark.net/syntax"
 	"gonum.org/v1/gonum/floats"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 )
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/montecarlo"
 )

@@ -8,7 +8,7 @@ import (
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 )
 
 var converters = map[reflect.Type]func(*Run, starlark.Value) (reflect.Value, error){}

@@ -12,8 +12,8 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
-	"litreport/internal/tabular"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame/tabular"
 )
 
 func init() {

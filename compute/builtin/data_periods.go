@@ -10,7 +10,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 )
 
 const periodNames = `"day", "weekday", "week", "month", "quarter" or "year"`

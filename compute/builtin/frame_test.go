@@ -9,8 +9,8 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
-	"litreport/internal/project"
+	"litreport/compute/calc/value"
+	"litreport/internal/source/project"
 	"litreport/theory/montecarlo"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/latent"
 )

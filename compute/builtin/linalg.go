@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 )
 
 // A square is a square matrix with finite entries.

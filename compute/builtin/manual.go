@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/diag"
 )
 

@@ -13,7 +13,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/theory/montecarlo"
 )
 

@@ -3,7 +3,7 @@ package builtin
 import (
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/network"
 )

@@ -11,10 +11,10 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/compute/lang"
-	"litreport/compute/value"
-	"litreport/internal/numfmt"
+	"litreport/compute/calc/lang"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/internal/weave/numfmt"
 )
 
 // These are the calls that package lang writes into a cell. They run in every loop, so they bypass reflection.

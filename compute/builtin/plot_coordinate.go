@@ -5,7 +5,7 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/montecarlo"
 )

@@ -9,7 +9,7 @@ import (
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 )
 

@@ -3,8 +3,8 @@ package builtin
 import (
 	"math"
 
-	"litreport/internal/figure/thin"
 	"litreport/internal/result"
+	"litreport/internal/write/figure/thin"
 )
 
 func (r *Run) displayFigure(fig *result.Figure) ([]result.Output, error) {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"litreport/compute/value"
-	"litreport/internal/numfmt"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/internal/weave/numfmt"
 )
 
 func sketchNumbers(values result.Floats, spec string) string {

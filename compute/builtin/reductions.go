@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/theory/stats"
 )
 

@@ -11,7 +11,7 @@ import (
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/floats"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/regress"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/criterion"
 	"litreport/theory/regress"

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/criterion"
 	"litreport/theory/regress"

@@ -10,11 +10,11 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/lang"
-	"litreport/compute/value"
+	"litreport/compute/calc/lang"
+	"litreport/compute/calc/value"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 	"litreport/theory/montecarlo"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
-	"litreport/internal/numfmt"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/internal/weave/numfmt"
 	"litreport/theory/montecarlo"
 )
 

@@ -10,7 +10,7 @@ import (
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/mat"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/montecarlo"
 	"litreport/theory/stats"

@@ -9,10 +9,10 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/diag"
-	"litreport/internal/numfmt"
 	"litreport/internal/result"
+	"litreport/internal/weave/numfmt"
 )
 
 // maxTableCells bounds what one table puts on a page.

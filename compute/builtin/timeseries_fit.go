@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"litreport/compute/value"
+	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/theory/ar"
 	"litreport/theory/criterion"

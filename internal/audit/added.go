@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"litreport/internal/build"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // findAdded finds the files in the output folder that are not among the report's own, which are sorted.

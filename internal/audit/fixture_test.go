@@ -7,7 +7,7 @@ import (
 
 	"litreport/compute"
 	"litreport/internal/build"
-	"litreport/internal/publish"
+	"litreport/internal/build/publish"
 	"litreport/internal/result"
 )
 

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"litreport/internal/bundle"
+	"litreport/internal/audit/bundle"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // maxOutputSize bounds a ledger or a page, each of which is held whole.

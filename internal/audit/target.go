@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"litreport/internal/audit/bundle"
 	"litreport/internal/build"
-	"litreport/internal/bundle"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // A Target is a published report with the sources that it should come from.

@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	"litreport/internal/result"
-	_ "litreport/internal/seeded"
+	_ "litreport/internal/testkit/seeded"
 )
 
 func vector(numbers ...float64) result.Output {

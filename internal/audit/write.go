@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/internal/terminal"
+	"litreport/internal/write/terminal"
 	"litreport/templates"
 )
 

@@ -14,13 +14,13 @@ import (
 	"strings"
 
 	"litreport/compute"
-	"litreport/internal/book"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
-	"litreport/internal/project"
 	"litreport/internal/result"
 	"litreport/internal/site"
+	"litreport/internal/source/book"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
 )
 
 // Version is the engine's release.

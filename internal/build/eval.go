@@ -4,10 +4,10 @@ import (
 	"context"
 
 	"litreport/compute"
-	"litreport/internal/book"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/project"
+	"litreport/internal/source/book"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
 )
 
 // EvalFile stands for the code of Eval in diagnostics.

@@ -12,7 +12,7 @@ import (
 	"modernc.org/quickjs"
 
 	"litreport/internal/cache"
-	"litreport/internal/npm"
+	"litreport/internal/js/npm"
 )
 
 // ErrLimit reports a call that ran out of time, memory or stack.

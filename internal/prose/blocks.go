@@ -6,7 +6,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"litreport/internal/markdown"
+	"litreport/internal/source/markdown"
 )
 
 func (r *renderer) div(d *markdown.Div) {

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/internal/book"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/markdown"
 )
 
 func (r *renderer) cell(c *markdown.Cell) {

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"litreport/internal/book"
-	"litreport/internal/book/booktest"
 	"litreport/internal/prose"
+	"litreport/internal/source/book"
+	"litreport/internal/source/book/booktest"
 )
 
 type example struct {

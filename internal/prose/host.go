@@ -1,10 +1,10 @@
 package prose
 
 import (
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
 )
 
 // A Host supplies all that the author did not type. Its methods return HTML unless they say otherwise, and it keeps its

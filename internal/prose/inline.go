@@ -7,7 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"litreport/internal/markdown"
+	"litreport/internal/source/markdown"
 )
 
 // inline writes n if it is an inline of ours, and reports whether it is.

@@ -9,8 +9,8 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
-	"litreport/internal/book"
-	"litreport/internal/markdown"
+	"litreport/internal/source/book"
+	"litreport/internal/source/markdown"
 )
 
 // localID makes an id that is unique in its chapter unique on the page.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"litreport/internal/markdown"
+	"litreport/internal/source/markdown"
 )
 
 func (r *renderer) title() {

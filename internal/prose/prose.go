@@ -31,8 +31,8 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
-	"litreport/internal/book"
 	"litreport/internal/diag"
+	"litreport/internal/source/book"
 )
 
 // Options say how pages are put together.

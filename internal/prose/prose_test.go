@@ -8,13 +8,13 @@ import (
 	"strings"
 	"testing"
 
-	"litreport/internal/book"
-	"litreport/internal/book/booktest"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/prose"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/book/booktest"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
 )
 
 // echo is a host that shows what it is asked for. Each line of a cell is one output.

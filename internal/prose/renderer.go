@@ -12,9 +12,9 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"github.com/yuin/goldmark/util"
 
-	"litreport/internal/book"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
+	"litreport/internal/source/book"
+	"litreport/internal/source/markdown"
 )
 
 type renderer struct {

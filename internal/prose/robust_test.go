@@ -12,11 +12,11 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"litreport/internal/book"
-	"litreport/internal/book/booktest"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/prose"
+	"litreport/internal/source/book"
+	"litreport/internal/source/book/booktest"
+	"litreport/internal/source/project"
 )
 
 // builder returns a function that reads and renders text as one file, beside an include that includes it back.
@@ -90,7 +90,7 @@ func TestAnyMixOfSyntaxGivesBalancedHTML(t *testing.T) {
 var tags = regexp.MustCompile(`<(/?)(\w+)`)
 
 func FuzzChapter(f *testing.F) {
-	names, _ := filepath.Glob("../*/testdata/*.txtar")
+	names, _ := filepath.Glob("../source/*/testdata/*.txtar")
 	for _, name := range names {
 		archive, err := txtar.ParseFile(name)
 		if err != nil {

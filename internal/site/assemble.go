@@ -6,8 +6,8 @@ import (
 	"html/template"
 	"slices"
 
-	"litreport/internal/book"
 	"litreport/internal/parallel"
+	"litreport/internal/source/book"
 )
 
 // A view is what page.html is filled in with. docs/theme.md lists its fields for authors.

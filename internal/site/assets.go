@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"litreport/internal/npm"
+	"litreport/internal/js/npm"
 )
 
 // assets are the elements that give every page its styles and its scripts.

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/internal/cell"
-	"litreport/internal/markdown"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
 )
 
 // auditID is the id of the audit's heading. Like the theme's other ids, it has a prefix to keep it apart from the author's.

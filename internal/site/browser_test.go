@@ -8,7 +8,7 @@ import (
 
 	"github.com/chromedp/chromedp/kb"
 
-	"litreport/internal/browsertest"
+	"litreport/internal/testkit/browsertest"
 )
 
 func visible(selector string) string {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/internal/bib"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/prose"
+	"litreport/internal/source/markdown"
+	"litreport/internal/weave/bib"
 )
 
 // A bibliography is the works that a book cites.

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"litreport/internal/book"
-	"litreport/internal/cell"
-	"litreport/internal/numfmt"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/cell"
+	"litreport/internal/weave/numfmt"
 )
 
 // Of a longer list of checks, those that came out as expected are folded from this place on.

@@ -7,10 +7,10 @@ import (
 
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/figure"
-	"litreport/internal/markdown"
 	"litreport/internal/result"
 	"litreport/internal/site/memo"
+	"litreport/internal/source/markdown"
+	"litreport/internal/write/figure"
 )
 
 // A figure's SVG of more bytes than this is not drawn a second time for phones.

@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/net/html"
 
-	"litreport/internal/book"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/project"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/project"
 )
 
 // The tests stand in for the engine: a cell shows the outputs that are listed under its label, or else its code.

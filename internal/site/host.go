@@ -5,13 +5,13 @@ import (
 	"html"
 	"strings"
 
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/highlight"
-	"litreport/internal/markdown"
 	"litreport/internal/prose"
 	"litreport/internal/result"
 	"litreport/internal/site/memo"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
+	"litreport/internal/write/highlight"
 )
 
 // A page is a chapter being rendered. It is the prose.Host of that chapter, and belongs to one goroutine.

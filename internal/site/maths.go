@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"litreport/internal/cache"
-	"litreport/internal/cell"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/result"
 	"litreport/internal/site/memo"
-	"litreport/internal/tex"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
+	"litreport/internal/write/tex"
 )
 
 // An inline formula of up to this many bytes is never broken across lines.

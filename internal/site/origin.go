@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"litreport/internal/book"
-	"litreport/internal/cell"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/cell"
 )
 
 // A longer list of cells or files is cut. Each cell's own entry carries the trail on.

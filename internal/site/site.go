@@ -8,13 +8,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"litreport/internal/book"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
-	"litreport/internal/project"
 	"litreport/internal/prose"
 	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/project"
 )
 
 // Options give a build its files and its cache, which may be nil. Give Check and Render the same *Options,

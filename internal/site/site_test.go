@@ -17,7 +17,7 @@ import (
 
 	"litreport/internal/cache"
 	"litreport/internal/result"
-	_ "litreport/internal/seeded"
+	_ "litreport/internal/testkit/seeded"
 )
 
 func TestSameBytesWithAnyCache(t *testing.T) {

@@ -5,14 +5,14 @@ import (
 	"errors"
 	"path/filepath"
 
-	"litreport/internal/book"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/markdown"
 	"litreport/internal/parallel"
-	"litreport/internal/project"
 	"litreport/internal/site/memo"
-	"litreport/internal/tex"
+	"litreport/internal/source/book"
+	"litreport/internal/source/markdown"
+	"litreport/internal/source/project"
+	"litreport/internal/write/tex"
 )
 
 // sources is all that pages need and that no result affects.

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"unicode"
 
-	"litreport/internal/numfmt"
 	"litreport/internal/result"
+	"litreport/internal/weave/numfmt"
 )
 
 func (p *page) tableWithTools(t *result.Table, widths []float64, name string, from *result.Cell) string {

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"litreport/internal/diag"
-	"litreport/internal/project"
+	"litreport/internal/source/project"
 	"litreport/templates"
 )
 

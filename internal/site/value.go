@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"litreport/internal/cell"
-	"litreport/internal/numfmt"
 	"litreport/internal/result"
-	"litreport/internal/tex"
+	"litreport/internal/source/cell"
+	"litreport/internal/weave/numfmt"
+	"litreport/internal/write/tex"
 )
 
 // Larger vectors and matrices show their first and last elements, around dots.

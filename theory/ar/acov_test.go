@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"litreport/internal/parallel"
-	_ "litreport/internal/seeded"
+	_ "litreport/internal/testkit/seeded"
 	"litreport/theory/internal/reference"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	_ "litreport/internal/seeded"
+	_ "litreport/internal/testkit/seeded"
 	"litreport/theory/internal/reference"
 )
 

@@ -1,0 +1,90 @@
+package value
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	_ "litreport/internal/testkit/seeded"
+)
+
+// A keyedRow is one row of a frame with the keys "a" and "b". Its number is in the column "row".
+type keyedRow struct {
+	a string
+	b float64
+}
+
+func drawRows(t *rapid.T, texts []string, numbers []float64) ([]keyedRow, *Frame) {
+	rows := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) keyedRow {
+		return keyedRow{rapid.SampledFrom(texts).Draw(t, "a"), rapid.SampledFrom(numbers).Draw(t, "b")}
+	}), 0, 20).Draw(t, "rows")
+	a, b, index := &Texts{}, []float64{}, []float64{}
+	for i, row := range rows {
+		a.Data, b, index = append(a.Data, row.a), append(b, row.b), append(index, float64(i))
+	}
+	return rows, &Frame{Names: []string{"a", "b", "row"}, Columns: []Column{a, NewVector(b), NewVector(index)}}
+}
+
+// rowNumbers returns a column of row numbers, with −1 for a missing one.
+func rowNumbers(column Column) []int {
+	numbers := []int{}
+	for _, x := range column.(*Vector).Data() {
+		if math.IsNaN(x) {
+			x = -1
+		}
+		numbers = append(numbers, int(x))
+	}
+	return numbers
+}
+
+func TestSortAgreesWithAStableSort(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		rows, f := drawRows(t, []string{"", "x", "y", "é"}, []float64{math.NaN(), -1, 0, 2.5})
+		want := Span(0, len(rows), 1)
+		slices.SortStableFunc(want, func(i, j int) int {
+			const lastText = "\U0010ffff"
+			// cmp.Compare puts NaN first, and so last in descending order.
+			return cmp.Or(cmp.Compare(cmp.Or(rows[i].a, lastText), cmp.Or(rows[j].a, lastText)), cmp.Compare(rows[j].b, rows[i].b))
+		})
+		sorted, err := f.Sort([]string{"a", "b"}, []bool{false, true})
+		if err != nil || !slices.Equal(rowNumbers(sorted.Columns[2]), want) {
+			t.Fatal(sorted, want, err)
+		}
+	})
+}
+
+func TestJoinAgreesWithNestedLoops(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		left, f := drawRows(t, []string{"x", "y", "z"}, []float64{1, 2, 3})
+		right, g := drawRows(t, []string{"w", "x", "y"}, []float64{1, 2, 3})
+		how := rapid.SampledFrom([]string{"inner", "left", "right", "outer"}).Draw(t, "how")
+		var lefts, rights []int
+		var keys []string
+		add := func(i, j int, row keyedRow) {
+			lefts, rights, keys = append(lefts, i), append(rights, j), append(keys, row.a)
+		}
+		for i, row := range left {
+			for j := range right {
+				if right[j] == row {
+					add(i, j, row)
+				}
+			}
+			if !slices.Contains(right, row) && (how == "left" || how == "outer") {
+				add(i, -1, row)
+			}
+		}
+		for j, row := range right {
+			if !slices.Contains(left, row) && (how == "right" || how == "outer") {
+				add(-1, j, row)
+			}
+		}
+		joined, err := f.Join(g, Join{On: []string{"a", "b"}, How: how, Many: true, Suffix: "2"})
+		if err != nil || !slices.Equal(joined.Columns[0].(*Texts).Data, keys) ||
+			!slices.Equal(rowNumbers(joined.Columns[2]), lefts) || !slices.Equal(rowNumbers(joined.Columns[3]), rights) {
+			t.Fatal(joined, lefts, rights, err)
+		}
+	})
+}

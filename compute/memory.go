@@ -1,0 +1,24 @@
+package compute
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+// WatchMemory has the collector keep the process below limit bytes, and calls exceeded once if that fails. A limit of 0 is none.
+func WatchMemory(limit int64, exceeded func()) {
+	if limit == 0 {
+		return
+	}
+	debug.SetMemoryLimit(limit / 10 * 9)
+	go func() {
+		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+		for range time.Tick(20 * time.Millisecond) {
+			if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+				exceeded()
+				return
+			}
+		}
+	}()
+}

@@ -1,0 +1,138 @@
+package preview
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"litreport/compute"
+	"litreport/internal/build"
+	"litreport/internal/cache"
+	"litreport/internal/testkit/browsertest"
+)
+
+func TestMain(m *testing.M) {
+	compute.ServeIfWorker()
+	os.Exit(m.Run())
+}
+
+type project struct {
+	*testing.T
+	dir, url string
+}
+
+func start(t *testing.T, files map[string]string) project {
+	p := project{T: t, dir: t.TempDir()}
+	for name, text := range files {
+		p.save(name, text)
+	}
+	listener, err := Listen(0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p.url = "http://" + listener.Addr().String() + "/"
+	ctx, cancel := context.WithCancel(t.Context())
+	done := make(chan error)
+	options := build.Options{Path: p.dir, Engine: compute.Options{Cache: &cache.Cache{Dir: t.TempDir()}}}
+	go func() { done <- Serve(ctx, listener, options, io.Discard) }()
+	t.Cleanup(func() {
+		cancel()
+		if err := <-done; err != nil {
+			t.Error(err)
+		}
+	})
+	return p
+}
+
+// save replaces a file as editors do.
+func (p project) save(name, text string) {
+	target := filepath.Join(p.dir, name)
+	draft := filepath.Join(filepath.Dir(target), ".draft")
+	for _, err := range []error{os.MkdirAll(filepath.Dir(target), 0o777), os.WriteFile(draft, []byte(text), 0o666), os.Rename(draft, target)} {
+		if err != nil {
+			p.Fatal(err)
+		}
+	}
+}
+
+func (p project) get(name, host string) (int, string) {
+	request, _ := http.NewRequest(http.MethodGet, p.url+name, nil)
+	request.Host = host
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		p.Fatal(err)
+	}
+	defer response.Body.Close()
+	body, _ := io.ReadAll(response.Body)
+	return response.StatusCode, string(body)
+}
+
+func (p project) waitFor(text string) {
+	p.Helper()
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if _, page := p.get("", ""); strings.Contains(page, text) {
+			return
+		}
+	}
+	p.Fatalf("the page never showed %q", text)
+}
+
+func TestFollowsData(t *testing.T) {
+	p := start(t, map[string]string{"index.md": "# Sales\n\nTotal `{calc} sum(read_csv(\"data/new/a.csv\")[\"y\"])`.\n"})
+	p.save("data/new/a.csv", "y\n400\n17\n")
+	p.waitFor(">417<")
+	p.save("data/new/a.csv", "y\n400\n29\n")
+	p.waitFor(">429<")
+}
+
+func TestNoticesFileThatWasMissing(t *testing.T) {
+	p := start(t, map[string]string{"index.md": "# A\n\n[Slides](slides.pdf)\n"})
+	p.waitFor(`href="slides.pdf"`)
+	p.save("slides.pdf", "slides")
+	p.waitFor("files/slides.pdf")
+}
+
+func TestNewerSaveCancelsBuild(t *testing.T) {
+	p := start(t, map[string]string{"index.md": "# Slow\n\n```{calc}\nwhile True: pass\n```\n"})
+	p.waitFor("not been built yet")
+	time.Sleep(200 * time.Millisecond)
+	p.save("index.md", "# Quick after all\n")
+	p.waitFor("Quick after all")
+}
+
+func TestServesOnlyTheReport(t *testing.T) {
+	p := start(t, map[string]string{"index.md": "# Open\n", "secret.csv": "y\n1\n"})
+	p.waitFor("Open")
+	if code, _ := p.get("secret.csv", ""); code != http.StatusNotFound {
+		t.Errorf("a source file got status %d", code)
+	}
+	if code, _ := p.get("", "rebound.example:80"); code != http.StatusForbidden {
+		t.Errorf("another host's name got status %d", code)
+	}
+}
+
+func TestBrowserReloadsInPlace(t *testing.T) {
+	filler := "# Long\n\n" + strings.Repeat("A paragraph.\n\n", 200)
+	p := start(t, map[string]string{"index.md": filler + "First ending."})
+	p.waitFor("First ending")
+	browser := browsertest.Start(t) // after the server, so that it closes first
+	browser.Open(p.url)
+	browser.Eval(`scrollTo({top: 2000, behavior: "instant"})`)
+
+	p.save("index.md", filler+"Second ending.")
+	browser.Wait(`document.body.textContent.includes("Second ending") && scrollY === 2000`)
+
+	p.save("index.md", filler+"Third @fig-nowhere ending.")
+	browser.Wait(`document.querySelector("#preview-problems")?.textContent.includes("index.md:403")`)
+	if browser.Eval(`document.querySelector("main").textContent.includes("Second ending")`) != "true" {
+		t.Error("the last good page is gone")
+	}
+
+	p.save("index.md", filler+"Second ending.")
+	browser.Wait(`!document.querySelector("#preview-problems") && scrollY === 2000`)
+}

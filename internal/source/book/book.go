@@ -1,0 +1,98 @@
+// Package book reads a project: its settings and chapters, as one edition shows them, with every label numbered and
+// every reference resolved.
+package book
+
+import (
+	"litreport/internal/diag"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
+	"litreport/internal/source/project"
+	"litreport/internal/source/settings"
+)
+
+// Options say what to read.
+type Options struct {
+	// Source is the book's folder ("." for the root) or one file, relative to the project root.
+	Source string
+	// Profile names the edition; several are separated by commas.
+	Profile string
+	// Params holds the overrides as typed after -P: name:value.
+	Params []string
+	// NoExecute leaves every cell out of the program, and shows placeholders.
+	NoExecute bool
+	// InputsOnly says that the folder may hold no more than a build reads, as a bundle does.
+	// What is named but never read, such as a chapter that is only linked to, may then be absent.
+	InputsOnly bool
+}
+
+// A Book is one edition of a folder of chapters, or of one file.
+type Book struct {
+	Options
+	// Single is set when the source is one file, which is then the only chapter.
+	Single bool
+	About
+	Lang     Language
+	Seed     int64
+	Chapters []*Chapter
+
+	Bibliography []File
+	// NoCite holds the keys of works that are listed though not cited; "*" stands for all.
+	NoCite []string
+	// CSS holds the author's style sheets, and Templates the folder of their templates, if any.
+	CSS       []File
+	Templates File
+
+	// Lenient is set for a Quarto book that is not run. Faults that Quarto lets pass are then warnings, so that it can be read.
+	Lenient bool
+	// HasHidden reports whether the sources hold content that this edition hides.
+	HasHidden bool
+	// Program holds the very cells that the chapters' trees point to.
+	Program *cell.Program
+
+	files     *project.Files
+	config    config
+	variables settings.Value
+	profiles  []string
+	labels    map[string]*markdown.Target
+	folded    map[string]*markdown.Target // by label in lower case; nil where two differ in case alone
+	repeated  map[string]bool             // the labels that several chapters use
+	chapterOf map[*markdown.Document]*Chapter
+}
+
+// About is the plain text of a title block.
+type About struct {
+	Title, Subtitle, Date, Description string
+	Authors                            []string
+}
+
+// A File is a file or folder that a setting names at At. Path is relative to the project root.
+type File struct {
+	Path string
+	At   diag.Pos
+}
+
+// A Chapter is one page of the book.
+type Chapter struct {
+	// Document lists the chapter's Formulas, Images and Cited works, and its Macros, which start with the book's.
+	*markdown.Document
+	// About holds the chapter's own front matter. Without a title there, Title is its heading's text, or else its file's name.
+	About
+	// File is the source, relative to the project root.
+	File string
+	// Page is the output file, such as "ar.html". All pages are in one folder. A book's index.md is index.html;
+	// without one, no chapter has that page.
+	Page string
+	// Number is "3", or "A" for an appendix. It is empty for an unnumbered chapter.
+	Number string
+	// Part is the title of the part that holds the chapter. OpensPart marks the part's own page.
+	Part      string
+	OpensPart bool
+	Appendix  bool
+	Lang      Language
+	// ContentsDepth is the number of levels in the page's contents, and zero under toc: false.
+	ContentsDepth int
+
+	inPartWithPage bool
+	config         config
+	ids            map[string]*markdown.Target
+}

@@ -1,0 +1,106 @@
+package book
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/settings"
+)
+
+// declareParams adds parameters with their defaults. All chapters share them, so two cannot disagree.
+func (r *reader) declareParams(v settings.Value) {
+	for _, pair := range v.Pairs() {
+		value := pair.Value
+		// knitr wraps a default with what its form should show.
+		if value.Get("value").Present() && (value.Get("label").Present() || value.Get("input").Present()) {
+			value = value.Get("value")
+		}
+		data := value.Data()
+		earlier, declared := r.declared[pair.Name]
+		overrides := r.Single || r.Lenient || isQuartoFile(pair.Key.Pos().File)
+		if declared && !overrides && !reflect.DeepEqual(data, r.Program.Params[pair.Name]) {
+			pair.Key.Fail("a book has one value for each parameter; declare it once", "the parameter %s has another default at %s", pair.Name, earlier)
+			continue
+		}
+		r.Program.Params[pair.Name], r.declared[pair.Name] = data, pair.Key.Pos()
+	}
+}
+
+// overrideParams applies -P.
+func (r *reader) overrideParams() {
+	params := r.Program.Params
+	defaults := maps.Clone(params)
+	for _, override := range r.Params {
+		name, text, ok := strings.Cut(override, ":")
+		if !ok || strings.Contains(name, "=") {
+			r.diags.Add(diag.Errorf(diag.Pos{}, "-P %s: expected name:value", override).WithHint("write -P " + fixedOverride(override)))
+			continue
+		}
+		preset, declared := defaults[name]
+		if !declared {
+			hint := cmp.Or(diag.DidYouMean(name, slices.Collect(maps.Keys(params))), "declare it under params:, with a default")
+			r.diags.Add(diag.Errorf(diag.Pos{}, "-P %s: unknown parameter %q", override, name).WithHint(hint))
+			continue
+		}
+		value, err := readLike(preset, text)
+		if err != nil {
+			r.diags.Add(diag.Errorf(r.declared[name], "-P %s: %v, like the default here", override, err).WithHint(widenHint(preset, text)))
+			continue
+		}
+		params[name] = value
+	}
+}
+
+func fixedOverride(override string) string {
+	name, value, _ := strings.Cut(override, "=")
+	return name + ":" + cmp.Or(value, "VALUE")
+}
+
+func widenHint(preset any, text string) string {
+	_, err := strconv.ParseFloat(text, 64)
+	if n, whole := preset.(int64); whole && err == nil {
+		return fmt.Sprintf("to allow any number, write the default as %d.0", n)
+	}
+	return ""
+}
+
+// readLike reads text as a value of preset's type.
+func readLike(preset any, text string) (any, error) {
+	trimmed := strings.TrimSpace(text)
+	switch preset.(type) {
+	case string:
+		return text, nil
+	case int64:
+		n, err := strconv.ParseInt(trimmed, 10, 64)
+		return n, expected(err == nil, "a whole number")
+	case float64:
+		x, err := strconv.ParseFloat(trimmed, 64)
+		return x, expected(err == nil && !math.IsNaN(x) && !math.IsInf(x, 0), "a number")
+	}
+	var faults diag.List
+	value := settings.Parse(settings.Lines("", 1, text), &faults).Data()
+	valid := !faults.Failed() && (preset == nil || reflect.TypeOf(value) == reflect.TypeOf(preset))
+	switch preset.(type) {
+	case bool:
+		return value, expected(valid, "true or false")
+	case []any:
+		return value, expected(valid, "a list in brackets")
+	case map[string]any:
+		return value, expected(valid, "a map in braces")
+	}
+	return value, expected(valid, "a YAML value")
+}
+
+func expected(ok bool, what string) error {
+	if ok {
+		return nil
+	}
+	return fmt.Errorf("expected %s", what)
+}

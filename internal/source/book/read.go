@@ -1,0 +1,234 @@
+package book
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"litreport/internal/diag"
+	"litreport/internal/parallel"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
+	"litreport/internal/source/project"
+	"litreport/internal/source/settings"
+)
+
+// reader holds what Read needs and a Book does not keep.
+type reader struct {
+	*Book
+	diags diag.List
+	dir   string // of the settings
+
+	entries  []entry
+	declared map[string]diag.Pos // parameters
+	ignored  ignoredKeys
+	hints    int
+}
+
+// A source is a chapter on its way to being parsed.
+type source struct {
+	*Chapter
+	at        diag.Pos // where the book lists it
+	text      []byte
+	firstLine int
+	missing   bool
+	diags     diag.List
+}
+
+// Read reads a book. Even with errors it returns all that it could read, so that later phases can report theirs.
+func Read(files *project.Files, options Options) (*Book, diag.List) {
+	options.Source = path.Clean(options.Source)
+	r := newReader(&Book{Options: options, files: files, config: defaultConfig()})
+	if _, err := files.List(options.Source); err != nil {
+		r.Single, r.dir = true, path.Dir(options.Source)
+	}
+	r.readSettings()
+	sources := r.listChapters()
+	r.each(sources, func(s *source) { s.read(files) })
+	sources = slices.DeleteFunc(sources, func(s *source) bool { return s.missing })
+	for _, s := range sources {
+		r.readFrontMatter(s)
+	}
+	r.checkProfiles()
+	r.overrideParams()
+	r.each(sources, r.parse)
+
+	for _, s := range sources {
+		r.addChapter(s.Chapter)
+	}
+	r.namePages()
+	r.describe()
+	r.indexLabels()
+	r.number()
+	r.resolve()
+	r.ignored.report(&r.diags)
+	return r.Book, r.diags.Sorted()
+}
+
+func newReader(b *Book) *reader {
+	b.Program = &cell.Program{Params: map[string]any{}}
+	b.labels, b.chapterOf = map[string]*markdown.Target{}, map[*markdown.Document]*Chapter{}
+	b.repeated, b.folded = map[string]bool{}, map[string]*markdown.Target{}
+	return &reader{Book: b, dir: b.Source, declared: map[string]diag.Pos{}}
+}
+
+// each works on all chapters at once, and gathers their diagnostics.
+func (r *reader) each(sources []*source, work func(*source)) {
+	err := parallel.For(context.Background(), len(sources), func(i int) error {
+		work(sources[i])
+		return nil
+	})
+	r.diags.Add(diag.From(err, diag.Pos{})...)
+	for _, s := range sources {
+		r.diags.Add(s.diags...)
+		s.diags = nil
+	}
+}
+
+func (s *source) read(files *project.Files) {
+	text, err := files.Text(s.File)
+	s.text, s.missing = text, err != nil
+	s.diags.Add(diag.From(err, s.at)...)
+}
+
+func (r *reader) readFrontMatter(s *source) {
+	var front string
+	front, s.text, s.firstLine = markdown.SplitFrontMatter(s.text)
+	s.config = r.config
+	s.config.titleBlock = titleBlock{}
+	r.apply(&s.config, settings.Parse(settings.Lines(s.File, 2, front), &s.diags))
+}
+
+func (b *Book) parse(s *source) {
+	options := b.markdownOptions(s.Chapter)
+	doc, diags := markdown.Parse(s.text, s.firstLine, options)
+	s.diags.Add(diags...)
+	doc.Macros = slices.Concat(s.config.macros, doc.Macros)
+	s.Document, s.Lang = doc, s.config.lang
+	s.About = titleBlock{description: s.config.description, date: s.config.date, authors: s.config.authors}.about(options, &s.diags)
+	if s.config.toc {
+		s.ContentsDepth = s.config.tocDepth
+	}
+	s.takeTitle(b.Single)
+}
+
+func (b *Book) markdownOptions(c *Chapter) markdown.Options {
+	return markdown.Options{
+		Files: b.files, File: c.File, Title: c.config.title, Subtitle: c.config.subtitle, Abstract: c.config.abstract,
+		Profiles: b.profiles, Active: b.activeProfiles(), Strictest: b.strictest(),
+		Meta: func(name string) (any, bool) { return b.meta(c, name) },
+		Var: func(name string) (any, bool) {
+			v := b.variables.Get(strings.Split(name, ".")...)
+			return v.Data(), v.Present()
+		},
+		Defaults: c.config.cells, NoExecute: b.NoExecute, Lenient: b.Lenient, Cites: len(b.Bibliography) > 0,
+	}
+}
+
+// meta looks a name up in the parameters as -P left them, then in the front matter, then in the book's settings.
+func (b *Book) meta(c *Chapter, name string) (any, bool) {
+	keys := strings.Split(name, ".")
+	if keys[0] == "params" {
+		var value any = b.Program.Params
+		found := true
+		for _, key := range keys[1:] {
+			entries, _ := value.(map[string]any)
+			value, found = entries[key]
+		}
+		return value, found
+	}
+	for _, layer := range slices.Backward(c.config.layers) {
+		if v := layer.Get(keys...); v.Present() {
+			return v.Data(), true
+		}
+	}
+	return nil, false
+}
+
+func (r *reader) addChapter(c *Chapter) {
+	if c.Document == nil {
+		return
+	}
+	r.Chapters = append(r.Chapters, c)
+	r.chapterOf[c.Document] = c
+	r.HasHidden = r.HasHidden || c.HasHidden
+	r.Program.Chapters = append(r.Program.Chapters, c.program())
+}
+
+func (c *Chapter) program() *cell.Chapter {
+	return &cell.Chapter{File: c.File, Seed: c.config.seed, Cells: c.Cells}
+}
+
+func (t titleBlock) about(options markdown.Options, diags *diag.List) About {
+	plain := func(v settings.Value) string {
+		text, faults := markdown.PlainSetting(v, options)
+		diags.Add(faults...)
+		return text
+	}
+	return About{Title: plain(t.title), Subtitle: plain(t.subtitle), Date: plain(t.date), Description: plain(t.description), Authors: t.authors}
+}
+
+// describe fills in what the book's settings leave to its first chapter.
+func (r *reader) describe() {
+	r.About, r.Lang, r.Seed = r.config.about(r.markdownOptions(&Chapter{config: r.config}), &r.diags), r.config.lang, r.config.seed
+	if len(r.Chapters) > 0 {
+		first := r.Chapters[0]
+		if r.Single {
+			if first.Authors == nil {
+				first.Authors = r.Authors
+			}
+			r.About, r.Lang, r.Seed = first.About, first.Lang, first.config.seed
+		}
+		r.Title, r.Lang = cmp.Or(r.Title, first.Title), cmp.Or(r.Lang, first.Lang)
+	}
+	r.Lang = cmp.Or(r.Lang, "en")
+	part := ""
+	for _, c := range r.Chapters {
+		c.Lang = cmp.Or(c.Lang, r.Lang)
+		if c.Page == "index.html" && c.TitleHeading == nil {
+			c.Title = r.Title
+		}
+		if c.OpensPart {
+			part = c.Title
+		}
+		if c.inPartWithPage {
+			c.Part = part
+		}
+	}
+}
+
+// Load reads the cells of a chapter that is not part of the book, for load("other.md", …), and updates HasHidden.
+func (b *Book) Load(file string) (*cell.Chapter, diag.List) {
+	r := newReader(&Book{Options: b.Options, files: b.files, config: b.config, variables: b.variables, profiles: slices.Clone(b.profiles)})
+	chapter, problems := r.load(file, b.Bibliography, b.Program.Params)
+	b.HasHidden = b.HasHidden || r.HasHidden
+	return chapter, problems
+}
+
+// LoadAlone reads the cells of a chapter under the settings of its folder, and adds the parameters that they may read to params.
+func LoadAlone(files *project.Files, file string, params map[string]any) (*cell.Chapter, diag.List) {
+	r := newReader(&Book{Options: Options{Source: path.Dir(file)}, files: files, config: defaultConfig()})
+	if r.readSettings(); r.diags.Failed() {
+		return &cell.Chapter{File: file}, r.diags
+	}
+	chapter, problems := r.load(file, nil, params)
+	maps.Copy(params, r.Program.Params)
+	return chapter, problems
+}
+
+// load reads a chapter's cells, with params over the defaults.
+func (r *reader) load(file string, bibliography []File, params map[string]any) (*cell.Chapter, diag.List) {
+	s := &source{Chapter: &Chapter{File: file}}
+	if s.read(r.files); s.missing {
+		return &cell.Chapter{File: file}, s.diags
+	}
+	r.readFrontMatter(s)
+	r.Bibliography = slices.Concat(bibliography, r.Bibliography)
+	maps.Copy(r.Program.Params, params)
+	r.parse(s)
+	r.HasHidden = s.HasHidden
+	return s.program(), slices.DeleteFunc(s.diags, func(d diag.Diagnostic) bool { return d.Warning })
+}

@@ -1,0 +1,196 @@
+package markdown
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/settings"
+)
+
+// A Cell is a fenced cell. Its children are its captions.
+type Cell struct {
+	block
+	At             diag.Pos
+	Language, Code string
+	Label          string
+	Options        CellOptions
+	// Run is nil if the cell is not run. Placeholder is set if something still stands for its output.
+	Run         *cell.Cell
+	Placeholder bool
+
+	// Shows is the kind of float or claim that the cell is, if any. Target is set if the cell has a label.
+	Shows   Kind
+	Target  *Target
+	Caption *Phrase
+	// Parts are the subfigures or subtables that have captions.
+	Parts []Part
+	// Summary stands for the code when that is folded.
+	Summary *Phrase
+	// Listing and ListingCaption make a float of the code.
+	Listing        *Target
+	ListingCaption *Phrase
+}
+
+// A Part is one subfigure or subtable of a cell.
+type Part struct {
+	Target  *Target
+	Caption *Phrase
+}
+
+// cellKinds are the prefixes that give a cell a number.
+var cellKinds = []string{"fig", "tbl", "clm"}
+
+func (p *state) cell(n *ast.FencedCodeBlock, language string) {
+	c := &Cell{At: p.doc.pos(n.Pos()), Language: language, Options: p.Defaults}
+	first := p.readOptions(c, n)
+	o := &c.Options
+	at := p.readCode(c, n, first)
+	replace(n, c)
+
+	c.Label = o.label.Text()
+	switch {
+	case !o.eval:
+		c.Placeholder = slices.Contains(cellKinds, KindOf(c.Label).Prefix)
+	case p.NoExecute:
+		c.Placeholder = true
+	case language != Language:
+		p.refuseLanguage(c)
+		c.Placeholder = true
+	default:
+		c.Run = p.addCell(&cell.Cell{
+			Kind: cell.Block, Code: c.Code, At: at, Label: c.Label, AllowError: o.allowError, Refutes: o.refutes, NoWarnings: o.noWarnings,
+			Echo: o.Echo && o.Include && !p.place.unseen, Quiet: !o.Output || !o.Include || p.place.unseen,
+		})
+	}
+	p.labelCell(c)
+	p.visitChildren(c)
+}
+
+// readCode sets the code, which is below the options and any blank lines after them, and returns its place.
+func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
+	lines := n.Lines()
+	for first < lines.Len() && len(p.fenceLine(n, first).trimmed().text) == 0 {
+		first++
+	}
+	if file, content, ok := p.includedCode(n, first); ok {
+		c.Code = content
+		return diag.Pos{File: file, Line: 1, Column: 1}
+	}
+	if first == lines.Len() {
+		return c.At
+	}
+	var code strings.Builder
+	for i := first; i < lines.Len(); i++ {
+		line := lines.At(i)
+		code.Write(line.Value(p.doc.Source))
+		if option, ok := optionText(p.fenceLine(n, i)); ok && c.Language == Language && hasOptionName(option.text) {
+			p.fail(line.Start, "move it up, with no blank line or code above it", "an option must stand at the top of its cell")
+		}
+	}
+	c.Code = code.String()
+	return p.doc.pos(lines.At(first).Start)
+}
+
+func (p *state) refuseLanguage(c *Cell) {
+	hint := cmp.Or(diag.DidYouMean(c.Language, []string{Language}),
+		"rewrite it as a {calc} cell, show it unrun with #| eval: false, or build with --no-execute")
+	if i := slices.IndexFunc(kinds, func(k Kind) bool { return k.Role == Theorem && strings.EqualFold(k.Name, c.Language) }); i >= 0 {
+		hint = "that is bookdown's spelling; write a div, as in ::: {#" + kinds[i].Prefix + "-name}"
+	}
+	p.diags.Add(diag.Errorf(c.At, "this cell is in %s, and only calc is run", c.Language).WithHint(hint))
+}
+
+// labelCell sets up what the cell's label and captions make of it.
+func (p *state) labelCell(c *Cell) {
+	o := &c.Options
+	if c.Shows = KindOf(c.Label); !slices.Contains(cellKinds, c.Shows.Prefix) {
+		c.Shows = Kind{}
+	}
+	p.checkCaptions(c)
+	evaluated := c.Run != nil || c.Placeholder
+	shown := evaluated && o.Include && (o.Output || c.Shows.Prefix == "clm")
+	if c.Label != "" && (c.Run != nil || c.Shows.Prefix != "") {
+		c.Target = p.addTarget(c.Label, o.label.Pos(), c.Shows)
+		c.Target.Global, c.Target.Unseen, c.Target.Cell, c.Target.Run = true, c.Target.Unseen || !shown, c, c.Run
+	}
+	if o.Include && o.Echo || p.NoExecute {
+		c.Summary = p.cellPhrase(c, o.summary)
+		c.ListingCaption = p.cellPhrase(c, o.listingCaption)
+		if o.listingLabel.Present() {
+			c.Listing = p.addTarget(o.listingLabel.Text(), o.listingLabel.Pos(), kindNamed("lst"))
+		}
+	}
+	if shown {
+		p.captionCell(c)
+	}
+}
+
+func (p *state) checkCaptions(c *Cell) {
+	o := &c.Options
+	if c.Language != Language {
+		return
+	}
+	if strings.ContainsAny(c.Label, blanks) {
+		o.label.Fail("", "a label has no spaces, unlike %q", c.Label)
+	}
+	if o.claim.Present() && c.Shows.Prefix != "clm" {
+		o.claim.Fail("add #| label: clm-name", "only a claim has a clm-cap")
+	}
+	for prefix, caption := range map[string]settings.Value{"fig": o.figure.caption, "tbl": o.table.caption} {
+		if caption.Present() && c.Shows.Prefix != "" && c.Shows.Prefix != prefix {
+			caption.Warn("did you mean "+c.Shows.Prefix+"-cap?", "a cell labelled %s shows no %s-cap", c.Label, prefix)
+		}
+	}
+}
+
+func (p *state) captionCell(c *Cell) {
+	o := &c.Options
+	switch {
+	case c.Shows.Prefix == "clm":
+		c.Caption = p.cellPhrase(c, o.claim)
+		return
+	case c.Shows.Prefix != "":
+	case o.figure.caption.Present() || o.figure.parts.Present():
+		c.Shows = kindNamed("fig")
+	case o.table.caption.Present() || o.table.parts.Present():
+		c.Shows = kindNamed("tbl")
+	}
+	captions := o.figure
+	if c.Shows.Prefix == "tbl" {
+		captions = o.table
+	}
+	if captions.caption.IsList() && len(captions.caption.List()) > 1 {
+		captions = floatCaptions{parts: captions.caption}
+	}
+	for _, caption := range captions.caption.List() {
+		c.Caption = p.cellPhrase(c, caption)
+	}
+	if !captions.parts.IsList() && slices.Contains([]string{"true", "false"}, captions.parts.Text()) {
+		o.Lettered = captions.parts.Bool()
+		return
+	}
+	for i, caption := range captions.parts.List() {
+		o.Lettered = true
+		part := Part{Caption: p.cellPhrase(c, caption)}
+		if c.Target != nil && c.Target.Kind == c.Shows {
+			part.Target = p.addTarget(c.Label+"-"+strconv.Itoa(i+1), caption.Pos(), c.Shows)
+			part.Target.Parent = cmp.Or(c.Target.Parent, c.Target)
+		}
+		c.Parts = append(c.Parts, part)
+	}
+}
+
+func (p *state) cellPhrase(c *Cell, setting settings.Value) *Phrase {
+	if !setting.Present() {
+		return nil
+	}
+	phrase := p.settingPhrase(setting)
+	add(c, phrase)
+	return phrase
+}

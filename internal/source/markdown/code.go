@@ -1,0 +1,131 @@
+package markdown
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"litreport/internal/source/cell"
+)
+
+// Language is the name of the cell language in a fence or an inline expression.
+const Language = "calc"
+
+// otherLanguages are those that Quarto runs inline.
+var otherLanguages = []string{"r", "python", "julia", "ojs"}
+
+// Code is a code span.
+type Code struct {
+	inline
+	Content string
+}
+
+// A Value is an inline expression: `{calc} x`.
+type Value struct {
+	inline
+	Code string
+	// Run is nil if the expression is not run.
+	Run *cell.Cell
+
+	language          string
+	offset, codeStart int
+}
+
+// scanCodeSpan returns what is inside the code span at the start of e, and its length, which is zero if it does not close.
+func scanCodeSpan(e excerpt) (excerpt, int) {
+	fence := runLength(e.text, '`')
+	for i := fence; ; {
+		next := bytes.IndexByte(e.text[i:], '`')
+		if next < 0 {
+			return excerpt{}, 0
+		}
+		i += next
+		closer := runLength(e.text[i:], '`')
+		if closer == fence {
+			return e.slice(fence, i), i + fence
+		}
+		i += closer
+	}
+}
+
+// skipCodeSpan returns the length of the code span at the start of text, or else of its backticks.
+func skipCodeSpan(text []byte) int {
+	_, length := scanCodeSpan(excerpt{text: text})
+	return max(length, runLength(text, '`'))
+}
+
+func (p *state) parseCode(rest excerpt) (ast.Node, int) {
+	if value, length := p.scanValue(rest); value != nil {
+		if is[*TableCell](p.run.block) {
+			value.Code = strings.ReplaceAll(value.Code, `\|`, "|")
+		}
+		return value, length
+	}
+	inside, length := scanCodeSpan(rest)
+	if length == 0 {
+		length = runLength(rest.text, '`')
+		return sourceText(rest.offset(0), rest.offset(0)+length), length
+	}
+	content := strings.ReplaceAll(inside.String(), "\n", " ")
+	if strings.HasPrefix(content, " ") && strings.HasSuffix(content, " ") && strings.Trim(content, " ") != "" {
+		content = content[1 : len(content)-1]
+	}
+	if is[*TableCell](p.run.block) {
+		content = strings.ReplaceAll(content, `\|`, "|")
+	}
+	if format, n := scanRawFormat(rest.text[length:]); n > 0 && !p.printed {
+		return rawFor(format, content), length + n
+	}
+	code := &Code{Content: unescapeBraces(content)}
+	if a, n := p.attrsAfter(rest.from(length)); a != nil && !a.empty() {
+		return withAttrs(code, a), length + n
+	}
+	return code, length
+}
+
+// unescapeBraces turns {{calc}}, which shows a cell or an expression without running it, into {calc}.
+func unescapeBraces(code string) string {
+	if !strings.Contains(code, "{{") {
+		return code
+	}
+	for _, language := range append([]string{Language}, otherLanguages...) {
+		code = strings.ReplaceAll(code, "{{"+language+"}}", "{"+language+"}")
+	}
+	return code
+}
+
+// scanValue reads the inline expression at the start of e, in any language, or returns nil.
+func (p *state) scanValue(e excerpt) (*Value, int) {
+	if p.printed || !e.hasPrefix("`{") && !e.hasPrefix("`r ") {
+		return nil, 0
+	}
+	inside, length := scanCodeSpan(e)
+	if length == 0 {
+		return nil, 0
+	}
+	language, codeStart := "r", len("r ")
+	if inside.hasPrefix("{") {
+		end := skip(inside.text, 1, isLetter)
+		language, codeStart = string(inside.text[1:end]), end+1
+		if byteAt(inside.text, end) != '}' || language != Language && !slices.Contains(otherLanguages, language) {
+			return nil, 0
+		}
+	}
+	code := inside.from(codeStart).trimmed()
+	// In "`r = 0.3`", r is a correlation.
+	if len(code.text) == 0 || language == "r" && strings.IndexByte("=<>*/^", code.text[0]) >= 0 {
+		return nil, 0
+	}
+	return &Value{Code: strings.ReplaceAll(code.String(), "\n", " "), language: language, offset: e.offset(0), codeStart: code.offset(0)}, length
+}
+
+func (v *Value) visit(p *state) {
+	if v.language == Language {
+		v.Run = p.addCell(&cell.Cell{Kind: cell.Inline, Code: v.Code, At: p.doc.pos(v.codeStart)})
+	} else if !p.NoExecute {
+		p.fail(v.offset, "rewrite it as `{calc} …`, show it as code with double backticks, or build with --no-execute",
+			"this inline expression is in %s, and only calc is run", v.language)
+	}
+}

@@ -1,0 +1,181 @@
+// Package markdown parses one chapter into a tree: CommonMark by goldmark, and one file here for each further piece of syntax.
+//
+// Parse takes three steps. goldmark builds the tree, with included files in place. Then cut removes what the edition hides.
+// Then visit goes through the rest in reading order, gives each node its meaning, and fills the Document's lists.
+// Numbers and the targets of references depend on other chapters, so package book sets them.
+package markdown
+
+import (
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/project"
+	"litreport/internal/source/settings"
+)
+
+// Options are what a chapter's meaning depends on, beside its text.
+type Options struct {
+	Files *project.Files
+	File  string
+	// Title, Subtitle and Abstract are Markdown from the front matter.
+	Title, Subtitle, Abstract settings.Value
+	// Profiles are those that the book declares, and Active those of this edition.
+	Profiles, Active []string
+	// Strictest hides all that the edition of any one profile hides, too.
+	Strictest bool
+	// Meta and Var look up a dotted name in the settings and in _variables.yml.
+	Meta, Var func(name string) (value any, found bool)
+	// Defaults are the options of a cell that sets none.
+	Defaults  CellOptions
+	NoExecute bool
+	// Lenient makes warnings of the faults that Quarto lets pass.
+	Lenient bool
+	// Cites is set if there is a bibliography. Without one, @name is text.
+	Cites bool
+}
+
+// A Document is one chapter as one edition shows it. Its lists are in reading order.
+type Document struct {
+	Root ast.Node
+	// Source holds the text that the tree's segments point into.
+	Source []byte
+	// TitleHeading is the chapter's own heading, if it has one. It is not under Root.
+	TitleHeading   *Heading
+	SubtitlePhrase *Phrase
+
+	Cells      []*cell.Cell
+	Formulas   []*Formula
+	Macros     []Macro
+	Images     []*Image
+	Links      []*Link
+	Targets    []*Target
+	References []*Reference
+	Verdicts   []*Verdict
+	Cited      []*CitationItem
+	Notes      []*Note
+
+	// HasHidden reports whether the edition hides any of the chapter.
+	HasHidden bool
+	// ListsReferences is set if the chapter has a ::: {#refs} div, which lists the works cited in the whole book.
+	ListsReferences bool
+
+	marks []settings.Mark
+}
+
+// state is all that one call of Parse works on.
+type state struct {
+	Options
+	doc     *Document
+	diags   diag.List
+	context parser.Context
+	// printed is set for a cell's output, which may hold text from data, and so neither runs nor reads anything.
+	printed bool
+
+	// While goldmark parses.
+	includes  includeState
+	display   displayState
+	run       inlineRun
+	brackets  []*bracket
+	fences    diag.List // of divs that do not pair up
+	tooDeep   bool
+	inComment bool // within a block of HTML
+	// verbatim is the last HTML that holds a script or the like, and simpleTable the last paragraph that is one.
+	verbatim, simpleTable ast.Node
+
+	// While the tree is cut and visited.
+	notes       map[string]*Note
+	macros      map[string]Macro
+	conditional map[ast.Node]condition
+	place       place
+	lastTheorem *Target
+}
+
+// place describes what surrounds the node being visited.
+type place struct {
+	scope          []int
+	hiddenFrom     []string
+	audience       Audience
+	float          *Target
+	inLink, inNote bool
+	unseen         bool // in a .hidden div, whose cells run though nothing shows
+	nested         bool // in a box or a list, where a heading starts no section
+}
+
+// Parse reads a chapter whose text, below any front matter, starts on the given line.
+func Parse(text []byte, firstLine int, options Options) (*Document, diag.List) {
+	p := newState(options)
+	p.doc.Root = p.parse(parsers().whole, p.doc.addFile(options.File, firstLine, text), p.context)
+	if options.Abstract.Present() {
+		abstract := withAttrs(&Div{}, &Attrs{Classes: []string{"abstract"}})
+		adopt(abstract, p.parse(parsers().whole, p.addSetting(options.Abstract), p.context))
+		prepend(p.doc.Root, abstract)
+	}
+	p.finish()
+	return p.doc, p.diags
+}
+
+// ParsePrinted reads the output of an asis cell. HTML, cells, shortcodes and attributes in it stay text.
+func ParsePrinted(text string, at diag.Pos, options Options) (*Document, diag.List) {
+	p := newState(options)
+	p.printed = true
+	p.doc.Root = p.parse(parsers().printed, p.doc.add([]byte(text), []settings.Mark{{At: diag.Pos{File: at.File}}}), p.context)
+	p.finish()
+	for i := range p.diags {
+		p.diags[i].Pos = at
+	}
+	return p.doc, p.diags
+}
+
+func newState(options Options) *state {
+	p := &state{Options: options, doc: &Document{}, notes: map[string]*Note{}, macros: map[string]Macro{}, conditional: map[ast.Node]condition{}}
+	p.context = p.newContext()
+	return p
+}
+
+func (p *state) finish() {
+	p.cut(p.doc.Root)
+	if p.Title.Present() {
+		title := &Heading{Level: 1}
+		adopt(title, p.settingPhrase(p.Title))
+		p.doc.TitleHeading = title
+		p.heading(title)
+	}
+	if p.Subtitle.Present() {
+		p.doc.SubtitlePhrase = p.settingPhrase(p.Subtitle)
+		p.visit(p.doc.SubtitlePhrase)
+	}
+	p.visitChildren(p.doc.Root)
+	p.checkUnusedNotes()
+	p.reportFences()
+	p.nameHeadings()
+}
+
+func (p *state) fail(offset int, hint, format string, args ...any) {
+	p.diags.Add(diag.Errorf(p.doc.pos(offset), format, args...).WithHint(hint))
+}
+
+func (p *state) warn(offset int, hint, format string, args ...any) {
+	p.diags.Add(diag.Warnf(p.doc.pos(offset), format, args...).WithHint(hint))
+}
+
+// object reports a fault that Quarto lets pass, and that can publish nothing hidden.
+func (p *state) object(offset int, hint, format string, args ...any) {
+	p.fail(offset, hint, format, args...)
+	p.diags[len(p.diags)-1].Warning = p.Lenient
+}
+
+// addCell puts a cell in the program, and returns it, unless nothing is run.
+func (p *state) addCell(c *cell.Cell) *cell.Cell {
+	if p.NoExecute {
+		return nil
+	}
+	c.Scope = p.place.scope
+	if c.Kind != cell.Block { // readers may see its expression, unless the chapter hides its code
+		c.Echo, c.NoWarnings = p.Defaults.Echo && !p.place.unseen, p.Defaults.noWarnings
+		c.Quiet = p.place.unseen && c.Kind == cell.Inline // the audit page lists every typed number
+	}
+	p.doc.Cells = append(p.doc.Cells, c)
+	return c
+}

@@ -1,0 +1,88 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/cell"
+)
+
+// A Kind is a sort of numbered thing. Its prefix starts each of its labels.
+type Kind struct {
+	Prefix, Name string
+	// Role is what a div with such a label is.
+	Role Role
+}
+
+var kinds = []Kind{
+	{"sec", "Section", Plain}, {"eq", "Equation", Plain}, {"clm", "Claim", Plain},
+	{"fig", "Figure", Float}, {"tbl", "Table", Float}, {"lst", "Listing", Float},
+	{"thm", "Theorem", Theorem}, {"lem", "Lemma", Theorem}, {"cor", "Corollary", Theorem},
+	{"prp", "Proposition", Theorem}, {"cnj", "Conjecture", Theorem}, {"def", "Definition", Theorem},
+	{"exm", "Example", Theorem}, {"exr", "Exercise", Theorem}, {"rem", "Remark", Theorem},
+	{"alg", "Algorithm", Theorem}, {"sol", "Solution", Solution},
+	{"nte", "Note", Callout}, {"tip", "Tip", Callout}, {"wrn", "Warning", Callout},
+	{"imp", "Important", Callout}, {"cau", "Caution", Callout},
+}
+
+// KindOf returns the kind that a label's prefix picks, or the zero Kind.
+func KindOf(label string) Kind {
+	prefix, name, _ := strings.Cut(label, "-")
+	i := slices.IndexFunc(kinds, func(k Kind) bool { return strings.EqualFold(k.Prefix, prefix) })
+	if i < 0 || name == "" {
+		return Kind{}
+	}
+	return kinds[i]
+}
+
+func kindNamed(prefix string) Kind { return KindOf(prefix + "-x") }
+
+// A Target is something that has a number, or that a reference or a link can lead to.
+type Target struct {
+	ID  string
+	At  diag.Pos
+	Doc *Document
+	// Kind is zero for a mere anchor.
+	Kind Kind
+	// Global is set if ID is a label, which is unique in the book. Any other id is unique in its chapter.
+	Global   bool
+	Audience Audience
+	// Unseen is set for a label on something that the page leaves out, such as a cell with include: false.
+	Unseen bool
+
+	// Parent is the float that holds a subfloat, or the exercise that a solution follows.
+	Parent  *Target
+	Heading *Heading
+	Cell    *Cell
+	// Run is set for a labelled cell that runs.
+	Run *cell.Cell
+
+	// Number is set by package book, unless the author gave a \tag. Referred says that some chapter refers here.
+	// A subfloat's Number ends in its Letter, such as "(a)".
+	Number, Letter string
+	Referred       bool
+}
+
+// IsSubfloat reports whether the target is one part of a figure or a table.
+func (t *Target) IsSubfloat() bool { return t.Parent != nil && t.Kind.Role == Float }
+
+func (p *state) addTarget(id string, at diag.Pos, kind Kind) *Target {
+	t := &Target{
+		ID: id, At: at, Doc: p.doc, Kind: kind, Global: kind.Prefix != "" && KindOf(id) == kind,
+		Audience: p.place.audience, Unseen: p.place.unseen,
+	}
+	if kind.Role == Float && p.place.float != nil && p.place.float.Kind == kind {
+		t.Parent = p.place.float
+	}
+	p.doc.Targets = append(p.doc.Targets, t)
+	return t
+}
+
+// addAnchor makes the id among attrs, if there is one, a target with no number.
+func (p *state) addAnchor(a *Attrs) *Target {
+	if a.ID == "" {
+		return nil
+	}
+	return p.addTarget(a.ID, p.doc.pos(a.idOffset), Kind{})
+}

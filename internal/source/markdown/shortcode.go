@@ -1,0 +1,150 @@
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/settings"
+)
+
+// A Verdict shows how a claim came out: {{< verdict clm-label >}}.
+type Verdict struct {
+	inline
+	At    diag.Pos
+	Label string
+	// Target is set by package book.
+	Target *Target
+}
+
+// A shortcode is {{< name argument >}}.
+type shortcode struct {
+	inline
+	name, argument string
+	typed          excerpt
+}
+
+func scanShortcode(e excerpt) (*shortcode, int) {
+	if !e.hasPrefix("{{<") {
+		return nil, 0
+	}
+	inside, _, closed := bytes.Cut(e.text[3:], []byte(">}}"))
+	if !closed {
+		return nil, 0
+	}
+	name, argument, _ := strings.Cut(strings.TrimSpace(strings.ReplaceAll(string(inside), "\n", " ")), " ")
+	length := len(inside) + len("{{<>}}")
+	return &shortcode{name: name, argument: strings.Trim(argument, ` "'`), typed: e.slice(0, length)}, length
+}
+
+func (p *state) parseShortcode(rest excerpt) (ast.Node, int) {
+	if rest.hasPrefix("{{{<") {
+		if inside, _, closed := bytes.Cut(rest.text[4:], []byte(">}}}")); closed {
+			return &Literal{Content: "{{<" + string(inside) + ">}}"}, len(inside) + len("{{{<>}}}")
+		}
+	}
+	if code, length := scanShortcode(rest); code != nil {
+		return code, length
+	}
+	return nil, 0
+}
+
+func (s *shortcode) visit(p *state) {
+	if s.name != "verdict" {
+		replace(s, &Literal{Content: p.expand(s)})
+		return
+	}
+	verdict := &Verdict{At: p.doc.pos(s.typed.offset(0)), Label: strings.TrimPrefix(s.argument, "@")}
+	p.doc.Verdicts = append(p.doc.Verdicts, replace(s, verdict))
+}
+
+// expand returns the text that a shortcode stands for.
+func (p *state) expand(s *shortcode) string {
+	offset := s.typed.offset(0)
+	switch s.name {
+	case "meta":
+		return p.lookUp(s, p.Meta, "the settings")
+	case "var":
+		return p.lookUp(s, p.Var, "_variables.yml")
+	case "pagebreak":
+	case "env":
+		p.object(offset, "declare it under params:, show it with {{< meta params.NAME >}}, and set it with -P",
+			"a report cannot read the environment, since nobody could rebuild it")
+	case "include":
+		p.fail(offset, "", "an include must stand alone on its line")
+	default:
+		if hint := diag.DidYouMean(s.name, []string{"include", "meta", "var", "verdict"}); hint != "" {
+			p.object(offset, hint, "unknown shortcode %q", s.name)
+		} else {
+			p.warn(offset, "", "the shortcode %q is not supported, and shows as typed", s.name)
+		}
+		return s.typed.String()
+	}
+	return ""
+}
+
+func (p *state) lookUp(s *shortcode, find func(string) (any, bool), where string) string {
+	value, found := find(s.argument)
+	text, ok := asText(value)
+	if !found {
+		p.object(s.typed.offset(0), "", "there is no %q in %s", s.argument, where)
+	} else if !ok {
+		p.object(s.typed.offset(0), "name one of its keys, after a dot", "%q is a map, not text", s.argument)
+	}
+	return text
+}
+
+func asText(value any) (string, bool) {
+	switch value := value.(type) {
+	case nil:
+		return "", true
+	case map[string]any:
+		name, ok := value["name"].(string)
+		return name, ok
+	case []any:
+		texts := make([]string, len(value))
+		for i, item := range value {
+			var ok bool
+			if texts[i], ok = asText(item); !ok {
+				return "", false
+			}
+		}
+		return strings.Join(texts, ", "), true
+	}
+	return fmt.Sprint(value), true
+}
+
+// PlainSetting returns a setting that is text and not Markdown, with its shortcodes replaced and its punctuation set.
+func PlainSetting(v settings.Value, options Options) (string, diag.List) {
+	if !v.Present() {
+		return "", nil
+	}
+	p := newState(options)
+	p.addSetting(v)
+	var text strings.Builder
+	p.run.whole = excerpt{text: p.doc.Source}.trimmed()
+	for p.run.index < len(p.run.whole.text) {
+		piece, length := p.plainPiece(p.run.whole.from(p.run.index))
+		text.WriteString(piece)
+		p.run.index += length
+	}
+	return text.String(), p.diags
+}
+
+// plainPiece returns the text that the start of rest stands for, and its length there.
+func (p *state) plainPiece(rest excerpt) (string, int) {
+	if code, length := scanShortcode(rest); code != nil {
+		return p.expand(code), length
+	}
+	if rest.hasPrefix("`{" + Language + "}") {
+		p.fail(rest.offset(0), "show a parameter with {{< meta params.NAME >}}", "among the settings, only a chapter's title, subtitle and abstract can hold a computed value")
+	}
+	node, length := p.parsePunctuation(rest)
+	if mark, ok := node.(*Literal); ok {
+		return mark.Content, length
+	}
+	return string(rest.text[:max(1, length)]), max(1, length)
+}

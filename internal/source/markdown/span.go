@@ -1,0 +1,55 @@
+package markdown
+
+import (
+	"strings"
+
+	"litreport/internal/diag"
+	"litreport/internal/source/cell"
+)
+
+// A Span is [text]{attributes}.
+type Span struct {
+	inline
+	Target *Target
+	// Typed is set for a typed number that is checked: [49.8]{check="mean(x)"}.
+	Typed *cell.Cell
+}
+
+var typedKeys = []string{"check", "tol", "se", "expect"}
+
+func (s *Span) visit(p *state) {
+	a := AttrsOf(s)
+	s.Target = p.addAnchor(a)
+	p.visitChildren(s)
+	if check, ok := a.take("check"); ok {
+		s.Typed = p.typedNumber(s, a, check)
+		return
+	}
+	for _, pair := range a.Pairs {
+		if hint := diag.DidYouMean(pair.Key, typedKeys[:1]); hint != "" {
+			p.fail(pair.offset, hint, "unknown attribute %q", pair.Key)
+		}
+	}
+}
+
+func (p *state) typedNumber(s *Span, a *Attrs, check Attr) *cell.Cell {
+	c := &cell.Cell{
+		Kind: cell.Typed, Code: check.Value, At: p.doc.pos(check.valueOffset),
+		Text: p.doc.Plain(s, nil), Tol: a.takeValue("tol"), SE: a.takeValue("se"),
+	}
+	if expect, ok := a.take("expect"); ok {
+		if c.Refutes = expect.Value == "fails"; !c.Refutes && expect.Value != "holds" {
+			p.fail(expect.valueOffset, diag.DidYouMean(expect.Value, []string{"holds", "fails"}), "expected holds or fails, not %q", expect.Value)
+		}
+	}
+	for _, pair := range a.Pairs {
+		if !pair.IsHTML() {
+			p.fail(pair.offset, diag.DidYouMean(pair.Key, typedKeys), "a typed number takes %s, but not %q", strings.Join(typedKeys, ", "), pair.Key)
+		}
+	}
+	if strings.TrimSpace(c.Code) == "" {
+		p.fail(check.offset, `write check="mean(x)"`, "there is nothing to check this number against")
+		return nil
+	}
+	return p.addCell(c)
+}
