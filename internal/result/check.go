@@ -16,11 +16,27 @@ const (
 // OK reports whether a cell's verdict is the one that its author expected.
 func (v Verdict) OK() bool { return v == "" || v == Holds || v == Refuted }
 
+// A CheckKind says how a check compares. Each is named after the function that makes it.
+type CheckKind string
+
+const (
+	CloseCheck   CheckKind = "close"
+	HoldsCheck   CheckKind = "holds"
+	AgreesCheck  CheckKind = "agrees"
+	RateCheck    CheckKind = "rate"
+	FollowsCheck CheckKind = "follows"
+	MatchesCheck CheckKind = "matches"
+	TypedCheck   CheckKind = "typed" // of a number in the text
+)
+
+// Counts reports whether the gap of such a check is the number of elements that fail, rather than a distance.
+func (k CheckKind) Counts() bool { return k == HoldsCheck || k == MatchesCheck }
+
 // A Check is one comparison with its evidence. Its verdict is Holds, Fails or Inconclusive.
 type Check struct {
-	Kind    string  `json:"kind"` // close, holds, agrees, rate, follows, typed or matches
-	Name    string  `json:"name,omitempty"`
-	Verdict Verdict `json:"verdict"`
+	Kind    CheckKind `json:"kind"`
+	Name    string    `json:"name,omitempty"`
+	Verdict Verdict   `json:"verdict"`
 	// Reason explains an inconclusive verdict, or says which part of a large comparison is shown.
 	Reason string `json:"reason,omitempty"`
 

@@ -112,7 +112,7 @@ func verdictOf(c *result.Check, from *result.Cell) result.Verdict {
 }
 
 // wording names, for each kind of check, the check, its two sides, its tolerance and its size.
-var wording = map[string][5]string{
+var wording = map[result.CheckKind][5]string{
 	"close":   {"Equality", "Left", "Right", "Tolerance", "Elements"},
 	"holds":   {"Condition", "Value", "Required", "Tolerance", "Elements"},
 	"agrees":  {"Simulated mean", "Estimate", "Target", "Margin", "Sample size"},

@@ -35,7 +35,7 @@ func wave(speed float64) *result.Figure {
 	return &result.Figure{Panels: []result.Panel{{X: result.Axis{Label: "Year"}, Y: result.Axis{Label: "Count"}, Layers: []result.Layer{series, fit}}}}
 }
 
-func check(kind string, verdict result.Verdict, left, right *result.Value, gap, allowed float64) result.Output {
+func check(kind result.CheckKind, verdict result.Verdict, left, right *result.Value, gap, allowed float64) result.Output {
 	return result.Output{Check: &result.Check{Kind: kind, Verdict: verdict, Left: left, Right: right, Gap: result.Float(gap), Allowed: result.Float(allowed)}}
 }
 

@@ -27,13 +27,23 @@ var (
 	markupScript string
 )
 
-var katex = js.Library{
-	Name: "KaTeX", Timeout: 20 * time.Second, Memory: 64 << 20,
-	Source: func(packages fs.FS) (string, error) {
-		library, err := fs.ReadFile(packages, "katex/dist/katex.min.js")
-		// LaTeX and MathJax take x_\max and x_\boldsymbol{b}. KaTeX can too, but has no option to turn its refusal off.
-		return strings.Replace(string(library), ".allowedInArgument)throw", ".allowedInArgument&&false)throw", 1) + "\n" + markupScript + typesetScript, err
-	},
+var katex = js.Library{Name: "KaTeX", Timeout: 20 * time.Second, Memory: 64 << 20, Source: katexSource}
+
+// LaTeX and MathJax take x_\max and x_\boldsymbol{b}. KaTeX can too, but has no option to turn its refusal off.
+const (
+	refusal   = ".allowedInArgument)throw"
+	noRefusal = ".allowedInArgument&&false)throw"
+)
+
+func katexSource(packages fs.FS) (string, error) {
+	library, err := fs.ReadFile(packages, "katex/dist/katex.min.js")
+	if err != nil {
+		return "", err
+	}
+	if n := strings.Count(string(library), refusal); n != 1 {
+		return "", fmt.Errorf("cannot patch this version of KaTeX: its source has %q %d times, not once", refusal, n)
+	}
+	return strings.Replace(string(library), refusal, noRefusal, 1) + "\n" + markupScript + typesetScript, nil
 }
 
 // A Formula is all that decides how a piece of maths looks, so it can serve as a key. Macros.Formula makes one.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -156,4 +157,11 @@ func TestMarkupIsKaTeXsOwn(t *testing.T) {
 			rt.Fatalf("%s: %v\n got %s\nwant %s", source, err, got, want)
 		}
 	})
+}
+
+func TestKaTeXThatCannotBePatchedIsRefused(t *testing.T) {
+	_, err := katexSource(fstest.MapFS{"katex/dist/katex.min.js": {Data: []byte("var katex = {}")}})
+	if err == nil || !strings.Contains(err.Error(), "cannot patch") {
+		t.Errorf("got %v", err)
+	}
 }
