@@ -58,6 +58,8 @@ func init() {
 				return m.Which()
 			}},
 		Func{"argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.", "argsort([3, 1, 2])", value.Order},
+		Func{"zip(*sequences)", "A list of tuples: the first elements of the sequences, then the second, and so on, up to the end of the shortest.",
+			`zip([1, 2], ["a", "b"])`, func(r *Run, sequences starlark.Tuple) (starlark.Value, error) { return universal(r, "zip", sequences) }},
 		Func{"record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b", func(r *value.Record) *value.Record { return r }},
 		Func{"len(x)", "The number of elements of a sequence, rows of a matrix or frame, or characters of a text.", `len("平均")`, length},
 		Func{"range(start, stop=None, step=1)", "The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))", wholeRange},
@@ -137,7 +139,7 @@ func bind(parts []value.Array, asColumns bool) (*value.Matrix, error) {
 	length = max(length, 1)
 	var data []float64
 	for _, part := range parts {
-		if part.Origin != nil {
+		if part.Origin.HasLines() {
 			if err := part.Complete(); err != nil {
 				return nil, err
 			}

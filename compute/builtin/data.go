@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
 )
 
@@ -91,8 +92,12 @@ type (
 type tableReader func(context.Context, tabular.File, tabular.Options) (*tabular.Table, error)
 
 func (r *Run) readTable(path string, read tableReader, options tabular.Options) (*value.Frame, error) {
+	var resolved string
 	file := tabular.File{Name: path, Open: func(use func(io.Reader, int64) error) error {
-		return r.ReadFile(path, func(_ string, content io.Reader, size int64) error { return use(content, size) })
+		return r.ReadFile(path, func(name string, content io.Reader, size int64) error {
+			resolved = name
+			return use(content, size)
+		})
 	}}
 	table, err := read(r.Context, file, options)
 	if err != nil {
@@ -115,7 +120,8 @@ func (r *Run) readTable(path string, read tableReader, options tabular.Options) 
 			columns[j] = value.WithOrigin(value.NewVector(c.Numbers), origin)
 		}
 	}
-	return value.NewFrame(names, columns)
+	source := frame.MixText(frame.MixText(0, resolved), table.Source.Sheet)
+	return value.FrameOn(frame.NewRows(source, len(table.Lines)), names, columns)
 }
 
 func newFrame(r *Run, source starlark.Value, named *value.Record) (*value.Frame, error) {

@@ -90,6 +90,7 @@ type adapter struct {
 	signature  string
 	do         reflect.Value
 	isMethod   bool
+	rowWise    bool
 	takes      reflect.Type // *Run, context.Context or nil
 	params     []param
 	positional int // how many params may be given by position
@@ -104,6 +105,7 @@ type param struct {
 
 func newAdapter(f Func, isMethod bool) *adapter {
 	a := &adapter{signature: f.Signature, do: reflect.ValueOf(f.Do), isMethod: isMethod, positional: -1}
+	a.rowWise = slices.Contains(rowWise, f.Name())
 	in := slices.Collect(a.do.Type().Ins())
 	if isMethod {
 		in = in[1:]
@@ -151,6 +153,10 @@ func (a *adapter) call(run *Run, receiver starlark.Value, args starlark.Tuple, k
 	if err != nil {
 		return nil, err
 	}
+	rows, err := a.pairedRows(given)
+	if err != nil {
+		return nil, err
+	}
 	in := make([]reflect.Value, 0, len(a.params)+2)
 	if a.isMethod {
 		in = append(in, reflect.ValueOf(receiver.(*Object).Data))
@@ -177,7 +183,7 @@ func (a *adapter) call(run *Run, receiver starlark.Value, args starlark.Tuple, k
 			return nil, out.Interface().(error)
 		}
 	}
-	v := toValue(returned)
+	v := onRows(toValue(returned), rows)
 	switch returned.(type) {
 	case *result.Check, []*result.Check:
 		run.noteChecks(v)

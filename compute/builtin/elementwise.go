@@ -49,14 +49,26 @@ func init() {
 		Func{"ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)", keepingInts(math.Ceil, true)},
 		Func{"round(x, digits=None)", "Rounds to a whole number or to so many decimals, as Python does: a half goes to the even side.", "round(3.14159, 2)", round},
 		Func{"isnan(x)", "Whether a number, or each element, is missing (NaN).", "isnan([1, None])",
-			func(x value.Array) starlark.Value { return x.Mask(math.IsNaN) }},
+			elementTest(math.IsNaN)},
 		Func{"isfinite(x)", "Whether a number, or each element, is neither missing nor infinite.", "isfinite([1, inf])",
-			func(x value.Array) starlark.Value {
-				return x.Mask(func(x float64) bool { return math.Abs(x) <= math.MaxFloat64 })
-			}},
+			elementTest(func(x float64) bool { return math.Abs(x) <= math.MaxFloat64 })},
 		Func{"minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)", pairs(math.Min)},
 		Func{"maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)", pairs(math.Max)},
 	)
+}
+
+// elementTest applies test to a number or to each element. None, which a column gives for a missing value, is NaN.
+func elementTest(test func(float64) bool) any {
+	return func(x starlark.Value) (starlark.Value, error) {
+		if x == starlark.None {
+			x = starlark.Float(math.NaN())
+		}
+		a, err := value.AsArray(x)
+		if err != nil {
+			return nil, err
+		}
+		return a.Mask(test), nil
+	}
 }
 
 // wholeProduct returns the whole number that set works out from so many factors.

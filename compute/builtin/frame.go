@@ -64,15 +64,20 @@ func init() {
 		},
 		Func{"rename(d, names)", "Renames columns, by a dict from old names to new ones.", cars + `.rename({"wt": "weight"}).columns`, rename},
 		Func{"drop_columns(d, columns)", "The frame without some of its columns.", cars + `.drop_columns("model").columns`, (*value.Frame).Without},
-		Func{"head(d, n=5)", "The first n rows of a frame, or elements of a column.", cars + `.head(3)`,
-			func(d starlark.Sliceable, n int) starlark.Value { return d.Slice(0, max(0, min(n, d.Len())), 1) }},
-		Func{"tail(d, n=5)", "The last n rows of a frame, or elements of a column.", cars + `.tail(3)`,
-			func(d starlark.Sliceable, n int) starlark.Value {
-				return d.Slice(d.Len()-max(0, min(n, d.Len())), d.Len(), 1)
-			}},
+		Func{"head(d, n=5)", "The first n rows of a frame, or elements of a column. A negative n leaves out so many at the end.", cars + `.head(3)`,
+			func(d starlark.Sliceable, n int) starlark.Value { return d.Slice(0, rowsKept(d, n), 1) }},
+		Func{"tail(d, n=5)", "The last n rows of a frame, or elements of a column. A negative n leaves out so many at the start.", cars + `.tail(3)`,
+			func(d starlark.Sliceable, n int) starlark.Value { return d.Slice(d.Len()-rowsKept(d, n), d.Len(), 1) }},
 		Func{"stack(*parts)", "Frames with the same columns, or columns of one type, one below another.", `stack(frame({"x": [1]}), frame({"x": [2]}))`, stack},
 		Func{"unique(d)", "The distinct rows of a frame, or values of a column, in the order of their first appearance.", `unique(["b", "a", "b"])`, uniqueRows},
 	)
+}
+
+func rowsKept(d starlark.Sliceable, n int) int {
+	if n < 0 {
+		return max(0, d.Len()+n)
+	}
+	return min(n, d.Len())
 }
 
 // asFrame lets a function treat a single column as a frame, and give back what it was given.
@@ -84,7 +89,13 @@ func asFrame(v starlark.Value) (d *value.Frame, back func(*value.Frame) starlark
 	if err != nil {
 		return nil, nil, err
 	}
-	return frameOf("value", column), func(d *value.Frame) starlark.Value { return d.Columns[0] }, nil
+	d, err = value.FrameOn(value.RowsOf(column), []string{"value"}, []value.Column{column})
+	return d, func(d *value.Frame) starlark.Value { return d.At(0) }, err
+}
+
+func isFrame(v starlark.Value) bool {
+	_, ok := v.(*value.Frame)
+	return ok
 }
 
 // orAll returns names, or all of the frame's if none were given.
@@ -104,8 +115,7 @@ func filterRows(r *Run, d *value.Frame, condition starlark.Value) (_ *value.Fram
 	if _, ok := value.AsMask(condition); !ok {
 		return nil, expect(false, condition, "a mask as the condition")
 	}
-	rows, err := value.Positions(condition, d.Len())
-	return d.Take(rows), err
+	return d.Filter(condition)
 }
 
 func sortRows(r *Run, x starlark.Value, by []string, descending starlark.Value) (starlark.Value, error) {
@@ -123,6 +133,9 @@ func sortRows(r *Run, x starlark.Value, by []string, descending starlark.Value) 
 	}
 	if d, err = d.Sort(by, reversed); err != nil {
 		return nil, err
+	}
+	if !isFrame(x) { // a column that is sorted by itself is meant to be paired by rank
+		d = d.On(nil)
 	}
 	return back(d), nil
 }
@@ -160,7 +173,7 @@ func rename(d *value.Frame, renamed textByName) (*value.Frame, error) {
 	for j, name := range names {
 		names[j] = cmp.Or(renamed[name], name)
 	}
-	return value.NewFrame(names, d.Columns)
+	return value.FrameOn(d.Rows, names, d.Columns)
 }
 
 func stack(parts []starlark.Value) (starlark.Value, error) {
@@ -179,6 +192,9 @@ func stack(parts []starlark.Value) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(parts, isFrame) {
+		d = d.On(nil)
+	}
 	return back(d), nil
 }
 
@@ -191,5 +207,11 @@ func uniqueRows(x starlark.Value) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return back(d.Take(slices.Sorted(slices.Values(groups.Firsts())))), nil
+	firsts := slices.Sorted(slices.Values(groups.Firsts()))
+	if d.Rows == nil {
+		return back(d.Take(firsts)), nil
+	}
+	// The distinct rows are still rows of d, and also stand for groups.
+	keys := d.Keys(firsts)
+	return back(keys.On(d.Rows.Take(firsts).Merge(keys.Rows))), nil
 }

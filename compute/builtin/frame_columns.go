@@ -58,21 +58,7 @@ func difference(r *Run, x value.Column, k int, pad bool) (value.Column, error) {
 	if pad {
 		return value.Gather(change.(value.Column), value.Span(n-x.Len(), n, 1)), nil
 	}
-	return change.(value.Column), nil
-}
-
-func rollingMean(r *Run, x *value.Vector, window int) (value.Column, error) {
-	if window < 1 {
-		return nil, fmt.Errorf("the window must be at least 1, not %d", window)
-	}
-	data := x.Data()
-	means := make([]float64, max(0, len(data)-window+1))
-	for i := range means {
-		if means[i] = pairwiseSum(data[i:i+window]) / float64(window); i%1024 == 0 && r.Context.Err() != nil {
-			return nil, r.Context.Err()
-		}
-	}
-	return value.Gather(value.NewVector(means), value.Span(len(means)-len(data), len(means), 1)), nil
+	return value.OnRows(change.(value.Column), value.RowsOf(x).Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
 func where(condition, yes, no starlark.Value) (value.Column, error) {

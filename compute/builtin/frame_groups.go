@@ -89,31 +89,39 @@ func partition(d *value.Frame, by []string) ([][]int, *value.Frame, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return groups.Rows, keys.Take(groups.Firsts()), nil
+	return groups.Rows, keys.Keys(groups.Firsts()), nil
 }
 
 func derive(r *Run, d *value.Frame, by []string, definitions *value.Record) (*value.Frame, error) {
-	rows, _, err := partition(d, by)
+	if len(by) > 0 && len(definitions.Values) > 0 && !slices.ContainsFunc(definitions.Values, isFunctional) {
+		return nil, value.Hinted(`write a function of the group, as in share=lambda g: g["x"] / sum(g["x"])`,
+			"by has no effect on values that were computed before the call")
+	}
+	groups, _, err := partition(d, by)
 	if err != nil {
 		return nil, err
 	}
+	// Columns are added together, up to the next function that must see them.
+	var names []string
+	var columns []value.Column
 	for j, name := range definitions.Names {
 		parts, results := [][]int{value.Span(0, d.Len(), 1)}, definitions.Values[j:j+1]
 		if isFunctional(results[0]) {
-			parts = rows
-			if results, err = r.perGroup(d, rows, results[0]); err != nil {
+			if d, err = d.With(names, columns); err != nil {
+				return nil, err
+			}
+			parts, names, columns = groups, nil, nil
+			if results, err = r.perGroup(d, groups, results[0]); err != nil {
 				return nil, err
 			}
 		}
-		column, err := value.Scatter(results, parts)
+		column, err := d.Scatter(results, parts)
 		if err != nil {
 			return nil, value.InColumn(name, err)
 		}
-		if d, err = d.With(name, column); err != nil {
-			return nil, err
-		}
+		names, columns = append(names, name), append(columns, column)
 	}
-	return d, nil
+	return d.With(names, columns)
 }
 
 func summariseGroups(r *Run, d *value.Frame, by []string, definitions *value.Record) (*value.Frame, error) {
@@ -136,7 +144,10 @@ func summariseGroups(r *Run, d *value.Frame, by []string, definitions *value.Rec
 		}
 		columns = append(columns, column)
 	}
-	return value.NewFrame(slices.Concat(keys.Names, definitions.Names), columns)
+	if len(by) == 0 {
+		return value.NewFrame(definitions.Names, columns)
+	}
+	return value.FrameOn(keys.Rows, slices.Concat(keys.Names, definitions.Names), columns)
 }
 
 func framesByKey(d *value.Frame, by []string) (*starlark.Dict, error) {
@@ -174,6 +185,6 @@ func countRows(x starlark.Value, by []string) (*value.Frame, error) {
 	for g, rows := range groups.Rows {
 		sizes[g] = float64(len(rows))
 	}
-	keys := d.Take(groups.Firsts())
-	return value.NewFrame(append(slices.Clip(keys.Names), "count"), append(keys.Columns, value.NewVector(sizes)))
+	keys := d.Keys(groups.Firsts())
+	return value.FrameOn(keys.Rows, append(slices.Clip(keys.Names), "count"), append(keys.Columns, value.NewVector(sizes)))
 }

@@ -74,22 +74,23 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 		return nil, err
 	}
 	byColumn, ok := fields(how)
-	if _, isFrame := x.(*value.Frame); !isFrame {
+	if !isFrame(x) {
 		byColumn = record(d.Names[0], how)
 	} else if !ok {
 		return nil, value.Hinted(`write fill_missing(d, {"sales": 0}) or fill_missing(d, method={"sales": "previous"})`, "say which columns of the frame to fill")
 	}
+	filled := make([]value.Column, len(byColumn.Names))
 	for j, name := range byColumn.Names {
 		column, err := d.Column(name)
 		if err == nil {
-			column, err = fill(column, byColumn.Values[j])
-		}
-		if err == nil {
-			d, err = d.With(name, column)
+			filled[j], err = fill(column, byColumn.Values[j])
 		}
 		if err != nil {
 			return nil, err
 		}
+	}
+	if d, err = d.With(byColumn.Names, filled); err != nil {
+		return nil, err
 	}
 	return back(d), nil
 }

@@ -3,29 +3,37 @@ package builtin
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
+	"math"
+	"math/big"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
-	"go.starlark.net/starlark"
+	"pgregory.net/rapid"
 
 	"litreport/compute/calc/value"
 	"litreport/internal/source/project"
+	_ "litreport/internal/testkit/seeded"
 	"litreport/theory/montecarlo"
 )
 
-// onSales evaluates code with d bound to a frame that has been through the cache. It returns JSON, or the error with its hint.
-func onSales(t *testing.T, files *project.Files, code string) (string, bool) {
+// afterCells evaluates code with names bound by earlier cells, whose values have been through the cache.
+// It returns JSON, or the error with its hint.
+func afterCells(t *testing.T, files *project.Files, cells [][2]string, code string) (string, bool) {
 	run := NewRun(context.Background())
 	run.Files, run.Random = files, new(montecarlo.NewStream(1, "frames"))
-	sales, err := run.Call(Names["read_csv"].(starlark.Callable), "sales.csv")
-	var stored bytes.Buffer
-	if err != nil || value.Encode(&stored, sales) != nil {
-		t.Fatal("cannot read and store the frame", err)
-	}
 	names := maps.Clone(Names)
-	if names["d"], err = value.Decode(&stored); err != nil {
-		t.Fatal(err)
+	for _, cell := range cells {
+		v, err := evaluate(t, run, names, cell[1])
+		var stored bytes.Buffer
+		if err != nil || value.Encode(&stored, v) != nil {
+			t.Fatal("cannot compute and store", cell, err)
+		}
+		if names[cell[0]], err = value.Decode(&stored); err != nil {
+			t.Fatal(err)
+		}
 	}
 	last, err := evaluate(t, run, names, code)
 	if err != nil {
@@ -41,5 +49,61 @@ func TestFrames(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer files.Close()
-	runCases(t, "testdata/frames/cases.txt", func(code string) (string, bool) { return onSales(t, files, code) })
+	cells := [][2]string{
+		{"d", `read_csv("sales.csv")`},
+		{"e", `frame(k=["c", "a", "b"], units=[1, 2, 3], price=[100, 10, 1])`},
+		{"s", `e.sort("price")`},
+	}
+	for _, file := range []string{"cases.txt", "rows.txt"} {
+		runCases(t, "testdata/frames/"+file, func(code string) (string, bool) { return afterCells(t, files, cells, code) })
+	}
+}
+
+// Each row carries its own number, so the values tell whether a pairing is right.
+func TestAFrameTakesAColumnJustWhenTheRowsAreTheSame(t *testing.T) {
+	verbs := rapid.SliceOfN(rapid.SampledFrom([]string{
+		`.sort("x")`, `.sort("id")`, `.sort("g", descending=True)`, `[::-1]`, `[1:]`, `[:-1]`, `.unique()`, `.derive(one=1)`,
+		`.filter(lambda d: d["id"] != 2)`, `.filter(lambda d: d["id"] != 3)`, `.drop_missing()`,
+		`.join(frame(g=["b", "a"]), on="g", how="inner")`,
+	}), 0, 3)
+	columns := rapid.SampledFrom([]string{`%s["id"]`, `%s["id"] * 1`, `to_text(%s["id"])`, `%s["id"] > 0`, `date(2000 + %s["id"])`})
+	rapid.Check(t, func(rt *rapid.T) {
+		a, b := "d"+strings.Join(verbs.Draw(rt, "a"), ""), "d"+strings.Join(verbs.Draw(rt, "b"), "")
+		cells := [][2]string{
+			{"d", `frame(id=range(6), x=[3, None, 1, 5, 2, 4], g=["a", "b", "b", "a", "b", "a"])`},
+			{"a", a}, {"b", b}, {"column", fmt.Sprintf(columns.Draw(rt, "column"), "b")},
+		}
+		same, _ := afterCells(t, nil, cells, `list(a["id"]) == list(b["id"])`)
+		if got, taken := afterCells(t, nil, cells, `a.derive(z=column)`); taken != (same == "true") {
+			rt.Fatal(same, got)
+		}
+	})
+}
+
+func TestWindowSumsAgreeWithExactArithmetic(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	x := make([]float64, 700)
+	for i := range x {
+		x[i] = 1e9*float64(1-i%2*2) + rng.Float64()
+	}
+	x[10], x[450], x[699] = 1e30, math.NaN(), math.Inf(1)
+	for _, width := range []int{129, 200, 350, 700, 701} {
+		sums := windowSums(x, width)
+		if len(sums) != len(x)-width+1 {
+			t.Fatalf("%d sums of width %d", len(sums), width)
+		}
+		for i, got := range sums {
+			want := math.NaN()
+			if i > 450 || i+width <= 450 {
+				exact := new(big.Float).SetPrec(300)
+				for _, term := range x[i : i+width] {
+					exact.Add(exact, big.NewFloat(term))
+				}
+				want, _ = exact.Float64()
+			}
+			if math.IsNaN(got) != math.IsNaN(want) || math.Abs(got/want-1) > 1e-15 || math.IsInf(got, 0) != math.IsInf(want, 0) {
+				t.Fatalf("width %d, from %d: got %v, want %v", width, i, got, want)
+			}
+		}
+	}
 }

@@ -122,7 +122,7 @@ func inFrame(d *value.Frame, err error) error {
 	case *value.Mask:
 		origin = column.Origin
 	}
-	if origin == nil {
+	if !origin.HasLines() {
 		return err
 	}
 	return origin.Missing(missing.Row)

@@ -215,7 +215,7 @@ func (r *Run) warnNotFinite(v starlark.Value) {
 		text, _ := starlark.AsString(v)
 		formatted := slices.ContainsFunc(r.notFinite, func(piece string) bool { return strings.Contains(text, piece) })
 		// A value that is missing in a file is data, and a table shows it as missing.
-		if formatted || slices.ContainsFunc(a.Data, func(x float64) bool { return math.IsInf(x, 0) || math.IsNaN(x) && a.Origin == nil }) {
+		if formatted || slices.ContainsFunc(a.Data, func(x float64) bool { return math.IsInf(x, 0) || math.IsNaN(x) && !a.Origin.HasLines() }) {
 			r.Warn("a NaN or an infinity reaches the page")
 		}
 	}

@@ -111,6 +111,9 @@ func Product(x, y Array) (starlark.Value, error) {
 	if x.Shape[len(x.Shape)-1] != inner {
 		return nil, fmt.Errorf("cannot multiply %s by %s", x, y)
 	}
+	if _, err := Pair(x.Origin.rows(), y.Origin.rows()); err != nil {
+		return nil, err
+	}
 	out := Array{Shape: append(append([]int{}, x.Shape[:len(x.Shape)-1]...), y.Shape[1:]...)}
 	rows, cols := 1, 1
 	if len(x.Shape) == 2 {

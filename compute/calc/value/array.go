@@ -1,7 +1,6 @@
 package value
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -85,7 +84,7 @@ func (a Array) Mask(test func(float64) bool) starlark.Value {
 		return starlark.Bool(test(a.Data[0]))
 	}
 	mask := NewMask(len(a.Data), func(i int) bool { return test(a.Data[i]) })
-	mask.Cols = a.cols()
+	mask.Cols, mask.Origin = a.cols(), a.Origin
 	return mask
 }
 
@@ -163,11 +162,13 @@ func joint(x, y Array) (Array, error) {
 	if !slices.Equal(small.Shape, large.Shape[len(large.Shape)-len(small.Shape):]) {
 		return Array{}, fmt.Errorf("the shapes do not match: %s and %s", x, y)
 	}
-	if len(x.Shape) == 1 && len(y.Shape) == 1 {
-		large.Origin = cmp.Or(x.Origin, y.Origin)
-		if y.Origin != nil && x.Complete() == nil {
-			large.Origin = y.Origin
-		}
+	if len(x.Shape) != 1 || len(y.Shape) != 1 {
+		return large, nil
 	}
-	return large, nil
+	if y.Origin.HasLines() && (!x.Origin.HasLines() || x.Complete() == nil) {
+		large.Origin = y.Origin
+	}
+	var err error
+	large.Origin, err = large.Origin.paired(x.Origin, y.Origin)
+	return large, err
 }

@@ -81,7 +81,7 @@ func (d *Dates) Take(rows []int) Column {
 	return &Dates{Seconds: Pick(d.Seconds, rows), Origin: d.Origin.Take(rows)}
 }
 
-func (d *Dates) Slice(start, end, step int) starlark.Value { return d.Take(Span(start, end, step)) }
+func (d *Dates) Slice(start, end, step int) starlark.Value { return slice(d, start, end, step) }
 
 func (d *Dates) Get(key starlark.Value) (starlark.Value, bool, error) { return Select(d, key) }
 

@@ -72,7 +72,11 @@ func (d *decoder) value() starlark.Value {
 		for i := range elements {
 			elements[i] = d.value()
 		}
-		return must(container(tag, elements))
+		v := must(container(tag, elements))
+		if f, ok := v.(*Frame); ok {
+			f.Rows = d.rows()
+		}
+		return v
 	}
 }
 
@@ -117,7 +121,7 @@ func container(tag int, elements []starlark.Value) (starlark.Value, error) {
 	for j, column := range record.Values {
 		columns[j] = column.(Column)
 	}
-	return NewFrame(record.Names, columns)
+	return FrameOn(nil, record.Names, columns)
 }
 
 func (d *decoder) mask() *Mask {
@@ -157,7 +161,7 @@ func (d *decoder) origin() *Origin {
 	if n < 0 {
 		return nil
 	}
-	o := &Origin{File: d.text(), Column: d.text(), Lines: make([]int32, 0, must(n, CheckSize(n)))}
+	o := &Origin{File: d.text(), Column: d.text(), Rows: d.rows(), Lines: make([]int32, 0, must(n, CheckSize(n)))}
 	for len(o.Lines) < n {
 		first := d.int()
 		for i := range d.size() {

@@ -118,7 +118,9 @@ func (e *encoder) value(v starlark.Value, depth int) error {
 	case *Record:
 		return named(e, tagRecord, v.Names, v.Values, depth)
 	case *Frame:
-		return named(e, tagFrame, v.Names, v.Columns, depth)
+		err := named(e, tagFrame, v.Names, v.Columns, depth)
+		e.rows(v.Rows)
+		return err
 	case *Vector:
 		e.ints(tagVector)
 		e.floats(v.data)
@@ -226,6 +228,7 @@ func (e *encoder) origin(o *Origin) {
 	e.ints(len(o.Lines))
 	e.text(o.File)
 	e.text(o.Column)
+	e.rows(o.Rows)
 	for start, end := 0, 0; start < len(o.Lines); start = end {
 		for end = start + 1; end < len(o.Lines) && o.Lines[end] == o.Lines[end-1]+1; {
 			end++

@@ -9,42 +9,84 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/internal/diag"
+	"litreport/internal/frame"
 	"litreport/internal/result"
 )
 
 // A Frame is named columns of one length. It never changes.
 type Frame struct {
 	unhashable
-	Names   []string
+	Names []string
+	// Columns do not know their rows. Column and At return one that does.
 	Columns []Column
+	Rows    *frame.Rows
+	places  map[string]int
 }
 
-// NewFrame checks that the columns have distinct names and one length.
+// NewFrame checks that the columns have distinct names and belong to the same rows. If they belong to none, the rows are new.
 func NewFrame(names []string, columns []Column) (*Frame, error) {
-	columns = slices.Clone(columns)
-	seen := make(map[string]bool, len(names))
+	f, err := FrameOn(nil, names, columns)
+	if err != nil {
+		return nil, err
+	}
 	for j, column := range columns {
-		if seen[names[j]] {
+		if f.Rows, err = Pair(f.Rows, RowsOf(column)); err != nil {
+			return nil, InColumn(names[j], err)
+		}
+	}
+	if f.Rows == nil {
+		f.Rows = f.ownRows()
+	}
+	return f, nil
+}
+
+// FrameOn returns a frame with the given rows. It checks that the columns have distinct names and one length.
+func FrameOn(rows *frame.Rows, names []string, columns []Column) (*Frame, error) {
+	f := &Frame{Names: names, Columns: make([]Column, len(columns)), places: make(map[string]int, len(names))}
+	for j, column := range columns {
+		if _, seen := f.places[names[j]]; seen {
 			return nil, fmt.Errorf("two columns are named %q", names[j])
 		}
-		seen[names[j]] = true
 		if column.Len() != columns[0].Len() {
 			return nil, fmt.Errorf("the column %q has %d rows, but %q has %d", names[j], column.Len(), names[0], columns[0].Len())
 		}
-		if vector, ok := column.(*Vector); ok {
-			columns[j] = vector.Copy()
-			columns[j].Freeze()
-		}
+		f.places[names[j]] = j
+		f.Columns[j] = WithOrigin(column, OriginOf(column).on(nil))
+		f.Columns[j].Freeze()
 	}
-	return &Frame{Names: names, Columns: columns}, nil
+	if len(columns) > 0 {
+		f.Rows = rows
+	}
+	return f, nil
+}
+
+// On returns the frame as one that has other rows.
+func (f *Frame) On(rows *frame.Rows) *Frame {
+	return &Frame{Names: f.Names, Columns: f.Columns, Rows: rows, places: f.places}
+}
+
+// At returns column j.
+func (f *Frame) At(j int) Column { return OnRows(f.Columns[j], f.Rows) }
+
+func (f *Frame) has(name string) bool {
+	_, ok := f.places[name]
+	return ok
+}
+
+func (f *Frame) place(name string) (int, error) {
+	if j, ok := f.places[name]; ok {
+		return j, nil
+	}
+	return 0, Hinted(diag.DidYouMean(name, f.Names), "there is no column %q; the columns are %q", name, f.Names)
 }
 
 // Column returns the column of that name.
 func (f *Frame) Column(name string) (Column, error) {
-	if j := slices.Index(f.Names, name); j >= 0 {
-		return f.Columns[j], nil
+	j, err := f.place(name)
+	if err != nil {
+		return nil, err
 	}
-	return nil, Hinted(diag.DidYouMean(name, f.Names), "there is no column %q; the columns are %q", name, f.Names)
+	return f.At(j), nil
 }
 
 // Take returns the given rows.
@@ -54,7 +96,22 @@ func (f *Frame) Take(rows []int) *Frame {
 		columns[j] = column.Take(rows)
 		columns[j].Freeze()
 	}
-	return &Frame{Names: f.Names, Columns: columns}
+	return &Frame{Names: f.Names, Columns: columns, Rows: f.Rows.Take(rows), places: f.places}
+}
+
+// Filter returns the rows that a mask or a sequence of positions selects.
+func (f *Frame) Filter(key starlark.Value) (*Frame, error) {
+	if _, isMask := key.(*Mask); isMask && !f.Rows.Admits(RowsOf(key)) {
+		return nil, errOtherMask
+	}
+	if err := notFlags(f.Rows, key); err != nil {
+		return nil, err
+	}
+	rows, err := Positions(key, f.Len())
+	if err != nil {
+		return nil, err
+	}
+	return f.Take(rows), nil
 }
 
 // Matrix returns a frame of numbers, none of them missing, as a matrix.
@@ -115,12 +172,19 @@ func (f *Frame) Index(i int) starlark.Value {
 	return row
 }
 
-func (f *Frame) Iterate() starlark.Iterator                { return Iterate(f) }
-func (f *Frame) Slice(start, end, step int) starlark.Value { return f.Take(Span(start, end, step)) }
+func (f *Frame) Iterate() starlark.Iterator { return Iterate(f) }
+
+func (f *Frame) Slice(start, end, step int) starlark.Value {
+	part := f.Take(Span(start, end, step))
+	if step == 1 {
+		part.Rows = f.Rows.Window(start, end)
+	}
+	return part
+}
 
 func (f *Frame) Has(key starlark.Value) (bool, error) {
 	name, ok := starlark.AsString(key)
-	return ok && slices.Contains(f.Names, name), nil
+	return ok && f.has(name), nil
 }
 
 // Get is d["name"], d[["a", "b"]], d[mask], d[[0, 2]], or d[0] for one row.
@@ -142,23 +206,21 @@ func (f *Frame) Get(key starlark.Value) (starlark.Value, bool, error) {
 			return chosen, true, err
 		}
 	}
-	rows, err := Positions(key, f.Len())
-	if err != nil {
-		return nil, false, err
-	}
-	return f.Take(rows), true, nil
+	part, err := f.Filter(key)
+	return part, true, err
 }
 
 // Choose returns the named columns.
 func (f *Frame) Choose(names []string) (*Frame, error) {
 	columns := make([]Column, len(names))
 	for j, name := range names {
-		var err error
-		if columns[j], err = f.Column(name); err != nil {
+		place, err := f.place(name)
+		if err != nil {
 			return nil, err
 		}
+		columns[j] = f.Columns[place]
 	}
-	return NewFrame(names, columns)
+	return FrameOn(f.Rows, names, columns)
 }
 
 // FrameMethods are the functions f for which d.f(…) is f(d, …). Package builtin adds them at start-up.
@@ -182,7 +244,7 @@ func (f *Frame) Attr(name string) (starlark.Value, error) {
 		return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 			return starlark.Call(thread, function, append(starlark.Tuple{f}, args...), kwargs)
 		}), nil
-	case slices.Contains(f.Names, name):
+	case f.has(name):
 		return nil, Hinted(fmt.Sprintf("write d[%q]", name), "a frame has no .%s", name)
 	case otherSpellings[name] != "":
 		return nil, Hinted("use ."+otherSpellings[name], "a frame has no .%s", name)

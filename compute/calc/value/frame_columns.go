@@ -66,10 +66,24 @@ func (c cells) allMissing() bool {
 }
 
 // OriginOf returns where a column came from, or nil.
-func OriginOf(column Column) *Origin { return cellsOf(column).origin }
+func OriginOf(column Column) *Origin {
+	if mask, ok := column.(*Mask); ok {
+		return mask.Origin
+	}
+	if vector, ok := column.(*Vector); ok {
+		return vector.Origin
+	}
+	return cellsOf(column).origin
+}
 
 // WithOrigin returns the column with another origin.
 func WithOrigin(column Column, origin *Origin) Column {
+	switch column := column.(type) {
+	case *Mask:
+		return &Mask{Data: column.Data, Origin: origin, Cols: column.Cols}
+	case *Vector:
+		return &Vector{numbers{data: column.Data(), frozen: column.frozen}, origin}
+	}
 	c := cellsOf(column)
 	c.origin = origin
 	return c.column()
@@ -183,7 +197,7 @@ func Gather(column Column, rows []int) Column {
 		c.numbers = gather(c.numbers, rows, math.NaN())
 	}
 	// Even without a file, an origin marks the gaps as missing values and not as failed arithmetic.
-	if c.origin == nil {
+	if !c.origin.HasLines() {
 		c.origin = &Origin{Lines: make([]int32, len(rows))}
 	} else {
 		c.origin = &Origin{File: c.origin.File, Column: c.origin.Column, Lines: gather(c.origin.Lines, rows, 0)}
@@ -232,14 +246,20 @@ func Concat(columns ...Column) (Column, error) {
 	return joined.column(), nil
 }
 
-// Scatter builds a column that has values[g], a column or a single value, at rows[g]. The rows are a partition.
-func Scatter(values []starlark.Value, rows [][]int) (Column, error) {
+// Scatter builds a column for the frame that has values[g], a column or a single value, at rows[g]. The rows are a partition.
+func (f *Frame) Scatter(values []starlark.Value, rows [][]int) (Column, error) {
 	parts := make([]Column, len(values))
 	for g, v := range values {
 		var err error
 		if parts[g], err = Broadcast(v, len(rows[g])); err != nil {
 			return nil, err
 		}
+		if own := RowsOf(v); own != nil && !f.Rows.Take(rows[g]).Admits(own) {
+			return nil, errOtherColumn
+		}
+	}
+	if len(parts) == 1 {
+		return parts[0], nil
 	}
 	joined, err := Concat(parts...)
 	if err != nil {
@@ -256,16 +276,16 @@ var kindNames = map[string]string{"vector": "numbers", "mask": "Booleans", "text
 
 // concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any.
 func concatOrigins(parts []cells) *Origin {
-	first := slices.IndexFunc(parts, func(c cells) bool { return c.origin != nil && c.origin.File != "" })
+	first := slices.IndexFunc(parts, func(c cells) bool { return c.origin.HasLines() && c.origin.File != "" })
 	if first < 0 {
-		first = slices.IndexFunc(parts, func(c cells) bool { return c.origin != nil })
+		first = slices.IndexFunc(parts, func(c cells) bool { return c.origin.HasLines() })
 	}
 	if first < 0 {
 		return nil
 	}
 	o := &Origin{File: parts[first].origin.File, Column: parts[first].origin.Column}
 	for _, part := range parts {
-		if part.origin != nil && part.origin.File == o.File && part.origin.Column == o.Column {
+		if part.origin.HasLines() && part.origin.File == o.File && part.origin.Column == o.Column {
 			o.Lines = append(o.Lines, part.origin.Lines...)
 		} else {
 			o.Lines = append(o.Lines, make([]int32, part.len())...)

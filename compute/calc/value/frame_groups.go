@@ -130,23 +130,30 @@ func (f *Frame) Sort(names []string, descending []bool) (*Frame, error) {
 	return f.Take(slices.Concat(groups.Rows...)), nil
 }
 
-// With returns the frame with a column replaced, or added at the end.
-func (f *Frame) With(name string, column Column) (*Frame, error) {
-	j := slices.Index(f.Names, name)
-	if j < 0 {
-		return NewFrame(append(slices.Clip(f.Names), name), append(slices.Clip(f.Columns), column))
+// With returns the frame with some columns replaced, or added at the end. The caller has seen that they belong to its rows.
+func (f *Frame) With(names []string, columns []Column) (*Frame, error) {
+	if len(names) == 0 {
+		return f, nil
 	}
-	columns := slices.Clone(f.Columns)
-	columns[j] = column
-	return NewFrame(f.Names, columns)
+	allNames, all, rows := slices.Clone(f.Names), slices.Clone(f.Columns), f.Rows
+	for k, name := range names {
+		if j, ok := f.places[name]; ok {
+			all[j] = columns[k]
+		} else {
+			allNames, all = append(allNames, name), append(all, columns[k])
+		}
+		rows = rows.Merge(RowsOf(columns[k]))
+	}
+	return FrameOn(rows, allNames, all)
 }
 
 // Without returns the frame less the named columns.
 func (f *Frame) Without(names []string) (*Frame, error) {
-	if _, err := f.Choose(names); err != nil {
+	dropped, err := f.Choose(names)
+	if err != nil {
 		return nil, err
 	}
-	return f.Choose(slices.DeleteFunc(slices.Clone(f.Names), func(name string) bool { return slices.Contains(names, name) }))
+	return f.Choose(slices.DeleteFunc(slices.Clone(f.Names), dropped.has))
 }
 
 // describeRow spells row i for a message, as in `region = "North", year = 2024`.

@@ -5,16 +5,30 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+
+	"litreport/internal/frame"
 )
 
 // Stack puts frames with the same columns one below another.
 func Stack(frames []*Frame) (*Frame, error) {
+	stacked, err := stackValues(frames)
+	if err != nil || len(stacked.Columns) == 0 {
+		return stacked, err
+	}
+	parts := make([]*frame.Rows, len(frames))
+	for i, f := range frames {
+		parts[i] = f.Rows
+	}
+	return stacked.On(frame.StackRows(parts).Merge(stacked.ownRows())), nil
+}
+
+func stackValues(frames []*Frame) (*Frame, error) {
 	if len(frames) == 0 {
 		return &Frame{}, nil
 	}
 	names := frames[0].Names
 	for _, f := range frames {
-		if !slices.Equal(slices.Sorted(slices.Values(f.Names)), slices.Sorted(slices.Values(names))) {
+		if len(f.Names) != len(names) || slices.ContainsFunc(names, func(name string) bool { return !f.has(name) }) {
 			return nil, fmt.Errorf("one frame has the columns %q, and another %q", names, f.Names)
 		}
 	}
@@ -22,14 +36,14 @@ func Stack(frames []*Frame) (*Frame, error) {
 	for j, name := range names {
 		parts := make([]Column, len(frames))
 		for i, f := range frames {
-			parts[i], _ = f.Column(name)
+			parts[i] = f.Columns[f.places[name]]
 		}
 		var err error
 		if columns[j], err = Concat(parts...); err != nil {
 			return nil, InColumn(name, err)
 		}
 	}
-	return NewFrame(names, columns)
+	return FrameOn(nil, names, columns)
 }
 
 // A Join says which rows two frames are paired by, and what becomes of the rows without a partner.
@@ -58,7 +72,7 @@ func (f *Frame) Join(right *Frame, join Join) (*Frame, error) {
 			return nil, err
 		}
 	}
-	keys, err := Stack(sides)
+	keys, err := stackValues(sides)
 	if err != nil {
 		return nil, err
 	}
@@ -74,22 +88,22 @@ func (f *Frame) Join(right *Frame, join Join) (*Frame, error) {
 	}
 	names, columns := slices.Clone(f.Names), make([]Column, len(f.Columns))
 	for j, name := range names {
-		if k := slices.Index(join.On, name); k >= 0 {
+		if k, isKey := keys.places[name]; isKey {
 			columns[j] = keys.Columns[k].Take(keyRows)
 		} else {
 			columns[j] = Gather(f.Columns[j], lefts)
 		}
 	}
 	for j, name := range right.Names {
-		if slices.Contains(join.On, name) {
+		if keys.has(name) {
 			continue
 		}
-		if slices.Contains(f.Names, name) {
+		if f.has(name) {
 			name += join.Suffix
 		}
 		names, columns = append(names, name), append(columns, Gather(right.Columns[j], rights))
 	}
-	return NewFrame(names, columns)
+	return FrameOn(f.Rows.Take(lefts).Merge(right.Rows.Take(rights)), names, columns)
 }
 
 // pair returns the row on each side, or −1, for each row of the result. The first n of the keys are the left's.
@@ -154,7 +168,7 @@ func (f *Frame) Wider(by []string, names, values string, fill starlark.Value) (*
 		return nil, InColumn(values, err)
 	}
 	firsts := slices.Sorted(slices.Values(rows.Firsts()))
-	wide := keys.Take(firsts)
+	wide := keys.Keys(firsts)
 	wideNames, columns := slices.Clone(wide.Names), wide.Columns
 	for _, head := range slices.Sorted(slices.Values(heads.Firsts())) {
 		picks := slices.Repeat([]int{f.Len()}, len(firsts))
@@ -167,7 +181,10 @@ func (f *Frame) Wider(by []string, names, values string, fill starlark.Value) (*
 		}
 		wideNames, columns = append(wideNames, Label(labels.Columns[0], head)), append(columns, source.Take(picks))
 	}
-	return NewFrame(wideNames, columns)
+	if len(by) == 0 {
+		return NewFrame(wideNames, columns)
+	}
+	return FrameOn(wide.Rows, wideNames, columns)
 }
 
 // Longer turns each row into one row for each of the given columns, with that column's name under names
@@ -193,5 +210,9 @@ func (f *Frame) Longer(columns []string, names, values string) (*Frame, error) {
 		}
 	}
 	long := kept.Take(rows)
-	return NewFrame(append(slices.Clip(long.Names), names, values), append(long.Columns, labels, all.Take(picks)))
+	long, err = NewFrame(append(slices.Clip(long.Names), names, values), append(long.Columns, labels, all.Take(picks)))
+	if err != nil {
+		return nil, err
+	}
+	return long.On(long.Rows.Merge(f.Rows.Take(rows))), nil
 }

@@ -25,7 +25,11 @@ func drawRows(t *rapid.T, texts []string, numbers []float64) ([]keyedRow, *Frame
 	for i, row := range rows {
 		a.Data, b, index = append(a.Data, row.a), append(b, row.b), append(index, float64(i))
 	}
-	return rows, &Frame{Names: []string{"a", "b", "row"}, Columns: []Column{a, NewVector(b), NewVector(index)}}
+	f, err := NewFrame([]string{"a", "b", "row"}, []Column{a, NewVector(b), NewVector(index)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rows, f
 }
 
 // rowNumbers returns a column of row numbers, with −1 for a missing one.

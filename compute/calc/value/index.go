@@ -60,11 +60,11 @@ func Select(column Column, key starlark.Value) (starlark.Value, bool, error) {
 	if _, ok := key.(starlark.Tuple); ok {
 		return nil, false, Hinted("pick several elements with a list: v[[0, 2]]", "a %s takes one index", column.Type())
 	}
-	rows, err := Positions(key, column.Len())
+	positions, rows, err := pick(column, key)
 	if err != nil {
 		return nil, false, err
 	}
-	return column.Take(rows), true, nil
+	return OnRows(column.Take(positions), rows), true, nil
 }
 
 // Span returns the indices of a slice that Starlark has clamped.

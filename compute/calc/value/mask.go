@@ -100,7 +100,7 @@ func (m *Mask) Take(rows []int) Column {
 	return &Mask{Data: Pick(m.Data, rows), Origin: m.Origin.Take(rows)}
 }
 
-func (m *Mask) Slice(start, end, step int) starlark.Value { return m.Take(Span(start, end, step)) }
+func (m *Mask) Slice(start, end, step int) starlark.Value { return slice(m, start, end, step) }
 
 func (m *Mask) Get(key starlark.Value) (starlark.Value, bool, error) { return Select(m, key) }
 
@@ -141,7 +141,9 @@ func (m *Mask) Binary(op syntax.Token, other starlark.Value, side starlark.Side)
 			}
 		}
 	}
-	return joined, nil
+	var err error
+	joined.Origin, err = joined.Origin.paired(m.Origin, second.Origin)
+	return joined, err
 }
 
 func (m *Mask) Unary(op syntax.Token) (starlark.Value, error) {

@@ -39,34 +39,6 @@ func (n *numbers) writable(kind string) ([]float64, error) {
 	return n.data, nil
 }
 
-// An Origin says where a column came from, so that an error can name the line of a missing value.
-type Origin struct {
-	File, Column string
-	// Lines holds the file's line for each element, or 0 for one that is not from the file.
-	Lines []int32
-}
-
-// Take returns the origin of the elements at rows.
-func (o *Origin) Take(rows []int) *Origin {
-	if o == nil {
-		return nil
-	}
-	return &Origin{File: o.File, Column: o.Column, Lines: Pick(o.Lines, rows)}
-}
-
-// At places element i for a message, as ` in column "y" at line 3 of d.csv` or ` at index 1`.
-func (o *Origin) At(i int) string {
-	if o == nil || o.Lines[i] == 0 {
-		return fmt.Sprintf(" at index %d", i)
-	}
-	return fmt.Sprintf(" in column %q at line %d of %s", o.Column, o.Lines[i], o.File)
-}
-
-// Missing returns the error for a missing value at index i.
-func (o *Origin) Missing(i int) error {
-	return Hinted("drop_missing(…) leaves missing values out, and fill_missing(…) replaces them", "the value%s is missing", o.At(i))
-}
-
 // firstNotFinite returns the index of the first NaN or infinity, or -1.
 func firstNotFinite(data []float64) int {
 	for i, x := range data {

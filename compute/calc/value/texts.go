@@ -42,7 +42,7 @@ func (t *Texts) Take(rows []int) Column {
 	return &Texts{Data: Pick(t.Data, rows), Origin: t.Origin.Take(rows), Flaw: t.Flaw}
 }
 
-func (t *Texts) Slice(start, end, step int) starlark.Value { return t.Take(Span(start, end, step)) }
+func (t *Texts) Slice(start, end, step int) starlark.Value { return slice(t, start, end, step) }
 
 func (t *Texts) Get(key starlark.Value) (starlark.Value, bool, error) { return Select(t, key) }
 
@@ -106,7 +106,10 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 		return nil, *t.Flaw
 	}
 	mask := NewMask(t.Len(), func(i int) bool { return Ordered(op, t.Data[i], second.Data[i]) })
-	mask.Origin = t.firstMissing(second)
+	var err error
+	if mask.Origin, err = t.pairedWith(second); err != nil {
+		return nil, err
+	}
 	for i := range mask.Data {
 		if t.Data[i] == "" || second.Data[i] == "" {
 			mask.Data[i] = Unknown
@@ -115,12 +118,12 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 	return mask, nil
 }
 
-// firstMissing returns the origin that explains the first row in which either column is missing.
-func (t *Texts) firstMissing(other *Texts) *Origin {
+// pairedWith returns the origin that explains the first row in which either column is missing.
+func (t *Texts) pairedWith(other *Texts) (*Origin, error) {
 	if i := slices.Index(other.Data, ""); i >= 0 && !slices.Contains(t.Data[:i+1], "") {
-		return other.Origin
+		return other.Origin.paired(t.Origin, other.Origin)
 	}
-	return t.Origin
+	return t.Origin.paired(t.Origin, other.Origin)
 }
 
 // Binary joins texts with +, element by element.
@@ -135,7 +138,11 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	if side == starlark.Right {
 		t, second = second, t
 	}
-	joined := &Texts{Data: make([]string, t.Len()), Origin: t.firstMissing(second)}
+	origin, err := t.pairedWith(second)
+	if err != nil {
+		return nil, err
+	}
+	joined := &Texts{Data: make([]string, t.Len()), Origin: origin}
 	for i, text := range t.Data {
 		if text != "" && second.Data[i] != "" {
 			joined.Data[i] = text + second.Data[i]

@@ -82,7 +82,7 @@ func (v *Vector) String() string             { return Text(v) }
 func (v *Vector) Len() int                   { return len(v.data) }
 func (v *Vector) Iterate() starlark.Iterator { return Iterate(v) }
 
-// Index returns None for a value that is missing in a file, since a loop would pass over NaN without a word.
+// Index returns None for a value that is missing in a frame, since a loop would pass over NaN without a word.
 func (v *Vector) Index(i int) starlark.Value {
 	if v.Origin != nil && math.IsNaN(v.data[i]) {
 		return starlark.None
@@ -95,13 +95,10 @@ func (v *Vector) Take(rows []int) Column {
 }
 
 func (v *Vector) Slice(start, end, step int) starlark.Value {
-	switch {
-	case step != 1 || v.Origin != nil:
-		return v.Take(Span(start, end, step))
-	case v.owned:
-		return NewVector(slices.Clone(v.data[start:end]))
+	if step != 1 || v.owned || v.Origin.HasLines() {
+		return slice(v, start, end, step)
 	}
-	return NewVector(v.data[start:end:end])
+	return &Vector{numbers{data: v.data[start:end:end]}, v.Origin.on(v.Origin.rows().Shift(start, end, step))}
 }
 
 func (v *Vector) Display(name string) result.Column {
@@ -138,12 +135,15 @@ func (v *Vector) SetKey(key, to starlark.Value) error {
 	if isNumber(key) {
 		return fmt.Errorf("cannot assign %s to one element", source)
 	}
-	rows, err := Positions(key, v.Len())
+	rows, chosen, err := pick(v, key)
 	if err != nil {
 		return err
 	}
 	if len(source.Shape) > 0 && len(source.Data) != len(rows) {
 		return fmt.Errorf("cannot assign %s to %d elements", source, len(rows))
+	}
+	if _, err := Pair(chosen, source.Origin.rows()); err != nil {
+		return err
 	}
 	values := slices.Clone(source.Data) // the source may be v itself
 	data, err := v.writable("vector")
