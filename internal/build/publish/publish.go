@@ -1,5 +1,5 @@
 // Package publish puts a report into its output folder. It replaces or removes only files that an earlier build wrote,
-// and whenever it is interrupted, each file is either the old one or the new one.
+// and whenever it is interrupted, each file is either the old one or the new one. If it fails, the earlier output stands.
 package publish
 
 import (
@@ -41,17 +41,30 @@ func Write(dir string, files map[string][]byte, ledger string) error {
 		return err
 	}
 	defer root.Close()
-	f := folder{root, path.Join(staging, ledger+".journal")}
-	earlier := slices.Concat(f.listedIn(ledger), f.listedIn(f.journal))
-	changed, err := f.changes(files, earlier, ledger)
+	return write(root, files, ledger)
+}
+
+func write(root disk, files map[string][]byte, ledger string) error {
+	f := folder{disk: root, journal: path.Join(staging, ledger+".journal")}
+	defer f.clear()
+	unfinished := f.listedIn(f.journal)
+	f.resumed = unfinished != nil
+	earlier := slices.Concat(f.listedIn(ledger), unfinished)
+	respelt := f.respelt(files, earlier)
+	changed, err := f.changes(files, earlier, respelt, ledger)
 	if err != nil {
 		return err
 	}
 	if err := f.stage(files, changed, earlier); err != nil {
-		f.clear()
-		return fmt.Errorf("cannot write to %s, so the earlier output stands: %w", dir, err)
+		return fmt.Errorf("cannot write to %s, so the earlier output stands: %w", f.Name(), err)
 	}
-	return f.commit(files, changed, earlier)
+	if err := f.commit(files, changed, earlier); err != nil {
+		return err
+	}
+	for name, old := range respelt {
+		f.respell(old, name)
+	}
+	return f.Remove(f.journal)
 }
 
 // lock makes builds into one folder take turns. The lock is kept elsewhere, so that the folder holds the report alone.
@@ -67,9 +80,24 @@ func lock(dir string) (unlock func(), err error) {
 	return lockedfile.MutexAt(filepath.Join(os.TempDir(), name)).Lock()
 }
 
+// A disk is an os.Root, or in tests one with the habits of another operating system.
+type disk interface {
+	Name() string
+	FS() fs.FS
+	Open(name string) (*os.File, error)
+	Lstat(name string) (fs.FileInfo, error)
+	ReadFile(name string) ([]byte, error)
+	WriteFile(name string, data []byte, perm fs.FileMode) error
+	MkdirAll(name string, perm fs.FileMode) error
+	Rename(from, to string) error
+	Remove(name string) error
+}
+
 type folder struct {
-	*os.Root
+	disk
 	journal string
+	// resumed says that a killed build left a journal, which is needed until a build succeeds.
+	resumed bool
 }
 
 // listedIn returns the files that a ledger or a journal lists, and itself, or nil if it is neither.
@@ -87,7 +115,7 @@ func (f folder) listedIn(name string) []result.File {
 }
 
 // changes returns the names of the files to write, the ledger last, or an error if one would replace somebody else's file.
-func (f folder) changes(files map[string][]byte, earlier []result.File, ledger string) ([]string, error) {
+func (f folder) changes(files map[string][]byte, earlier []result.File, respelt map[string]string, ledger string) ([]string, error) {
 	var changed []string
 	var problems diag.List
 	own := map[string]bool{}
@@ -101,6 +129,7 @@ func (f folder) changes(files map[string][]byte, earlier []result.File, ledger s
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return nil, fmt.Errorf("cannot write to %s: %w", f.Name(), err)
+		case info.Mode().IsRegular() && respelt[name] != "": // it goes under its old name, and comes back under the new
 		case info.Mode().IsRegular() && info.Size() == int64(len(files[name])) && f.holds(name, files[name]):
 			continue
 		case info.IsDir() || !own[name] && !f.ownedByAnotherReport(name):
@@ -132,6 +161,9 @@ func (f folder) stage(files map[string][]byte, changed []string, earlier []resul
 	if err := f.MkdirAll(staging, 0o777); err != nil {
 		return err
 	}
+	if err := f.checkDistinct(files); err != nil {
+		return err
+	}
 	journal := slices.Clone(earlier)
 	for i, name := range changed {
 		journal = append(journal, result.FileOf(name, files[name]))
@@ -144,32 +176,6 @@ func (f folder) stage(files map[string][]byte, changed []string, earlier []resul
 		return err
 	}
 	return f.Rename(staged(-1), f.journal)
-}
-
-func (f folder) commit(files map[string][]byte, changed []string, earlier []result.File) error {
-	for _, old := range earlier {
-		if _, kept := files[old.Path]; kept {
-			continue
-		}
-		// A file that somebody has edited since is theirs now.
-		if content, err := f.ReadFile(old.Path); err == nil && result.FileOf(old.Path, content) == old {
-			f.removeWithEmptyFolders(old.Path)
-		}
-	}
-	for i, name := range changed {
-		if err := errors.Join(f.MkdirAll(path.Dir(name), 0o777), f.Rename(staged(i), name)); err != nil {
-			return err
-		}
-	}
-	err := f.Remove(f.journal)
-	f.clear()
-	return err
-}
-
-func (f folder) removeWithEmptyFolders(name string) {
-	for name != "." && f.Remove(name) == nil {
-		name = path.Dir(name)
-	}
 }
 
 // clear removes staged files, and the staging folder unless it holds a journal.
