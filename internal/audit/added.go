@@ -2,11 +2,13 @@ package audit
 
 import (
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"litreport/internal/audit/litter"
 	"litreport/internal/build"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
@@ -24,15 +26,26 @@ func (t *Target) findAdded(r *Report, own []string) error {
 	}
 	excused := map[string]bool{t.name: true}
 	if t.unpacked == "" {
-		excused[".gitignore"] = true
 		t.excuseNeighbours(r, present, excused)
 	}
 	for _, name := range present {
-		if _, ok := slices.BinarySearch(own, name); !ok && !excused[name] {
+		if _, ok := slices.BinarySearch(own, name); !ok && !excused[name] && !isLitter(t.files, name) {
 			r.Findings = append(r.Findings, found(OfOutput, name, "%s was added to the output: the ledger does not list it", name))
 		}
 	}
 	return nil
+}
+
+func isLitter(files *project.Files, name string) bool {
+	if !litter.Named(name) {
+		return false
+	}
+	harmless := false
+	err := files.Stream(name, func(content io.Reader, _ int64) error {
+		harmless = litter.Is(name, content)
+		return nil
+	})
+	return err == nil && harmless
 }
 
 // excuseNeighbours marks the files of the other reports that share the folder, each of which has a whole ledger.

@@ -17,11 +17,16 @@ type comparer struct {
 
 	oldByID, newByID map[string]*result.Cell
 	causes           map[*result.Cell][]Finding
+	// ceiling caps every tolerance.
+	ceiling float64
 }
 
-func newComparer(before, after *result.Results) *comparer {
+func newComparer(before, after *result.Results, ceiling float64) *comparer {
+	if before.Engine == after.Engine {
+		ceiling = 0 // the same engine on the same arithmetic gives identical numbers
+	}
 	return &comparer{
-		before: before, after: after, pairing: pair(before.Cells, after.Cells),
+		before: before, after: after, pairing: pair(before.Cells, after.Cells), ceiling: ceiling,
 		files: changedFiles(before.Inputs, after.Inputs), params: changedParams(before.Params, after.Params),
 		oldByID: byID(before.Cells), newByID: byID(after.Cells), causes: map[*result.Cell][]Finding{},
 	}
@@ -36,7 +41,7 @@ func byID(cells []*result.Cell) map[string]*result.Cell {
 }
 
 // report classes every result. A cell that shows nothing and has no verdict is no result, though it may be a cause.
-func (c *comparer) report(command string, ceiling float64) *Report {
+func (c *comparer) report(command string) *Report {
 	r := &Report{
 		Command: command, Old: Side{Engine: c.before.Engine}, New: Side{Engine: c.after.Engine},
 		Counts: map[Class]int{}, Results: []Comparison{}, Findings: []Finding{},
@@ -44,11 +49,11 @@ func (c *comparer) report(command string, ceiling float64) *Report {
 	oldMentions, newMentions := mentionsIn(c.old), mentionsIn(c.now)
 	for _, now := range c.now {
 		if c.earlier[now] == nil {
-			c.earlier[now] = oldMentions.twinOf(now, ceiling)
+			c.earlier[now] = oldMentions.twinOf(now)
 		}
 		comparison := Comparison{Subject: subjectOf(now), Class: New}
 		if old := c.earlier[now]; isResult(old) {
-			comparison = compareResults(old, now, ceiling)
+			comparison = compareResults(old, now, c.ceilingFor(now))
 		} else if !isResult(now) {
 			continue
 		}
@@ -58,7 +63,7 @@ func (c *comparer) report(command string, ceiling float64) *Report {
 		r.Results = append(r.Results, comparison)
 	}
 	for _, old := range c.old {
-		if c.later[old] == nil && isResult(old) && newMentions.twinOf(old, ceiling) == nil {
+		if c.later[old] == nil && isResult(old) && newMentions.twinOf(old) == nil {
 			r.Results = append(r.Results, Comparison{Subject: subjectOf(old), Class: Missing, Causes: []Finding{c.unpaired(old, "removed")}})
 		}
 	}
@@ -69,6 +74,14 @@ func (c *comparer) report(command string, ceiling float64) *Report {
 		r.Counts[comparison.Class]++
 	}
 	return r
+}
+
+// ceilingFor allows a result no tolerance if its code or inputs changed, or those of a cell that it needs.
+func (c *comparer) ceilingFor(now *result.Cell) float64 {
+	if len(c.trace(now)) > 0 {
+		return 0
+	}
+	return c.ceiling
 }
 
 func isResult(c *result.Cell) bool { return c != nil && (len(c.Outputs) > 0 || c.Verdict != "") }

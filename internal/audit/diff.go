@@ -23,8 +23,8 @@ func Diff(ctx context.Context, old, now string, limits Limits) (*Report, error) 
 }
 
 func diffResults(before, after *result.Results, ceiling float64) *Report {
-	c := newComparer(before, after)
-	r := c.report("diff", ceiling)
+	c := newComparer(before, after, ceiling)
+	r := c.report("diff")
 	data := dataFiles(before)
 	maps.Copy(data, dataFiles(after))
 	for _, file := range inNameOrder(c.files) {

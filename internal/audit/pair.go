@@ -60,11 +60,11 @@ func mentionsIn(cells []*result.Cell) mentions {
 
 // twinOf returns a mention of what c says, by its recipe or else by its result, or nil. A chapter lists a value once
 // however often it is mentioned, so a sentence that moves to another chapter can make two entries of one, or one of two.
-func (m mentions) twinOf(c *result.Cell, ceiling float64) *result.Cell {
+func (m mentions) twinOf(c *result.Cell) *result.Cell {
 	twins := m[wording(c)]
 	for _, alike := range []func(*result.Cell) bool{
 		func(twin *result.Cell) bool { return recipe(twin) == recipe(c) },
-		func(twin *result.Cell) bool { return !compareResults(twin, c, ceiling).Class.Changed() },
+		func(twin *result.Cell) bool { return compareResults(twin, c, 0).Class == Identical },
 	} {
 		if i := slices.IndexFunc(twins, alike); i >= 0 {
 			return twins[i]

@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"litreport/internal/audit/bundle"
+	"litreport/internal/audit/litter"
 	"litreport/internal/diag"
 	"litreport/internal/result"
+	"litreport/internal/scratch"
 	"litreport/internal/source/project"
 )
 
@@ -62,7 +64,7 @@ func (p *publication) read(name string) (data []byte, err error) {
 }
 
 func isLedgerName(name string) bool {
-	return name == "ledger.json" || strings.HasSuffix(name, ".ledger.json")
+	return name == "ledger.json" || strings.HasSuffix(name, ".ledger.json") && !litter.Named(name)
 }
 
 // ledgerIn returns the name of a folder's ledger: the book's, or else the only one.
@@ -105,7 +107,7 @@ func readLedger(ctx context.Context, target string, sizeLimit int64) (*result.Re
 		if err != nil {
 			return nil, err
 		}
-		defer os.RemoveAll(unpacked)
+		defer scratch.Remove(unpacked)
 		dir, shownDir = filepath.Join(unpacked, bundle.OutputDir), filepath.Join(target, bundle.OutputDir)
 	case !isFolder(target):
 		dir, shownDir, name = filepath.Dir(target), filepath.Dir(target), filepath.Base(target)

@@ -150,14 +150,14 @@ func (r *Report) changes() int { return r.Counts[Different] + r.Counts[Missing] 
 func (r *Report) Reproduces() bool { return r.changes() == 0 && len(r.Findings) == 0 }
 
 // looseTolerances groups the results that were judged by more than the default, the loosest first.
-func looseTolerances(cells []*result.Cell, ceiling float64) (all []Loose) {
+func (c *comparer) looseTolerances() (all []Loose) {
 	users := map[result.Tolerance][]Subject{}
-	for _, c := range cells {
-		for _, o := range c.Outputs {
-			t := ruleFor(o, ceiling).Tolerance
-			listed := len(users[t]) > 0 && users[t][len(users[t])-1].ID == c.ID
+	for _, cell := range c.now {
+		for _, o := range cell.Outputs {
+			t := ruleFor(o, c.ceilingFor(cell)).Tolerance
+			listed := len(users[t]) > 0 && users[t][len(users[t])-1].ID == cell.ID
 			if !listed && (t.Relative > result.DefaultTolerance.Relative || t.Absolute > 0) {
-				users[t] = append(users[t], subjectOf(c))
+				users[t] = append(users[t], subjectOf(cell))
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"litreport/internal/build"
 	"litreport/internal/diag"
 	"litreport/internal/result"
+	"litreport/internal/scratch"
 	"litreport/internal/source/project"
 )
 
@@ -57,7 +58,7 @@ func (t *Target) Close() {
 		t.close()
 	}
 	if t.unpacked != "" {
-		os.RemoveAll(t.unpacked)
+		scratch.Remove(t.unpacked)
 	}
 }
 

@@ -46,10 +46,10 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 		return nil, append(t.build.Problems, t.changedInputs()...)
 	}
 	recomputed := t.build.Results
-	c := newComparer(t.ledger, recomputed)
-	r := c.report("verify", t.ceiling())
+	c := newComparer(t.ledger, recomputed, t.ceiling())
+	r := c.report("verify")
 	r.Old.Name, r.New.Name = t.shown, t.Path
-	r.Loose, r.Failing = looseTolerances(recomputed.Cells, t.ceiling()), failing(recomputed.Cells)
+	r.Loose, r.Failing = c.looseTolerances(), failing(recomputed.Cells)
 	t.noteCircumstances(r, c)
 
 	r.Findings = append(r.Findings, slices.Concat(inNameOrder(c.files), c.settings())...)
@@ -58,6 +58,7 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 	}
 	r.Findings = append(r.Findings, t.unreadFiles()...)
 	err := t.checkOutput(ctx, r, c)
+	t.noteLineEnds(r)
 	if err == nil && t.Seeds > 0 {
 		r.Seeds, err = t.trySeeds(ctx)
 	}
@@ -90,8 +91,6 @@ func (t *Target) noteCircumstances(r *Report, c *comparer) {
 			"not the pages' markup, styles, scripts or drawings. That version can check those too.", old.Version, now.Version)
 	case old != now:
 		r.note("The ledger names another processor or compiler (%s, arithmetic %s; here %s, %s), so last digits may differ.", old.Go, old.Float, now.Go, now.Float)
-	case r.Counts[WithinTolerance] > 0 && len(c.files)+len(c.params) == 0:
-		r.note("The ledger names this very engine and arithmetic, so no result should have moved, even within its tolerance.")
 	}
 	if len(c.files) > 0 && r.changes() == 0 {
 		r.note("No result moved, but the inputs are not those that the report was built from.")
@@ -161,7 +160,7 @@ func (t *Target) unreadFiles() (findings []Finding) {
 	published, recomputed := hashes(t.ledger.Inputs), hashes(t.build.Results.Inputs)
 	names, _ := filesBelow(t.build.Files, ".") // we have just written them
 	for _, name := range names {
-		if published[name] == "" && recomputed[name] == "" {
+		if published[name] == "" && recomputed[name] == "" && !isLitter(t.build.Files, name) {
 			findings = append(findings, found(OfFile, name, "the file %s was added to the bundle: it is no input", name))
 		}
 	}

@@ -66,6 +66,8 @@ func TestCancellationsCarryTheErrorOfTheirOperands(t *testing.T) {
 	} {
 		b := buildProject(t, map[string]string{"index.md": "`{calc} " + code + "`"}, compute.Options{})
 		b.forge(t, func(r *result.Results) { r.Cells[0].Outputs[0].Value.Numbers[0] += moved })
+		expect(t, b.verify(t), false, "1 different")
+		b.forge(t, func(r *result.Results) { r.Engine.Float = "another" })
 		expect(t, b.verify(t), true, "1 within tolerance")
 		b.forge(t, func(r *result.Results) { r.Cells[0].Outputs[0].Value.Numbers[0] += 1e-8 })
 		expect(t, b.verify(t), false, "1 different")
@@ -119,6 +121,12 @@ func poison(t *testing.T, dir, old, with string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Its pages have that release's theme, and it holds a table, a claim, a typed number and random draws.
+func TestABundleOfTheFirstReleaseVerifies(t *testing.T) {
+	r := verify(t, Options{Path: "testdata/format-1/release-0.1.0.zip"})
+	expect(t, r, true, "engine version 0.1.0", "5 results")
 }
 
 // The files in testdata/format-1 stand for what users have published. Never write them again.

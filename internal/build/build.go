@@ -24,7 +24,7 @@ import (
 )
 
 // Version is the engine's release.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Options say what to build, and how.
 type Options struct {

@@ -22,6 +22,7 @@ import (
 
 	"litreport/internal/build"
 	"litreport/internal/diag"
+	"litreport/internal/scratch"
 )
 
 // The two folders of a bundle.
@@ -73,7 +74,8 @@ func Write(ctx context.Context, file string, b *build.Build, withHidden bool) ([
 	if err != nil {
 		return nil, err
 	}
-	defer os.Remove(out.Name())
+	scratch.Track(out.Name())
+	defer scratch.Remove(out.Name())
 	write := writeArchive
 	if IsPage(file) {
 		write = writePage

@@ -11,21 +11,26 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"litreport/internal/audit/litter"
 	"litreport/internal/diag"
 	"litreport/internal/result"
+	"litreport/internal/scratch"
 )
 
 // Limits on an archive beside its size, since empty files and folders take room too.
 const (
 	maxEntries = 100_000
 	maxDepth   = 32
+	// maxPackedLitter bounds the entries that are read though they are not unpacked.
+	maxPackedLitter = 64 << 10
 )
 
-// Unpack extracts a bundle into a new temporary folder, which the caller removes. It refuses a bundle
+// Unpack extracts a bundle into a new temporary folder, which the caller hands to scratch.Remove. It refuses a bundle
 // whose files come to more than limit bytes, unless limit is zero.
 func Unpack(ctx context.Context, file string, limit int64) (dir string, err error) {
 	return UnpackIn(ctx, os.TempDir(), file, limit)
@@ -36,11 +41,11 @@ func UnpackIn(ctx context.Context, parent, file string, limit int64) (dir string
 	if err := os.MkdirAll(parent, 0o700); err != nil {
 		return "", err
 	}
-	if dir, err = os.MkdirTemp(parent, "report-bundle-"); err != nil {
+	if dir, err = scratch.Dir(parent, "report-bundle-"); err != nil {
 		return "", err
 	}
 	if err := unpack(ctx, file, dir, limit); err != nil {
-		os.RemoveAll(dir)
+		scratch.Remove(dir)
 		problem := diag.From(err, diag.Pos{})[0]
 		problem.Message = file + ": " + problem.Message
 		return "", problem
@@ -109,10 +114,11 @@ func extract(ctx context.Context, file *io.SectionReader, root *os.Root, limit i
 	if err != nil {
 		return fmt.Errorf("it is not a bundle: %w", err)
 	}
-	if err := checkEntries(archive.File, limit); err != nil {
+	entries := withoutLitter(archive.File)
+	if err := checkEntries(entries, limit); err != nil {
 		return err
 	}
-	for _, entry := range archive.File {
+	for _, entry := range entries {
 		if entry.Mode().IsDir() {
 			continue
 		}
@@ -125,6 +131,28 @@ func extract(ctx context.Context, file *io.SectionReader, root *os.Root, limit i
 		}
 	}
 	return nil
+}
+
+// withoutLitter leaves out what a file manager adds beside the two folders when it packs them again.
+func withoutLitter(entries []*zip.File) []*zip.File {
+	if len(entries) > maxEntries {
+		return entries // to be refused unread
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(entry *zip.File) bool {
+		inMacFolder := strings.HasPrefix(entry.Name, "__MACOSX/")
+		switch {
+		case entry.Mode().IsDir():
+			return inMacFolder
+		case !inMacFolder && strings.Contains(entry.Name, "/"), !filepath.IsLocal(entry.Name), entry.UncompressedSize64 > maxPackedLitter:
+			return false
+		}
+		content, err := entry.Open()
+		if err != nil {
+			return false
+		}
+		defer content.Close()
+		return entry.Mode().IsRegular() && litter.Is(entry.Name, content)
+	})
 }
 
 // checkEntries judges the whole archive before anything is written.

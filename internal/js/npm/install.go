@@ -11,6 +11,7 @@ import (
 
 	"litreport/internal/cache"
 	"litreport/internal/diag"
+	"litreport/internal/scratch"
 	"litreport/templates"
 )
 
@@ -59,11 +60,11 @@ func (s Set) fetch(ctx context.Context, dir string) error {
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return err
 	}
-	work, err := os.MkdirTemp(filepath.Dir(dir), "installing-")
+	work, err := scratch.Dir(filepath.Dir(dir), "installing-")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(work)
+	defer scratch.Remove(work)
 	if err := os.CopyFS(work, templates.Manifest); err != nil {
 		return err
 	}
