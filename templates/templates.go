@@ -2,7 +2,11 @@
 // and the manifest of the JavaScript packages that they use.
 package templates
 
-import "embed"
+import (
+	"bytes"
+	"embed"
+	"io/fs"
+)
 
 // Manifest holds the files that npm needs to install the packages.
 //
@@ -10,9 +14,18 @@ import "embed"
 var Manifest embed.FS
 
 // Theme holds the pages' templates, style sheets and scripts. The last two are joined in name order.
-//
+var Theme = texts{theme}
+
 //go:embed html css js
-var Theme embed.FS
+var theme embed.FS
+
+// texts are files whose lines end in \n, so that a binary built from a checkout with \r\n writes the same pages.
+type texts struct{ fs.ReadDirFS }
+
+func (t texts) ReadFile(name string) ([]byte, error) {
+	text, err := fs.ReadFile(t.ReadDirFS, name)
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), err
+}
 
 // Starters holds a folder for each project that `report init` offers.
 //

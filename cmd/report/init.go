@@ -28,8 +28,24 @@ func (c initCommand) Run() error {
 	if err := writeStarter(c.Dir, c.Template, c.Lang); err != nil {
 		return err
 	}
+	if err := writeAttributes(c.Dir); err != nil {
+		return err
+	}
 	fmt.Printf("Started %[1]s. Next:\n\n    report serve %[1]q    previews it as you write\n    report build %[1]q    writes out/index.html\n", c.Dir)
 	return nil
+}
+
+const keepLineEnds = "* -text"
+
+// writeAttributes keeps Git from converting line ends, as it does on Windows, and with them the hashes that verify compares.
+func writeAttributes(dir string) error {
+	name := filepath.Join(dir, ".gitattributes")
+	if _, err := os.Lstat(name); err == nil {
+		fmt.Printf("%s stays as it is. A report verifies only if Git keeps its line ends, which the line %q ensures.\n", name, keepLineEnds)
+		return nil
+	}
+	const why = "# A report verifies by the hashes of its sources, data and output, so Git must not convert their line ends.\n"
+	return os.WriteFile(name, []byte(why+keepLineEnds+"\n"), 0o666)
 }
 
 // writeStarter copies a starter into dir, unless one of its files is there already.
