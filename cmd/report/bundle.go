@@ -56,7 +56,7 @@ func (c bundleCommand) Run(ctx context.Context) error {
 	}
 	failures := terminal.Verdicts(b.Results.Cells)
 	terminal.Diagnostics(os.Stderr, failures, terminal.SourcesIn(b.Files))
-	fmt.Printf("Packed these %d files into %s. Whoever has it can read them all, hidden code and data included.\n", len(entries), c.Output)
+	fmt.Printf("Packed these %d files into %s. Whoever has it can read them all, hidden code, comments and data included.\n", len(entries), c.Output)
 	if failures != nil {
 		return doesNotHold
 	}

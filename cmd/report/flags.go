@@ -12,6 +12,7 @@ import (
 	"litreport/compute"
 	"litreport/internal/build"
 	"litreport/internal/cache"
+	"litreport/internal/scratch"
 )
 
 // engineFlags are those of every command that runs cells.
@@ -40,15 +41,20 @@ func (f engineFlags) options() (compute.Options, error) {
 	jobs := min(f.Jobs, 4*runtime.NumCPU())
 	runtime.GOMAXPROCS(jobs)
 	if f.MemoryLimit > 0 {
-		// A stranger's template or ledger can grow without end too. Publishing is safe against a sudden exit.
-		limit := max(int64(f.MemoryLimit), 1<<30)
-		compute.WatchMemory(limit, func() {
-			fmt.Fprintf(os.Stderr, "report: the pages need more memory than the limit of %d MiB\n  hint: --memory-limit sets another limit\n", limit>>20)
-			os.Exit(int(inError))
-		})
+		exitAbove(max(int64(f.MemoryLimit), 1<<30))
 	}
 	cluster, err := f.cluster()
 	return compute.Options{Jobs: jobs, Limits: compute.Limits{Time: f.TimeLimit, Memory: int64(f.MemoryLimit)}, Cluster: cluster}, err
+}
+
+// exitAbove ends the process when it holds more memory than limit. A stranger's template or ledger can grow
+// without end, and Go cannot stop a goroutine from outside. Publishing is safe against a sudden exit.
+func exitAbove(limit int64) {
+	compute.WatchMemory(limit, func() {
+		fmt.Fprintf(os.Stderr, "report: the pages need more memory than the limit of %d MiB\n", limit>>20)
+		fmt.Fprintln(os.Stderr, "  hint: --memory-limit sets another limit")
+		scratch.Exit(int(inError))
+	})
 }
 
 // sourceFlags are those of every command that builds a project.

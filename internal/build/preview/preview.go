@@ -5,15 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"net"
 	"net/http"
-	"strings"
 	"time"
-
-	"litreport/internal/build"
-	"litreport/internal/cache"
-	"litreport/internal/write/terminal"
 )
 
 // Listen opens a port on the loopback interface. A negative port stands for the usual one or, if that is taken, any.
@@ -28,28 +22,27 @@ func Listen(port int) (net.Listener, error) {
 	return Listen(0)
 }
 
-// Serve previews a project until ctx ends. It writes each build's problems and summary to log.
-func Serve(ctx context.Context, listener net.Listener, options build.Options, log io.Writer) error {
+// Serve previews the project in root until ctx ends. It writes each build's problems and summary to log.
+// Given builderArgs, this program must call BuildOnRequest.
+func Serve(ctx context.Context, listener net.Listener, root string, builderArgs []string, log io.Writer) error {
 	defer listener.Close()
-	root, _, err := build.Locate(options.Path, options.Root)
-	if err != nil {
-		return err
-	}
-	w, err := watch(root)
+	w, err := watch(root, log)
 	if err != nil {
 		return err
 	}
 	defer w.Close()
-	if file, ok := log.(fs.File); ok {
-		w.log, _ = file.Stat()
+	b, err := newBuilder(builderArgs, log)
+	if err != nil {
+		return err
 	}
+	defer b.stop()
 	site := newServer()
 	httpServer := &http.Server{Handler: site, ReadHeaderTimeout: 10 * time.Second}
 	defer httpServer.Close()
 	go httpServer.Serve(listener) //nolint:errcheck // it ends when it is closed
 
 	for ctx.Err() == nil {
-		if buildUnlessOutdated(ctx, options, w, site, log) {
+		if buildUnlessOutdated(ctx, b, w, site, log) {
 			w.waitForChange(ctx, nil)
 		}
 	}
@@ -57,36 +50,30 @@ func Serve(ctx context.Context, listener net.Listener, options build.Options, lo
 }
 
 // buildUnlessOutdated builds and publishes the project. It gives up, and reports false, as soon as a newer save outdates the build.
-func buildUnlessOutdated(ctx context.Context, options build.Options, w *watcher, site *server, log io.Writer) bool {
+func buildUnlessOutdated(ctx context.Context, b *builder, w *watcher, site *server, log io.Writer) bool {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	start, done := time.Now(), make(chan struct{})
-	var b *build.Build
+	w.catchUp()
+	done := make(chan struct{})
+	var built outcome
 	go func() {
 		defer close(done)
-		b = build.Run(ctx, options)
+		built = b.build(ctx)
 	}()
-	outdated := w.waitForChange(ctx, done)
-	if outdated {
+	if w.waitForChange(ctx, done) {
 		cancel()
 	}
 	<-done
-	defer b.Close()
 	if ctx.Err() != nil {
 		return false
 	}
 
-	var problems strings.Builder
-	terminal.Diagnostics(&problems, b.Problems, terminal.SourcesIn(b.Files))
-	fmt.Fprint(log, problems.String())
-	if b.Problems.Failed() {
-		site.fail(problems.String())
+	w.follow(built.Read, built.failed())
+	fmt.Fprint(log, built.Log)
+	if built.failed() {
+		site.fail(built.Errors)
 	} else {
-		site.publish(b.Output, b.FrontPage())
-		terminal.Diagnostics(log, terminal.Verdicts(b.Results.Cells), terminal.SourcesIn(b.Files))
-		fmt.Fprintf(log, "Built in %d ms: %s\n", time.Since(start).Milliseconds(), b.Summary())
+		site.publish(built.Files, built.Front)
 	}
-	w.follow(b)
-	options.Engine.Cache.Trim(cache.MaxSize)
 	return true
 }

@@ -2,13 +2,17 @@ package preview
 
 import (
 	"context"
+	"errors"
 	"io"
+	"log"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/fsnotify/fsnotify"
 
 	"litreport/compute"
 	"litreport/internal/build"
@@ -18,6 +22,13 @@ import (
 
 func TestMain(m *testing.M) {
 	compute.ServeIfWorker()
+	if len(os.Args) == 4 && os.Args[1] == "builder" {
+		options := build.Options{Path: os.Args[2], Engine: compute.Options{Cache: &cache.Cache{Dir: os.Args[3]}}}
+		if err := BuildOnRequest(context.Background(), options); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	os.Exit(m.Run())
 }
 
@@ -27,7 +38,7 @@ type project struct {
 }
 
 func start(t *testing.T, files map[string]string) project {
-	p := project{T: t, dir: t.TempDir()}
+	p := project{T: t, dir: filepath.Join(t.TempDir(), "work", "book")}
 	for name, text := range files {
 		p.save(name, text)
 	}
@@ -38,8 +49,8 @@ func start(t *testing.T, files map[string]string) project {
 	p.url = "http://" + listener.Addr().String() + "/"
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan error)
-	options := build.Options{Path: p.dir, Engine: compute.Options{Cache: &cache.Cache{Dir: t.TempDir()}}}
-	go func() { done <- Serve(ctx, listener, options, io.Discard) }()
+	builderArgs := []string{"builder", p.dir, t.TempDir()}
+	go func() { done <- Serve(ctx, listener, p.dir, builderArgs, io.Discard) }()
 	t.Cleanup(func() {
 		cancel()
 		if err := <-done; err != nil {
@@ -88,6 +99,51 @@ func TestFollowsData(t *testing.T) {
 	p.waitFor(">417<")
 	p.save("data/new/a.csv", "y\n400\n29\n")
 	p.waitFor(">429<")
+}
+
+// swap puts the folder with in the place of another, which moves aside.
+func (p project) swap(folder, with string) {
+	folder, with = filepath.Join(p.dir, folder), filepath.Join(p.dir, with)
+	if err := errors.Join(os.Rename(folder, folder+"-old"), os.Rename(with, folder)); err != nil {
+		p.Fatal(err)
+	}
+}
+
+func TestFollowsAFolderThatIsReplaced(t *testing.T) {
+	const text = "# Sales\n\nTotal `{calc} sum(read_csv(\"data/raw/a.csv\")[\"y\"])`.\n"
+	for _, c := range []struct{ name, folder, with, rest string }{
+		{"above a data file", "data", "new", "raw/a.csv"},
+		{"the project", ".", "../new", "data/raw/a.csv"},
+		{"above the project", "..", "../../new", "book/data/raw/a.csv"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := start(t, map[string]string{
+				"index.md": text, "../new/index.md": text, "../../new/book/index.md": text,
+				"data/raw/a.csv": "y\n417\n", c.with + "/" + c.rest: "y\n429\n",
+			})
+			p.waitFor(">417<")
+			p.swap(c.folder, c.with)
+			p.waitFor(">429<")
+			p.save("data/raw/a.csv", "y\n431\n")
+			p.waitFor(">431<")
+			p.save("more.md", "# A further chapter\n") // which only an event can tell of
+			p.waitFor("A further chapter")
+		})
+	}
+}
+
+func TestSaysWhenEventsWereLost(t *testing.T) {
+	var said strings.Builder
+	w, err := watch(t.TempDir(), &said)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer w.Close()
+	w.catchUp()
+	go func() { w.Errors <- fsnotify.ErrEventOverflow }()
+	if !w.waitForChange(t.Context(), nil) || !strings.Contains(said.String(), "overflow") {
+		t.Errorf("the log has %q", said.String())
+	}
 }
 
 func TestNoticesFileThatWasMissing(t *testing.T) {
