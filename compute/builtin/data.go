@@ -15,11 +15,14 @@ import (
 )
 
 const (
-	tableOptions = "skip=None, header=None, skip_lines=None, footer=None, decimal=None, dates=None, missing=None, types=None, text=False"
-	tableDoc     = " The header, the decimal mark and each column's type are worked out from the file. Where it is ambiguous, a message names the option that settles it: " +
+	tableOptions = "skip=None, header=None, skip_lines=None, footer=None, decimal=None, dates=None, missing=None, types=None, text=False, " +
+		"totals=None, first_year=None, times=None"
+	tableDoc = " The header, the decimal mark and each column's type are worked out from the file. Where it is ambiguous, a message names the option that settles it: " +
 		"`skip` (lines above the header), `header`, `skip_lines` (a list of lines to leave out), `footer` (rows to leave out at the end), " +
 		"`decimal` (\".\" or \",\"), `dates` (\"dmy\", \"mdy\" or \"ymd\"), `missing` (further spellings of a missing value) and " +
-		"`types` (a dict from column to \"number\", \"percent\", \"date\" or \"text\"). `text=True` keeps every cell as it is written."
+		"`types` (a dict from column to \"number\", \"percent\", \"date\" or \"text\"). `text=True` keeps every cell as it is written. " +
+		"`totals` (\"drop\" or \"keep\") is for rows that sum up others, `first_year` starts the hundred years in which two-digit years lie, " +
+		"and `times` (\"local\" or \"utc\") is for times with offsets."
 )
 
 func init() {
@@ -31,20 +34,25 @@ func init() {
 			Example: `read_csv("data/mtcars.csv")[:3]`,
 			Do: func(r *Run, path, sep, encoding string, fill bool,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types textByName, text bool,
+				totals string, firstYear int, times string,
 			) (*value.Frame, error) {
 				return r.readTable(path, tabular.ReadCSV, tabular.Options{Sep: sep, Encoding: encoding, Fill: fill,
-					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text})
+					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
+					Totals: totals, FirstYear: firstYear, Times: times})
 			},
 		},
 		Func{
-			Signature: "read_xlsx(path, sheet=None, " + tableOptions + ")",
-			Doc:       "Reads one sheet of a workbook as a frame: the one named, or else the first that is visible and not empty." + tableDoc,
-			Example:   `read_xlsx("data/sales.xlsx", sheet="Sheet1")`,
+			Signature: "read_xlsx(path, sheet=None, " + tableOptions + ", day_zero=None)",
+			Doc: "Reads one sheet of a workbook as a frame: the one named, or else the first that is visible and not empty. " +
+				"`day_zero` (\"1899-12-30\" or \"1899-12-31\") says how it counts days before 1900." + tableDoc,
+			Example: `read_xlsx("data/sales.xlsx", sheet="Sheet1")`,
 			Do: func(r *Run, path, sheet string,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types textByName, text bool,
+				totals string, firstYear int, times, dayZero string,
 			) (*value.Frame, error) {
-				return r.readTable(path, tabular.ReadXLSX, tabular.Options{Sheet: sheet,
-					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text})
+				return r.readTable(path, tabular.ReadXLSX, tabular.Options{Sheet: sheet, DayZero: dayZero,
+					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
+					Totals: totals, FirstYear: firstYear, Times: times})
 			},
 		},
 		Func{

@@ -72,7 +72,15 @@ func (r *csvReader) read(ctx context.Context, raw io.Reader, size int64) error {
 	if err != nil {
 		return err
 	}
-	text := transform.NewReader(bufio.NewReaderSize(raw, 64<<10), decode)
+	buffered := bufio.NewReaderSize(raw, 64<<10)
+	signature, err := buffered.Peek(signatureSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	if f, known := formatOf(r.source.File, signature); known {
+		return r.source.errorf(0, "this is %s, not a table of text", f.what).WithHint(f.hint)
+	}
+	text := transform.NewReader(buffered, decode)
 	start, whole, err := readStart(text)
 	if err != nil {
 		return err
@@ -100,9 +108,6 @@ func readStart(text io.Reader) ([]byte, bool, error) {
 func (r *csvReader) plan(start []byte, whole bool) error {
 	if !whole {
 		start = start[:bytes.LastIndexAny(start, "\r\n")+1]
-	}
-	if bytes.HasPrefix(start, []byte("PK\x03\x04")) {
-		return r.source.errorf(0, "this is a workbook or a zip archive, not text").WithHint("read a workbook with read_xlsx")
 	}
 	start = unixLines(start)
 	first, _, _ := bytes.Cut(start, []byte("\n"))
@@ -161,8 +166,12 @@ func (r *csvReader) undecoded(data []byte) (int, fault) {
 }
 
 func (r *csvReader) encodingFault(line int) error {
-	return r.source.errorf(line, "the file is not %s", cmp.Or(r.options.Encoding, "UTF-8")).
-		WithHint(`name its encoding, such as encoding="cp1252" (Western European) or encoding="cp932" (Japanese)`)
+	if r.options.Encoding != "" {
+		return r.source.errorf(line, "the file is not %s", r.options.Encoding).
+			WithHint("it has another encoding, or is not text: save it as CSV in UTF-8, and leave out encoding=")
+	}
+	return r.source.errorf(line, "the file is not UTF-8").
+		WithHint(`name its encoding, such as encoding="cp1252" (Western European), encoding="cp932" (Japanese) or encoding="utf-16le"`)
 }
 
 // findSeparator returns the separator that cuts the most lines into the same number of fields. Commas also occur
@@ -221,13 +230,12 @@ func (r *csvReader) choosePlain() {
 	if r.plain == nil {
 		r.plain = make([]bool, len(r.head.names))
 		for j, name := range r.head.names {
-			r.plain[j] = !r.options.Text && !r.options.mayDeclare(name) && !slices.ContainsFunc(r.head.body, func(row record) bool {
-				if j >= len(row.cells) {
-					return false
-				}
-				_, ok := r.plainOrMissing(row.cells[j])
-				return !ok
-			})
+			cells := r.head.column(j)
+			r.plain[j] = !r.options.Text && !r.options.mayDeclare(name) && !mayNumber(name, cells) &&
+				!slices.ContainsFunc(cells, func(cell string) bool {
+					_, ok := r.plainOrMissing(cell)
+					return !ok
+				})
 		}
 	}
 	for j, name := range r.head.names {

@@ -76,11 +76,13 @@ func matches(got, want string) bool {
 
 const clean = `x=1.5,3 y=2,4`
 
-var forms = []struct {
+type form struct {
 	name, content string
 	options       Options
 	want          string
-}{
+}
+
+var forms = []form{
 	{name: "clean", content: "x,y\n1.5,2\n3,4\n", want: clean},
 	{name: "byte-order mark", content: "\ufeff\"x\",\"y\"\n1.5,2\n3,4", want: clean},
 	{name: "line ends", content: "x,y\r\n1.5,2\r3,4\n", want: clean},
@@ -128,7 +130,7 @@ var forms = []struct {
 	{name: "totals", content: "k,v\na,1\nb,2\nTotal,3\n", want: `error: d.csv, line 4: "Total"…footer=1…`},
 	{name: "totals and a note", content: "x,y\n1.5,2\n3,4\nTotal,6\n\nOur own survey\n", want: "error: d.csv, line 4…footer=2…"},
 	{name: "footer", content: "x,y\n1.5,2\n3,4\nTotal,6\n\nSource: us\n", options: Options{Footer: new(2)}, want: clean},
-	{name: "unnamed totals", content: "year,v\n2021,10\n2022,20\n2023,40\n,70\n", want: "… warning: d.csv, line 5: the last row is the sum…footer=1…"},
+	{name: "unnamed totals", content: "year,v\n2021,10\n2022,20\n2023,40\n,70\n", want: "error: d.csv, line 5: …sums up others…footer=1…"},
 	{name: "total as a category", content: "k,v\nTotal,1\nb,2\nTotal,3\n", want: `k="Total","b","Total" v=1,2,3`},
 	{name: "short line", content: "x,y\n1,2\n3\n4,5\n", want: "error: d.csv, line 3: the header has 2 fields, but this line has 1…fill=True…"},
 	{name: "short line, filled", content: "x,y\n1,2\n3\n4,5\n", options: Options{Fill: true}, want: "x=1,3,4 y=2,_,5"},
@@ -141,7 +143,10 @@ var forms = []struct {
 	{name: "gaps at both ends of one column", content: "y\n\n3\n\"\"\n", want: "y=_,3,_"},
 	{name: "missing", content: "x,t\n1,a\nNA,NA\n-,-\nn/a,None\n.,\n", want: `x=1,_,_,_,_ t="a","","-","None",""`},
 	{name: "missing code", content: "x,t\n-999.0,a\n2,unknown\n", options: Options{Missing: []string{"-999", "unknown"}}, want: `x=_,2 t="a",""`},
-	{name: "Namibia", content: "c\nDE\nNA\n", want: `c="DE","" warning: d.csv, line 3: "NA"…`},
+	{name: "Namibia", content: "c\nDE\nNA\n", want: `error: d.csv, line 3: "NA"…missing=["NA"]…`},
+	{name: "North America", content: "c\nEMEA\nNA\nAPAC\n", want: `error: d.csv, line 3: "NA"…`},
+	{name: "NA among other codes", content: "c\nNY\nNA\nCA\n", want: `c="NY","","CA"`},
+	{name: "fractions among percentages", content: "p\n5%\n0.07\n", options: Options{Types: map[string]string{"p": "percent"}}, want: "error: d.csv, line 3…"},
 	{name: "Namibia, said", content: "c\nDE\nNA\n", options: Options{Types: map[string]string{"c": "text"}}, want: `c="DE","NA"`},
 	{name: "bad cell", content: "y\n1\n12..5\n3\n", want: `y="1","12..5","3" warning: d.csv, line 3: "12..5" in column "y" is not a number…`},
 	{name: "what only Go reads", content: "a,b,c,d\n1,1,1,1\n0x1p4,Infinity,1_0,1e999\n", want: `…"0x1p4" in…"Infinity" in…"1_0" in…"1e999" in…`},
@@ -188,7 +193,7 @@ var forms = []struct {
 	{name: "financial years", content: "y\n2010-11\n2011-12\n", want: `y="2010-11","2011-12"`},
 	{name: "months like financial years", content: "m\n2010-11\n2010-12\n", want: "m=2010-11-01,2010-12-01"},
 	{name: "lower-case clock", content: "k;d\n1;1/31/2024, 9:30 pm\n", want: "k=1 d=2024-01-31 21:30:00"},
-	{name: "times", content: "d\n2024-01-31T09:30:00Z\n2024-01-31 15:00+05:30\n1/31/2024 9:30 AM\n", want: "d=2024-01-31 09:30:00,2024-01-31 09:30:00,2024-01-31 09:30:00"},
+	{name: "times", content: "d\n2024-01-31T09:30:00Z\n2024-01-31 15:00+05:30\n1/31/2024 9:30 AM\n", options: Options{Times: "utc"}, want: "d=2024-01-31 09:30:00,2024-01-31 09:30:00,2024-01-31 09:30:00"},
 	{name: "day first", content: "d\n01/02/2024\n13/02/2024\n", want: "d=2024-02-01,2024-02-13"},
 	{name: "month first", content: "d\n01/02/2024\n1/13/2024\n", want: "d=2024-01-02,2024-01-13"},
 	{name: "either first", content: "d\n01/01/2024\n01/02/2024\n", want: `error: d.csv, line 3: "01/02/2024"…1 February 2024 or 2 January 2024…dates="dmy"…`},
@@ -207,7 +212,10 @@ var forms = []struct {
 	{name: "workbook", content: "PK\x03\x04", want: "error: …read_xlsx"},
 }
 
-func TestForms(t *testing.T) {
+func TestForms(t *testing.T) { checkForms(t, forms) }
+
+func checkForms(t *testing.T, forms []form) {
+	t.Helper()
 	for _, form := range forms {
 		if got := outcome(readCSV(form.content, form.options)); !matches(got, form.want) {
 			t.Errorf("%s:\n got %s\nwant %s", form.name, got, form.want)

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,12 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	secondsPerDay = 86400
+	serialOf1970  = 25569 // as spreadsheets count days
+	daysTo1904    = 1462  // from which some of them count instead
 )
 
 var dateOrders = []string{"dmy", "mdy", "ymd"}
@@ -47,6 +54,29 @@ func withTimes(days ...string) []string {
 	return layouts
 }
 
+// A moment is a date as it is written.
+type moment struct {
+	clock     time.Time // the day and the time of day, as if in UTC
+	offset    int       // in seconds east of UTC
+	hasOffset bool
+	shortYear bool // the year has two digits, and stands between 1969 and 2068 for now
+}
+
+func parseMoment(layout, text string) (moment, bool) {
+	t, err := time.ParseInLocation(layout, text, time.UTC)
+	if err != nil {
+		return moment{}, false
+	}
+	_, offset := t.Zone()
+	return moment{
+		clock: t.UTC().Add(time.Duration(offset) * time.Second), offset: offset,
+		hasOffset: strings.Contains(layout, "Z07") || strings.HasSuffix(layout, "UTC"), shortYear: !strings.Contains(layout, "2006"),
+	}, true
+}
+
+// firstDoubtfulYear is where Excel, which reads two-digit years from 1930 on, and POSIX, from 1969 on, start to disagree.
+const firstDoubtfulYear = 2030
+
 // A dateReader reads dates in one order of day, month and year. It tries first the layout that fitted last.
 type dateReader struct {
 	layouts []string
@@ -55,19 +85,19 @@ type dateReader struct {
 
 func newDateReader(order string) *dateReader { return &dateReader{layouts: dateLayouts()[order]} }
 
-func (r *dateReader) read(cell string) (float64, bool) {
+func (r *dateReader) read(cell string) (moment, bool) {
 	if len(cell) < 6 || len(cell) > 60 || !strings.ContainsAny(cell, "0123456789０１２") {
-		return 0, false
+		return moment{}, false
 	}
 	cell = firstMonthOfQuarter(shortenMonth(strings.ToUpper(norm.NFKC.String(cell))))
 	for n := range r.layouts {
 		i := (r.last + n) % len(r.layouts)
-		if t, err := time.Parse(r.layouts[i], cell); err == nil {
+		if m, ok := parseMoment(r.layouts[i], cell); ok {
 			r.last = i
-			return seconds(t), true
+			return m, true
 		}
 	}
-	return 0, false
+	return moment{}, false
 }
 
 // monthNames maps the English, German and French names of the months, whole and short, to the layouts' "Jan".
@@ -123,9 +153,14 @@ func firstMonthOfQuarter(cell string) string {
 }
 
 // DateParser returns a function that reads dates in the order "dmy", "mdy" or "ymd". For the order "" it reads only
-// those whose spelling leaves no doubt.
+// those whose spelling leaves no doubt. In no order does it read a year whose century is in doubt, or a time
+// with an offset from UTC, which a date cannot hold.
 func DateParser(order string) (func(text string) (seconds float64, ok bool), error) {
-	return newDateReader(order).read, Options{Dates: order}.check()
+	reader := newDateReader(order)
+	return func(text string) (float64, bool) {
+		m, ok := reader.read(text)
+		return seconds(m.clock), ok && m.offset == 0 && (!m.shortYear || m.clock.Year() < firstDoubtfulYear)
+	}, Options{Dates: order}.check()
 }
 
 // seconds returns a time as a column of dates holds it.
@@ -142,17 +177,21 @@ const shortMonth = "Jan-06"
 
 // declaredDate reads what counts as a date only when the author says so: 2024, 202401, 20240131, Jan-24,
 // or a spreadsheet's serial number.
-func declaredDate(cell string) (float64, bool) {
-	if t, err := time.Parse(shortMonth, shortenMonth(strings.ToUpper(cell))); err == nil {
-		return seconds(t), true
+func declaredDate(cell string, from1904 bool) (moment, bool) {
+	if m, ok := parseMoment(shortMonth, shortenMonth(strings.ToUpper(cell))); ok {
+		return m, true
 	}
 	if layout := map[int]string{4: "2006", 6: "200601", 8: "20060102"}[len(cell)]; layout != "" && allDigits(cell) {
-		t, err := time.Parse(layout, cell)
-		return seconds(t), err == nil
+		return parseMoment(layout, cell)
 	}
-	const serialOf1970 = 25569
 	days, ok := plainCell([]byte(cell), '.')
-	return math.Round((days - serialOf1970) * 86400), ok && days >= 10_000 && days < 100_000
+	if !ok || days < 10_000 || days >= 100_000 {
+		return moment{}, false
+	}
+	if from1904 {
+		days += daysTo1904
+	}
+	return moment{clock: time.Unix(int64(math.Round((days-serialOf1970)*secondsPerDay)), 0).UTC()}, true
 }
 
 // startsWithDates reports whether at least half of the column's first values are dates.
@@ -179,47 +218,109 @@ func (c *typer) readDates() error {
 	if c.options.Dates != "" {
 		orders = []string{c.options.Dates}
 	}
-	var best []float64
-	bestOrder := ""
+	var best dateReading
 	for _, order := range append([]string{""}, orders...) {
-		values := c.datesUntilBad(order)
-		if len(values) > len(best) {
-			best, bestOrder = values, order
-		} else if len(values) == len(c.Texts) {
-			for i, x := range values {
-				if x != best[i] && !math.IsNaN(x) {
-					return c.errorf(i, "may be %s or %s", inWords(best[i]), inWords(x)).
-						WithHint(fmt.Sprintf("pass dates=%q for the first or dates=%q for the second, or %s", bestOrder, order, c.as("text")))
+		reading := c.datesUntilBad(order)
+		if len(reading.values) > len(best.values) {
+			best = reading
+		} else if len(reading.values) == len(c.Texts) {
+			for i, x := range reading.values {
+				if x != best.values[i] && !math.IsNaN(x) {
+					return c.errorf(i, "may be %s or %s", inWords(best.values[i]), inWords(x)).
+						WithHint(fmt.Sprintf("pass dates=%q for the first or dates=%q for the second, or %s", best.order, order, c.as("text")))
 				}
 			}
 		}
-		if len(best) == len(c.Texts) && bestOrder == "" {
+		if len(best.values) == len(c.Texts) && best.order == "" {
 			break
 		}
 	}
-	if len(best) < len(c.Texts) {
-		return c.badCell(len(best), "a date like the others")
+	if len(best.values) < len(c.Texts) {
+		return c.badCell(len(best.values), "a date like the others")
 	}
-	c.Kind, c.Numbers, c.Texts = Dates, best, nil
+	if err := c.checkCentury(best); err != nil {
+		return err
+	}
+	if c.options.Times == "" && best.zones != nil {
+		c.zones, c.written = best.zones, c.Texts
+	}
+	c.Kind, c.Numbers, c.Texts = Dates, best.values, nil
 	return nil
 }
 
-func (c *typer) datesUntilBad(order string) []float64 {
+// A dateReading is a column read in one order, up to the first cell that does not fit.
+type dateReading struct {
+	order  string
+	values []float64
+	zones  []zoned
+	// earliest and latest are the extreme two-digit years, or 0, and latestRow has the latter.
+	earliest, latest, latestRow int
+}
+
+func (c *typer) datesUntilBad(order string) dateReading {
 	reader, declared := newDateReader(order), c.declared() == "date"
-	var values []float64
-	for _, cell := range c.Texts {
-		x, ok := math.NaN(), c.absent(cell)
-		if !ok && declared {
-			x, ok = declaredDate(cell)
+	r := dateReading{order: order}
+	for i, cell := range c.Texts {
+		if c.absent(cell) {
+			r.values = append(r.values, math.NaN())
+			continue
+		}
+		m, ok := moment{}, false
+		if declared {
+			m, ok = declaredDate(cell, c.options.from1904)
 		}
 		if !ok {
-			if x, ok = reader.read(cell); !ok {
-				break
-			}
+			m, ok = reader.read(cell)
 		}
-		values = append(values, x)
+		if ok && m.shortYear && c.options.FirstYear != 0 {
+			m, ok = m.within(c.options.FirstYear)
+		}
+		if !ok {
+			break
+		}
+		r.add(i, m, c.options.Times == "utc")
 	}
-	return values
+	return r
+}
+
+func (r *dateReading) add(row int, m moment, inUTC bool) {
+	x := seconds(m.clock)
+	if inUTC {
+		x -= float64(m.offset)
+	}
+	r.values = append(r.values, x)
+	if m.hasOffset && (len(r.zones) == 0 || len(r.zones) == 1 && r.zones[0].offset != m.offset) {
+		r.zones = append(r.zones, zoned{row, m.offset})
+	}
+	if !m.shortYear {
+		return
+	}
+	year := m.clock.Year()
+	if r.earliest = min(cmp.Or(r.earliest, year), year); year > r.latest {
+		r.latest, r.latestRow = year, row
+	}
+}
+
+// within moves a two-digit year into the hundred years from first on, unless the day is not in that year.
+func (m moment) within(first int) (moment, bool) {
+	year := first + ((m.clock.Year()-first)%100+100)%100
+	moved := m.clock.AddDate(year-m.clock.Year(), 0, 0)
+	exists := moved.Day() == m.clock.Day()
+	m.clock, m.shortYear = moved, false
+	return m, exists
+}
+
+var birthName = lazyPattern(`(?i)birth|born|(^|[\W_])dob($|[\W_])|geburt|naissance|nacimiento|生年`)
+
+// checkCentury refuses a two-digit year that may be of either century. It does not ask the clock, so that a report stays the same.
+func (c *typer) checkCentury(r dateReading) error {
+	bornLongAgo := r.latest >= 2020 && r.earliest < 2000 && birthName().MatchString(c.Name)
+	if r.latest < firstDoubtfulYear && !bornLongAgo {
+		return nil
+	}
+	return c.errorf(r.latestRow, "may be in %d or in %d", r.latest-100, r.latest).
+		WithHint(fmt.Sprintf("first_year=%d reads two-digit years as %[1]d to %d, and first_year=2000 as 2000 to 2099",
+			min(1930, r.latest-100), min(1930, r.latest-100)+99))
 }
 
 func inWords(date float64) string {

@@ -1,19 +1,21 @@
 package tabular
 
 import (
+	"cmp"
 	"fmt"
-	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"litreport/internal/diag"
 )
 
-// This file holds the warnings: readings that are probably right, but would do harm unseen if they were not.
+// This file holds the doubts. A reading that cannot change a number unseen gets a warning. Any other leaves its column
+// flawed, or stops the reading.
 
 // doubtTitles notices a row above the header that may belong to the table, being next to it or about as wide.
 // One cell above several names, with numbers below those, leaves no doubt.
@@ -34,9 +36,7 @@ func (t *Table) doubtTitles(titles, table []record) {
 	}
 }
 
-var dateName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(^|[\W_])(date|datum|fecha|day|month|timestamp)($|[\W_])|日付|年月`)
-})
+var dateName = lazyPattern(`(?i)(^|[\W_])(date|datum|fecha|day|month|timestamp)($|[\W_])|日付|年月`)
 
 // doubtSerials notices dates that a spreadsheet has saved as numbers.
 func (c *typer) doubtSerials() {
@@ -44,79 +44,99 @@ func (c *typer) doubtSerials() {
 		return
 	}
 	first := strconv.FormatFloat(c.Numbers[0], 'f', -1, 64)
-	if _, ok := declaredDate(first); ok {
+	if _, ok := declaredDate(first, false); ok {
 		doubt := c.source.errorf(int(c.lines[0]), "%s in column %q is read as a number, but may stand for a date", first, c.Name).
 			WithHint(fmt.Sprintf("pass %s or %s", c.as("date"), c.as("number")))
 		c.doubt = &doubt
 	}
 }
 
-// doubtMonths notices a spreadsheet's Jan-24, which does not say whether 24 is the year or the day.
-func (c *typer) doubtMonths() {
-	if _, err := time.Parse(shortMonth, shortenMonth(strings.ToUpper(c.Texts[0]))); err == nil {
-		c.doubt = new(c.errorf(0, "is read as text, since its number may be a year or a day").
-			WithHint(fmt.Sprintf("%s reads it as a month and a year, and %s keeps it", c.as("date"), c.as("text"))))
-	}
+func (c *typer) refuseFormula() error {
+	line := int(c.lines[slices.Index(c.Texts, noValue)])
+	return c.flawed(c.source.errorf(line, "a formula in column %q was saved without its value", c.Name).
+		WithHint(fmt.Sprintf("open the workbook in a spreadsheet program and save it again, or pass missing=[%q]", noValue)))
 }
 
-// doubtNA notices an NA among short codes, where it may be Namibia or North America.
-func (c *typer) doubtNA() {
-	isWord := func(cell string) bool { return len(cell) > 5 || strings.ToUpper(cell) != cell }
-	isCode := func(cell string) bool { return len(cell) == 2 && cell != "NA" && !isDigit(cell[1]) }
+// readTexts settles a column that is neither numbers, dates nor Booleans.
+func (c *typer) readTexts() error {
+	if err := c.checkNA(); err != nil {
+		return err
+	}
+	c.blankMissing()
+	if flaw := cmp.Or(c.shortMonths(), c.twoSpellings()); flaw != nil {
+		return c.flawed(*flaw)
+	}
+	return nil
+}
+
+// shortMonths notices a spreadsheet's Jan-24, which does not say whether 24 is the year or the day, and sorts after Feb-24.
+func (c *typer) shortMonths() *diag.Diagnostic {
+	i := max(0, slices.IndexFunc(c.Texts, isFilled))
+	if _, err := time.Parse(shortMonth, shortenMonth(strings.ToUpper(c.Texts[i]))); err != nil {
+		return nil
+	}
+	return new(c.errorf(i, "is read as text, since its number may be a year or a day").
+		WithHint(fmt.Sprintf("%s reads it as a month and a year, and %s keeps it", c.as("date"), c.as("text"))))
+}
+
+// checkNA refuses an NA among the codes of countries or continents, where it may be Namibia or North America.
+func (c *typer) checkNA() error {
 	i := slices.Index(c.Texts, "NA")
-	if i >= 0 && !slices.Contains(c.options.Missing, "NA") && !slices.ContainsFunc(c.Texts, isWord) && slices.ContainsFunc(c.Texts, isCode) {
-		c.doubt = new(c.errorf(i, "is read as missing, but may be a code like the others").
-			WithHint(fmt.Sprintf(`%s keeps it, and missing=["NA"] confirms that it is missing`, c.as("text"))))
+	if i < 0 || slices.Contains(c.options.Missing, "NA") {
+		return nil
 	}
+	places, others := 0, 0
+	for _, cell := range c.Texts {
+		switch {
+		case meansMissing(cell):
+		case isPlaceCode(cell):
+			places++
+		default:
+			others++
+		}
+		if 10*others > len(c.Texts) {
+			return nil
+		}
+	}
+	if places <= 9*others {
+		return nil
+	}
+	return c.errorf(i, "may be missing, or a code like the others").
+		WithHint(fmt.Sprintf(`%s keeps it, and missing=["NA"] reads it as missing`, c.as("text")))
 }
 
-// doubtSpellings notices a category that is spelt in two ways, and would so make two groups.
-func (c *typer) doubtSpellings() {
-	const maxCategories = 500
+func isPlaceCode(cell string) bool {
+	switch cell {
+	case "EU", "OC", "AN", "AP", "UK", "EMEA", "APAC", "APJ", "LATAM", "LAC", "MEA", "MENA", "ANZ", "ROW", "ASIA":
+		return true
+	}
+	if len(cell) != 2 || strings.ToUpper(cell) != cell {
+		return false
+	}
+	region, err := language.ParseRegion(cell)
+	return err == nil && region.IsCountry()
+}
+
+// maxCategories is the most distinct texts that a column is expected to repeat.
+const maxCategories = 500
+
+// twoSpellings notices a category that is spelt in two ways, and would so make two groups.
+func (c *typer) twoSpellings() *diag.Diagnostic {
 	seen, byFolded := map[string]bool{"": true}, map[string]string{}
 	for i, cell := range c.Texts {
 		if seen[cell] {
 			continue
 		}
 		if seen[cell] = true; len(seen) > maxCategories {
-			return
+			break
 		}
 		folded := strings.TrimSuffix(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(cell))), " "), ".")
 		folded = strings.ReplaceAll(folded, "’", "'")
-		if other, ok := byFolded[folded]; ok && c.doubt == nil {
-			c.doubt = new(c.errorf(i, "counts as another value than %q", excerpt(other)).
+		if other, ok := byFolded[folded]; ok {
+			return new(c.errorf(i, "counts as another value than %q", excerpt(other)).
 				WithHint("correct one of them if they are the same, or else pass " + c.as("text")))
 		}
 		byFolded[folded] = cell
 	}
-}
-
-// doubtSums notices a last row of totals under a label that checkFooter does not know, or under none.
-func (t *Table) doubtSums() {
-	last := len(t.Lines) - 1
-	if last < 3 || len(t.Columns) < 2 || t.Columns[0].Kind != Texts && !math.IsNaN(t.Columns[0].Numbers[last]) {
-		return
-	}
-	sums, others := 0, 0
-	for _, c := range t.Columns {
-		if c.Kind != Numbers || math.IsNaN(c.Numbers[last]) || c.Numbers[last] == 0 {
-			continue
-		}
-		sum := 0.0
-		for _, x := range c.Numbers[:last] {
-			if !math.IsNaN(x) {
-				sum += x
-			}
-		}
-		// Small counts add up by chance.
-		if math.Abs(sum-c.Numbers[last]) <= 1e-9*math.Abs(sum) && (math.Abs(sum) > 20 || sum != math.Trunc(sum)) {
-			sums++
-		} else {
-			others++
-		}
-	}
-	if sums > 0 && sums >= others {
-		t.warn(t.Source.errorf(int(t.Lines[last]), "the last row is the sum of those above it").
-			WithHint("footer=1 leaves it out, and footer=0 keeps it as data"))
-	}
+	return nil
 }

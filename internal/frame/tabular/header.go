@@ -95,6 +95,17 @@ type head struct {
 	body     []record // the rest of the sample
 }
 
+// column returns the sampled cells of column j.
+func (h head) column(j int) []string {
+	var cells []string
+	for _, r := range h.body {
+		if j < len(r.cells) {
+			cells = append(cells, r.cells[j])
+		}
+	}
+	return cells
+}
+
 // single reports whether the table has one column, in which case an empty line is a missing value.
 func (h head) single() bool {
 	used := 0
@@ -174,12 +185,12 @@ func (t *Table) checkUnits(h head, o Options) error {
 		return nil
 	}
 	row, below := h.body[0], h.body[1:min(len(h.body), 6)]
-	if row.holdsData() || row.count(isDate) > 0 {
+	if row.holdsData() || row.count(isDate) > 0 || row.hasNumber() && labelOf(row.first()) > hint {
 		return nil
 	}
 	var units []string
 	for j, cell := range row.cells {
-		if !meansMissing(cell) && !slices.Contains(o.Missing, cell) && holdsOnlyData(below, j) {
+		if !meansMissing(cell) && cell != noValue && !slices.Contains(o.Missing, cell) && holdsOnlyData(below, j) {
 			units = append(units, cell)
 		}
 	}

@@ -29,8 +29,13 @@ type gathered struct {
 func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
 	t.cutRows(g.lastFilled, o)
 	t.nameColumns(g.head.lastLine)
+	if !o.Text || o.Totals == "drop" {
+		if err := t.settleTotals(g, o); err != nil {
+			return err
+		}
+	}
 	if o.Footer == nil && !o.Text {
-		if err := t.checkFooter(); err != nil {
+		if err := t.checkNotes(); err != nil {
 			return err
 		}
 	}
@@ -50,15 +55,16 @@ func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
 		g.proven |= c.proven
 	}
 	err = parallel.For(ctx, len(columns), func(j int) error { return columns[j].settle(g) })
+	if err = cmp.Or(err, checkOffsets(columns)); err != nil {
+		return err
+	}
 	for _, c := range columns {
 		if c.doubt != nil {
 			t.warn(*c.doubt)
 		}
 	}
-	if o.Footer == nil {
-		t.doubtSums()
-	}
-	return err
+	t.labelRows(g.head, o)
+	return nil
 }
 
 func (t *Table) checkTypes(types map[string]string) error {
@@ -87,6 +93,9 @@ type typer struct {
 	numeric bool  // at least half of the values are numbers
 	proven  marks // by those numbers
 	doubt   *diag.Diagnostic
+
+	zones   []zoned  // the first row with an offset, and the first with another
+	written []string // the cells of a column that has those
 }
 
 func (c *typer) declared() string { return c.options.Types[c.Name] }
@@ -125,6 +134,9 @@ func (c *typer) survey() {
 	if c.Kind != Texts || c.declared() == "text" || c.declared() == "date" {
 		return
 	}
+	if _, certain := numbering(c.Name, c.Texts); c.declared() == "" && (certain || arePhoneNumbers(c.Texts)) {
+		return
+	}
 	numbers, others, identifiers, unit := 0, 0, false, ""
 	for _, cell := range c.Texts {
 		if c.absent(cell) {
@@ -138,34 +150,37 @@ func (c *typer) survey() {
 		if n.marks != 0 && !n.bare() {
 			unit = cmp.Or(unit, n.unit)
 		}
-		if n.bare() || n.marks != 0 && n.unit == unit {
+		if n.bare() || n.marks != 0 && n.unit == unit || isIdentifier(cell) {
 			numbers, c.proven, identifiers = numbers+1, c.proven|n.proof(), identifiers || isIdentifier(cell)
 		} else if others++; 2*others > len(c.Texts) {
 			break
 		}
 	}
-	c.numeric = c.declared() != "" || numbers >= others && (!identifiers || c.proven != 0)
+	c.numeric = c.declared() != "" || numbers >= others && (!identifiers || c.proven != 0 || slices.ContainsFunc(c.Texts, hasSignedExponent))
 	if !c.numeric {
 		c.proven = 0
 	}
 }
 
 func (c *typer) settle(g gathered) error {
+	if c.source.Sheet != "" && !slices.Contains(c.options.Missing, noValue) && slices.Contains(c.Texts, noValue) {
+		return c.refuseFormula()
+	}
 	switch {
 	case c.numeric:
+		if possible, _ := numbering(c.Name, c.Texts); possible && c.declared() == "" {
+			return c.refuseNumbering()
+		}
 		if err := c.readNumbers(g); err != nil {
 			return err
 		}
 	case c.Kind != Texts:
 	case c.declared() == "text":
 		c.blankMissing()
-	case c.declared() == "date" || c.startsWithDates() && !c.spansYears():
+	case c.declared() == "date" || c.startsWithDates() && !c.spansYears() && !versionName().MatchString(c.Name):
 		return c.readDates()
 	case !c.readBooleans():
-		c.doubtMonths()
-		c.doubtNA()
-		c.blankMissing()
-		c.doubtSpellings()
+		return c.readTexts()
 	}
 	if c.Kind == Numbers {
 		c.blankCodes()
@@ -195,6 +210,7 @@ func (c *typer) decimalMark(g gathered) marks {
 func (c *typer) readNumbers(g gathered) error {
 	mark := c.decimalMark(g)
 	values, unit := make([]float64, len(c.Texts)), ""
+	signs := c.declared() == "percent" && slices.ContainsFunc(c.Texts, func(cell string) bool { return strings.HasSuffix(cell, "%") })
 	for i, cell := range c.Texts {
 		if c.absent(cell) {
 			values[i] = math.NaN()
@@ -210,25 +226,27 @@ func (c *typer) readNumbers(g gathered) error {
 		case n.unit != "" && unit != "" && n.unit != unit:
 			return c.flawed(c.errorf(i, "is in %s, but the values above it are in %s", n.unit, unit).WithHint("convert them to one unit, or pass " + c.as("text")))
 		case n.unit == "%" && c.declared() == "":
-			return c.flawed(c.errorf(i, "may be %v or %v", n.value(mark), hundredth(n.value(mark))).
+			return c.flawed(c.errorf(i, "may be %v or %v", n.value(mark), shifted(n.value(mark), -2)).
 				WithHint(fmt.Sprintf("%s drops the sign, and %s divides by 100", c.as("number"), c.as("percent"))))
+		case c.declared() == "percent" && signs && n.unit == "" && n.value(mark) != 0 && math.Abs(n.value(mark)) < 1:
+			return c.errorf(i, "may be a fraction or a percentage, since others have a %% sign").WithHint("write all of them in one way")
 		case !n.bare() && c.declared() == "":
 			return c.flawed(c.errorf(i, "is a number with a unit").
 				WithHint(fmt.Sprintf("%s drops the unit, and %s keeps the column as text", c.as("number"), c.as("text"))))
 		}
 		values[i], unit = n.value(mark), cmp.Or(unit, n.unit)
 		if c.declared() == "percent" {
-			values[i] = hundredth(values[i])
+			values[i] = shifted(values[i], -2)
 		}
 	}
 	c.Kind, c.Numbers, c.Texts = Numbers, values, nil
 	return nil
 }
 
-// hundredth moves the decimal point, since 1.1/100 is not the number nearest to 0.011.
-func hundredth(x float64) float64 {
-	if shifted, err := strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e-2", 64); err == nil {
-		return shifted
+// shifted moves the decimal point, since 1.1/100 is not the number nearest to 0.011.
+func shifted(x float64, places int) float64 {
+	if y, err := strconv.ParseFloat(strconv.FormatFloat(x, 'f', -1, 64)+"e"+strconv.Itoa(places), 64); err == nil {
+		return y
 	}
 	return x
 }

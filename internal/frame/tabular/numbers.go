@@ -182,15 +182,6 @@ func countDigits(text string) int {
 
 func allDigits(text string) bool { return text != "" && countDigits(text) == len(text) }
 
-// isIdentifier reports whether a cell is digits that would not survive as a number.
-func isIdentifier(cell string) bool {
-	if !allDigits(strings.TrimPrefix(cell, "-")) || strings.HasPrefix(cell, "-0") {
-		return false
-	}
-	_, isNumber := plainCell([]byte(cell), noMark)
-	return !isNumber
-}
-
 // meansMissing knows the spellings of a missing value that hold in a column of any kind.
 func meansMissing(cell string) bool {
 	switch cell {

@@ -20,7 +20,7 @@ func isDigit(c byte) bool { return c-'0' < 10 }
 
 // plainNumber reads the number at the start of text as programs write it: a sign, digits with the decimal mark,
 // and an exponent. It returns the correctly rounded value and its length in bytes. The length is 0 if there is no
-// such number, or if the digits may be an identifier: they have a leading zero or are more than a float64 keeps.
+// such number, or if the digits may be an identifier: see isIdentifier.
 func plainNumber(text []byte, mark byte) (float64, int) {
 	if len(text) == 0 {
 		return 0, 0
@@ -47,6 +47,9 @@ func plainNumber(text []byte, mark byte) (float64, int) {
 		return 0, 0
 	}
 	if i < len(text) && text[i]|0x20 == 'e' {
+		if i == whole && i+1 < len(text) && isDigit(text[i+1]) && isCodeWithE(whole, text[i]) {
+			return 0, 0
+		}
 		return longNumber(text, i+exponentLength(text[i:]), mark)
 	}
 	overflowed := whole+decimals >= len(powersOfTen)

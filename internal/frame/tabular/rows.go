@@ -3,23 +3,14 @@ package tabular
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
-	"sync"
 )
 
 // A misfit is a record whose number of fields is not the header's. It is an error unless its row is left out.
 type misfit struct{ line, fields int }
 
-var (
-	totalPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^((grand |overall )?totals?|sum|summe|gesamt|insgesamt|totale|totaal|合\s*計|総計|計|合计|总计|합계):?$`)
-	})
-	notePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^((sources?|notes?|quelle)\s*:|[*#©] |[(（]?(注|出典|出所|資料)[)）:：\d]|※)`)
-	})
-)
+var notePattern = lazyPattern(`(?i)^((sources?|notes?|quelle)\s*:|[*#©] |[(（]?(注|出典|出所|資料)[)）:：\d]|※)`)
 
 func (c Column) isEmpty() bool {
 	return !slices.ContainsFunc(c.Texts, isFilled) && !slices.ContainsFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
@@ -51,7 +42,11 @@ func (t *Table) cutRows(lastFilled int, o Options) {
 		}
 	}
 	slices.Sort(skipped)
-	skipped = slices.Compact(skipped)
+	t.keepRows(n, slices.Compact(skipped))
+}
+
+// keepRows keeps the first n rows, apart from those skipped.
+func (t *Table) keepRows(n int, skipped []int) {
 	t.Lines = without(t.Lines[:n], skipped)
 	for j := range t.Columns {
 		if c := &t.Columns[j]; c.Kind == Texts {
@@ -63,43 +58,37 @@ func (t *Table) cutRows(lastFilled int, o Options) {
 }
 
 func without[T any](values []T, sortedIndices []int) []T {
-	for _, i := range slices.Backward(sortedIndices) {
-		values = slices.Delete(values, i, i+1)
+	if len(sortedIndices) == 0 {
+		return values
 	}
-	return values
+	kept := values[:sortedIndices[0]]
+	for k, i := range sortedIndices {
+		end := len(values)
+		if k+1 < len(sortedIndices) {
+			end = sortedIndices[k+1]
+		}
+		kept = append(kept, values[i+1:end]...)
+	}
+	return kept
 }
 
-// checkFooter refuses totals and notes at the end of a table, which would otherwise count as observations.
-func (t *Table) checkFooter() error {
+// checkNotes refuses notes at the end of a table, which would otherwise count as observations.
+func (t *Table) checkNotes() error {
 	const reach = 10
 	var found error
 	for n := 1; n <= reach && n < len(t.Lines); n++ {
 		i := len(t.Lines) - n
 		row := t.row(i)
-		alone := row.filled() == 1 && len(t.Columns) > 1
-		setOff := t.Lines[i] > t.Lines[i-1]+1 && !row.holdsData() && t.row(i-1).filled() > 1
-		what := ""
-		switch {
-		case totalPattern().MatchString(row.first()) && !t.repeatsAbove(i, row.first()):
-			what = "a row of totals"
-		case alone && (setOff || notePattern().MatchString(row.first())):
-			what = "a note below the table"
-		case !alone:
-			return found
-		default:
-			continue
+		if row.filled() != 1 || len(t.Columns) == 1 {
+			break
 		}
-		found = t.Source.errorf(row.line, "%q looks like %s", excerpt(row.first()), what).
-			WithHint(fmt.Sprintf("footer=%d leaves out the rows from there on, and footer=0 keeps them as data", n))
+		setOff := t.Lines[i] > t.Lines[i-1]+1 && !row.holdsData() && t.row(i-1).filled() > 1
+		if setOff || notePattern().MatchString(row.first()) {
+			found = t.Source.errorf(row.line, "%q looks like a note below the table", excerpt(row.first())).
+				WithHint(fmt.Sprintf("footer=%d leaves out the rows from there on, and footer=0 keeps them as data", n))
+		}
 	}
 	return found
-}
-
-// repeatsAbove reports whether a label also occurs before row i, as a category's does.
-func (t *Table) repeatsAbove(i int, label string) bool {
-	return slices.ContainsFunc(t.Columns, func(c Column) bool {
-		return c.Kind == Texts && c.Texts[i] == label && slices.Contains(c.Texts[:i], label)
-	})
 }
 
 func (t *Table) checkMisfits(misfits []misfit, width int) error {

@@ -2,7 +2,7 @@
 // it names the line, the value and the option that settles it.
 //
 // Both formats pass through the same steps: find the header (header.go), gather the cells (csv.go, xlsx.go),
-// cut the rows that are not data (rows.go), and give each column its kind (kinds.go).
+// cut the rows that are not data (rows.go, totals.go), and give each column its kind (kinds.go).
 package tabular
 
 import (
@@ -32,17 +32,23 @@ type Options struct {
 	Sep      string // between the fields of a CSV file
 	Fill     bool   // lets a line of a CSV file stop short of the last columns
 	Sheet    string // of a workbook
+	DayZero  string // from which a workbook counts its days before March 1900: "1899-12-30" or "1899-12-31"
 
-	Skip      *int  // the number of lines above the header
-	Header    *bool // whether the first row names the columns
-	SkipLines []int // lines below the header that are not data
-	Footer    *int  // the number of rows at the end that are not data
+	Skip      *int   // the number of lines above the header
+	Header    *bool  // whether the first row names the columns
+	SkipLines []int  // lines below the header that are not data
+	Footer    *int   // the number of rows at the end that are not data
+	Totals    string // "drop" or "keep", for the rows that sum up others
 
-	Decimal string            // "." or ","
-	Dates   string            // "dmy", "mdy" or "ymd"
-	Missing []string          // further spellings of a missing value
-	Types   map[string]string // by column: "number", "percent", "date" or "text"
-	Text    bool              // keeps every cell as it is written
+	Decimal   string            // "." or ","
+	Dates     string            // "dmy", "mdy" or "ymd"
+	FirstYear int               // of the hundred years in which a two-digit year lies
+	Times     string            // "local" or "utc", for times with offsets
+	Missing   []string          // further spellings of a missing value
+	Types     map[string]string // by column: "number", "percent", "date" or "text"
+	Text      bool              // keeps every cell as it is written
+
+	from1904 bool // serial numbers count from 1904
 }
 
 // A Table is named columns of equal length.
@@ -59,7 +65,7 @@ type Kind int
 
 const (
 	Numbers  Kind = iota
-	Dates         // as seconds since 1970, in UTC
+	Dates         // as seconds since 1970
 	Booleans      // as 0 and 1
 	Texts
 )
@@ -108,6 +114,14 @@ func (o Options) check() error {
 		return fmt.Errorf(`decimal must be "." or ",", not %q`, o.Decimal)
 	case o.Dates != "" && !slices.Contains(dateOrders, o.Dates):
 		return fmt.Errorf(`dates must be "dmy", "mdy" or "ymd", not %q`, o.Dates)
+	case !slices.Contains([]string{"", "drop", "keep"}, o.Totals):
+		return fmt.Errorf(`totals must be "drop" or "keep", not %q`, o.Totals)
+	case !slices.Contains([]string{"", "local", "utc"}, o.Times):
+		return fmt.Errorf(`times must be "local" or "utc", not %q`, o.Times)
+	case !slices.Contains([]string{"", "1899-12-30", "1899-12-31"}, o.DayZero):
+		return fmt.Errorf(`day_zero must be "1899-12-30" or "1899-12-31", not %q`, o.DayZero)
+	case o.FirstYear != 0 && (o.FirstYear < 1000 || o.FirstYear > 9900):
+		return fmt.Errorf("first_year must be a year such as 1930, not %d", o.FirstYear)
 	case len(o.Sep) > 1 || o.Sep != "" && !isSeparator(o.Sep[0]):
 		return fmt.Errorf(`sep must be one character such as ",", ";" or "\t", not %q`, o.Sep)
 	case o.Skip != nil && *o.Skip < 0, o.Footer != nil && *o.Footer < 0:

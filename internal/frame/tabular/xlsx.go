@@ -5,12 +5,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/xml"
 	"fmt"
 	"io"
-	"regexp"
+	"io/fs"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/xuri/excelize/v2"
 
@@ -31,52 +33,75 @@ func ReadXLSX(ctx context.Context, file File, o Options) (_ *Table, err error) {
 	}
 	source := Source{File: file.Name}
 	defer blameWorkbook(source, &err)
-	book, err := openWorkbook(file)
+	book, err := openWorkbook(file, o)
 	if err != nil {
 		return nil, err
 	}
 	defer book.Close()
-	if !o.Text {
-		book.simplifyFormats()
+	var names []string
+	for _, sheet := range book.sheets {
+		names = append(names, sheet.name)
 	}
-	sheets := book.GetSheetList()
-	if o.Sheet != "" && !slices.Contains(sheets, o.Sheet) {
+	if o.Sheet != "" && !slices.Contains(names, o.Sheet) {
 		return nil, source.errorf(0, "there is no sheet %q", o.Sheet).
-			WithHint(cmp.Or(diag.DidYouMean(o.Sheet, sheets), fmt.Sprintf("its sheets are %q", sheets)))
+			WithHint(cmp.Or(diag.DidYouMean(o.Sheet, names), fmt.Sprintf("its sheets are %q", names)))
 	}
-	for i, sheet := range sheets {
-		if visible, _ := book.GetSheetVisible(sheet); o.Sheet != sheet && (o.Sheet != "" || !visible) {
+	for i, sheet := range book.sheets {
+		if o.Sheet != sheet.name && (o.Sheet != "" || sheet.hidden) {
 			continue
 		}
-		t := &Table{Source: Source{File: file.Name, Sheet: sheet}}
-		records, err := book.records(ctx, t.Source, o.Text)
+		t := &Table{Source: Source{File: file.Name, Sheet: sheet.name}}
+		part, err := book.archive.Open(sheet.part)
 		if err != nil {
+			return nil, t.Source.errorf(0, "the workbook is damaged (the sheet's cells are not in it)")
+		}
+		g, err := book.readSheet(ctx, t.Source, part)
+		if err = cmp.Or(err, part.Close()); err != nil {
 			return nil, err
 		}
-		if len(records) == 0 && o.Sheet == "" {
+		if len(g.records) == 0 && o.Sheet == "" {
 			continue
 		}
-		if o.Sheet == "" && i+1 < len(sheets) && !slices.ContainsFunc(records, func(r record) bool { return r.filled() > 1 || isNumber(r.first()) }) {
-			return nil, t.Source.errorf(0, "the first sheet looks like notes, not like a table").WithHint(fmt.Sprintf("name one of %q with sheet=", sheets))
+		isTable := slices.ContainsFunc(g.records, func(r record) bool { return r.filled() > 1 || isNumber(r.first()) })
+		if o.Sheet == "" && i+1 < len(names) && !isTable {
+			return nil, t.Source.errorf(0, "the first sheet looks like notes, not like a table").
+				WithHint(fmt.Sprintf("name one of %q with sheet=", names))
 		}
-		if !o.Text {
-			book.matchDecimalCommas(sheet, records, &o)
-		}
-		if err := t.fromRecords(ctx, records, o); err != nil {
+		o.from1904 = book.from1904
+		if err := t.fromGrid(ctx, g, o); err != nil {
 			return nil, err
 		}
-		book.doubtFormulas(t, records)
 		return t, nil
 	}
 	return nil, source.errorf(0, "there is no table in it")
 }
 
-type workbook struct {
-	*excelize.File
-	from1904 bool
+// blameWorkbook, when deferred, turns a panic into an error: excelize trusts the indices inside a workbook.
+func blameWorkbook(source Source, err *error) {
+	if cause := recover(); cause != nil {
+		*err = source.errorf(0, "the workbook is damaged (%v)", cause)
+	}
 }
 
-func openWorkbook(file File) (workbook, error) {
+// scratchSheet is added to the workbook in memory, to have single numbers formatted.
+const scratchSheet = "scratch 6f1d0c52"
+
+type workbook struct {
+	*excelize.File
+	archive *zip.Reader
+	options Options
+	sheets  []sheetEntry
+	looks   []look // by style
+
+	from1904, byOpenpyxl bool
+}
+
+type sheetEntry struct {
+	name, part string
+	hidden     bool
+}
+
+func openWorkbook(file File, o Options) (*workbook, error) {
 	source := Source{File: file.Name}
 	tooLarge := source.errorf(0, "the workbook unpacks to more than the limit of %d MB", MaxUnpacked>>20).WithHint("save the sheet as CSV")
 	var data []byte
@@ -88,111 +113,131 @@ func openWorkbook(file File) (workbook, error) {
 		return err
 	})
 	if err != nil {
-		return workbook{}, err
+		return nil, err
 	}
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return workbook{}, source.errorf(0, "this is not an xlsx workbook").
-			WithHint("save an .xls or password-protected workbook as plain .xlsx, and read text with read_csv")
+	w := &workbook{options: o}
+	if w.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
+		return nil, notAWorkbook(source, data[:min(len(data), signatureSize)])
 	}
 	var unpacked uint64
-	for _, entry := range archive.File {
+	for _, entry := range w.archive.File {
 		if unpacked += min(entry.UncompressedSize64, MaxUnpacked+1); unpacked > MaxUnpacked {
-			return workbook{}, tooLarge
+			return nil, tooLarge
 		}
 	}
-	// The second limit keeps excelize from writing temporary files.
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked})
-	if err != nil {
-		return workbook{}, source.errorf(0, "the workbook is damaged (%v)", err)
+	links, _ := fs.Glob(w.archive, "*/_rels/workbook*.xml.rels")
+	if len(links) == 0 {
+		links, _ = fs.Glob(w.archive, "_rels/workbook*.xml.rels")
 	}
-	properties, err := book.GetWorkbookProps()
-	return workbook{book, properties.Date1904 != nil && *properties.Date1904}, err
+	if len(links) == 0 {
+		return nil, source.errorf(0, "this is a zip archive or another kind of document, not an xlsx workbook").
+			WithHint("unpack an archive, and save an .ods, .xlsb or .numbers file as .xlsx")
+	}
+	if err := w.load(data, links[0]); err != nil {
+		return nil, source.errorf(0, "the workbook is damaged (%v)", err)
+	}
+	return w, nil
 }
 
-const (
-	noFormat = -1
-	// dateMarker is the built-in format 0% (ECMA-376, 18.8.30), which excelize writes far faster than any date.
-	dateMarker = 9
-)
+func notAWorkbook(source Source, start []byte) error {
+	switch f, known := formatOf(source.File, start); {
+	case zipFormat.begins(start):
+		return source.errorf(0, "the workbook is damaged (its end is missing)").WithHint("copy or download it again")
+	case known:
+		return source.errorf(0, "this is %s, not an xlsx workbook", f.what).WithHint(f.hint)
+	}
+	return source.errorf(0, "this is not an xlsx workbook").WithHint("read text with read_csv")
+}
 
-var formatLiterals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[+-]|am/pm`) })
+// load reads all but the sheets' cells. links names the part that says where those are.
+func (w *workbook) load(data []byte, links string) (err error) {
+	// The second limit keeps excelize from writing temporary files.
+	w.File, err = excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked})
+	if err != nil {
+		return err
+	}
+	properties, err := w.GetWorkbookProps()
+	if err = cmp.Or(err, w.listSheets(links)); err != nil {
+		return err
+	}
+	w.from1904 = properties.Date1904 != nil && *properties.Date1904
+	if app, err := w.GetAppProps(); err == nil && strings.Contains(app.Application, "LibreOffice") {
+		w.options.DayZero = cmp.Or(w.options.DayZero, "1899-12-30")
+	}
+	if doc, err := w.GetDocProps(); err == nil {
+		w.byOpenpyxl = doc.Creator == "openpyxl"
+	}
+	w.readLooks()
+	if _, err := w.NewSheet(scratchSheet); err != nil {
+		return err
+	}
+	// Reading a cell loads the shared texts.
+	if err := w.SetCellDefault(scratchSheet, "A1", "0"); err != nil {
+		return err
+	}
+	_, err = w.GetCellValue(scratchSheet, "A1")
+	return err
+}
 
-// simplifyFormats gives every date a marker as its format and every amount none, so that the way a cell is shown
-// tells its kind. Times of day and digits padded with zeros keep their formats, and so become text.
-func (w workbook) simplifyFormats() {
-	if w.Styles == nil || w.Styles.CellXfs == nil {
-		return
-	}
-	codes := map[int]string{}
-	if w.Styles.NumFmts != nil {
-		for _, format := range w.Styles.NumFmts.NumFmt {
-			codes[format.NumFmtID] = strings.ToLower(formatLiterals().ReplaceAllString(format.FormatCode, ""))
+// listSheets does not ask excelize, which refuses names that Excel would not give but other programs do.
+func (w *workbook) listSheets(links string) error {
+	var listed struct {
+		Relationship []struct {
+			ID     string `xml:"Id,attr"`
+			Target string `xml:",attr"`
 		}
 	}
-	for _, style := range w.Styles.CellXfs.Xf {
-		if style.NumFmtID == nil {
-			continue
-		}
-		id := *style.NumFmtID
-		code, custom := codes[id]
-		if strings.ContainsAny(code, "#0") && !strings.Contains(code, "s.0") {
-			code = strings.Map(func(r rune) rune { return min(r, '@') }, code) // the letters in 0.00 USD are no parts of a date
-		}
-		isClock := strings.ContainsAny(code, "hs") || !custom && (id >= 18 && id <= 21 || id == 32 || id == 33 || id >= 45 && id <= 47)
-		switch {
-		case strings.ContainsAny(code, "yd"), !isClock && strings.Contains(code, "m"),
-			!custom && !isClock && (id >= 14 && id <= 36 || id >= 50 && id <= 58):
-			*style.NumFmtID = dateMarker
-		case !isClock && (!strings.HasPrefix(code, "00") || strings.Trim(code, "0-") != ""):
-			*style.NumFmtID = noFormat
-		}
+	data, err := fs.ReadFile(w.archive, links)
+	if err = cmp.Or(err, xml.Unmarshal(data, &listed)); err != nil {
+		return err
 	}
+	parts := map[string]string{}
+	for _, link := range listed.Relationship {
+		target := strings.ReplaceAll(link.Target, `\`, "/")
+		if !path.IsAbs(target) {
+			target = path.Join("/", path.Dir(path.Dir(links)), target)
+		}
+		parts[link.ID] = target[1:]
+	}
+	for _, sheet := range w.WorkBook.Sheets.Sheet {
+		w.sheets = append(w.sheets, sheetEntry{sheet.Name, parts[sheet.ID], sheet.State != "" && sheet.State != "visible"})
+	}
+	return nil
 }
 
 // matchDecimalCommas handles a sheet where numbers typed as text have decimal commas. The true numbers are stored
 // with a point, and are spelt again to match.
-func (w workbook) matchDecimalCommas(sheet string, records []record, o *Options) {
+func (g *grid) matchDecimalCommas(o *Options) {
 	hasComma := func(cell string) bool { return strings.Contains(cell, ",") && parseNumber(cell).proof() == comma }
-	if o.Decimal == "." || o.Decimal == "" && !slices.ContainsFunc(records, func(r record) bool { return r.count(hasComma) > 0 }) {
+	if o.Decimal == "." || o.Decimal == "" && !slices.ContainsFunc(g.records, func(r record) bool { return r.count(hasComma) > 0 }) {
 		return
 	}
-	for _, r := range records {
-		for j, cell := range r.cells {
-			if _, ok := plainCell([]byte(cell), '.'); !ok || !strings.Contains(cell, ".") {
-				continue
-			}
-			name, _ := excelize.CoordinatesToCellName(j+1, r.line)
-			if kind, _ := w.GetCellType(sheet, name); kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber {
-				r.cells[j] = strings.Replace(cell, ".", ",", 1)
-			}
+	for _, p := range g.fractions {
+		if _, ok := plainCell([]byte(*g.at(p)), '.'); ok {
+			*g.at(p) = strings.Replace(*g.at(p), ".", ",", 1)
 		}
 	}
 	o.Decimal = ","
 }
 
-// doubtFormulas notices a column that is empty because the program that wrote it did not compute its formulas.
-func (w workbook) doubtFormulas(t *Table, records []record) {
-	if len(t.Lines) == 0 || !slices.ContainsFunc(t.Columns, Column.isEmpty) {
-		return
-	}
-	first := records[slices.IndexFunc(records, func(r record) bool { return r.line >= int(t.Lines[0]) })]
-	for j, cell := range first.cells {
-		name, _ := excelize.CoordinatesToCellName(j+1, first.line)
-		if cell != "" {
+// spellPercentages writes 0.125 as the 12.5% that the sheet shows, in the columns that will be divided by 100.
+func (g *grid) spellPercentages(names []string, o Options) {
+	for _, p := range g.percentages {
+		if p.column >= len(names) || o.Types[oneLine(names[p.column])] != "percent" {
 			continue
 		}
-		if formula, _ := w.GetCellFormula(t.Source.Sheet, name); formula != "" {
-			t.warn(t.Source.errorf(first.line, "the formula in %s was saved without a value, and is read as missing", name).
-				WithHint("open the workbook in a spreadsheet program and save it again"))
-			return
+		if x, ok := ParseNumber(*g.at(p), cmp.Or(o.Decimal, ".")); ok {
+			*g.at(p) = strings.Replace(strconv.FormatFloat(shifted(x, 2), 'f', -1, 64), ".", cmp.Or(o.Decimal, "."), 1) + "%"
 		}
 	}
 }
 
-// fromRecords fills the table from rows that are all in memory, and of which the empty ones are left out.
-func (t *Table) fromRecords(ctx context.Context, records []record, o Options) error {
-	width := 0
+// fromGrid fills the table from the rows of a sheet.
+func (t *Table) fromGrid(ctx context.Context, g *grid, o Options) error {
+	if !o.Text {
+		g.matchDecimalCommas(&o)
+	}
+	records, width := g.records, 0
 	for _, r := range records {
 		width = max(width, r.width())
 	}
@@ -203,6 +248,9 @@ func (t *Table) fromRecords(ctx context.Context, records []record, o Options) er
 	h, err := t.findHead(sample, o)
 	if err != nil {
 		return err
+	}
+	if !o.Text {
+		g.spellPercentages(h.names, o)
 	}
 	t.Columns = make([]Column, width)
 	for j := range t.Columns {

@@ -3,99 +3,224 @@ package tabular
 import (
 	"cmp"
 	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"github.com/xuri/excelize/v2"
-
-	"litreport/internal/parallel"
 )
 
-// records returns the rows of a sheet that are not empty. It reads the stored and the shown values side by side,
-// since only the first have every digit, and only the second tell a date from a number.
-func (w workbook) records(ctx context.Context, source Source, asShown bool) ([]record, error) {
-	stored, shown := &sheetReader{raw: true}, &sheetReader{}
-	readers := []*sheetReader{stored, shown}
-	for _, r := range readers {
-		var err error
-		if r.rows, err = w.Rows(source.Sheet); err != nil {
-			return nil, source.errorf(0, "%v", err)
-		}
-	}
-	var records []record
-	for width := 0; ; {
-		if err := parallel.For(ctx, len(readers), func(i int) error { return readers[i].advance(source) }); err != nil {
-			return nil, err
-		}
-		if len(stored.batch) == 0 {
-			return records, nil
-		}
-		for i, cells := range stored.batch {
-			r := w.record(stored.linesAbove+i+1, cells, shown.batch[i], asShown)
-			if width = max(width, len(cells)); width*(len(records)+1) > MaxSheetCells {
-				return nil, tooManyCells(source, r.line)
-			}
-			if r.filled() > 0 {
-				records = append(records, r)
-			}
-		}
-	}
+// This file walks a sheet's XML itself, because excelize's iterator takes malformed XML for the end of the sheet.
+
+// A rawCell is a <c> element (ECMA-376, 18.3.1.4).
+type rawCell struct {
+	column, style     int
+	kind, value       string
+	formula, hasValue bool
 }
 
-func (w workbook) record(line int, stored, shown []string, asShown bool) record {
-	r := record{line: line, cells: make([]string, len(stored))}
-	shown = append(shown, make([]string, max(0, len(stored)-len(shown)))...)
-	for j := range stored {
-		if r.cells[j] = tidy(shown[j]); !asShown {
-			r.cells[j] = w.cell(tidy(stored[j]), r.cells[j])
-		}
-	}
-	return r
+// A place is a cell among the records of a sheet.
+type place struct{ record, column int }
+
+// A grid is the rows of a sheet that are not empty.
+type grid struct {
+	records []record
+	// fractions are the numbers that were stored with a decimal point, and percentages those shown with a % sign.
+	fractions, percentages []place
+	// zeros are the formulas whose value is 0. If no formula has another, they may never have been computed.
+	zeros    []place
+	computed bool
+	merged   []string
 }
 
-// A sheetReader yields a sheet's rows in batches, so that two can work at once.
 type sheetReader struct {
-	rows       *excelize.Rows
-	raw        bool
-	batch      [][]string
-	linesAbove int
+	grid
+	book    *workbook
+	source  Source
+	decoder *xml.Decoder
+	row     record
+	cell    rawCell
+	width   int
 }
 
-func (r *sheetReader) advance(source Source) (err error) {
-	const batchSize = 256
-	defer blameWorkbook(source, &err)
-	r.linesAbove, r.batch = r.linesAbove+len(r.batch), r.batch[:0]
-	for len(r.batch) < batchSize && r.rows.Next() {
-		cells, err := r.rows.Columns(excelize.Options{RawCellValue: r.raw})
-		if r.batch = append(r.batch, cells); err != nil {
-			return source.errorf(r.linesAbove+len(r.batch), "%v", err)
+func (w *workbook) readSheet(ctx context.Context, source Source, part io.Reader) (*grid, error) {
+	r := &sheetReader{book: w, source: source, decoder: xml.NewDecoder(part)}
+	r.decoder.CharsetReader = w.CharsetReader
+	for started := false; ctx.Err() == nil; {
+		token, err := r.decoder.Token()
+		if errors.Is(err, io.EOF) && started {
+			r.complete()
+			return &r.grid, nil
+		} else if err != nil {
+			return nil, r.damaged(err)
+		}
+		switch element := token.(type) {
+		case xml.StartElement:
+			started = true
+			if err = r.start(element); err != nil {
+				return nil, r.damaged(err)
+			}
+		case xml.EndElement:
+			if err = r.end(element.Name.Local); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if err := r.rows.Error(); err != nil {
-		return source.errorf(0, "%v", err)
+	return nil, ctx.Err()
+}
+
+func (r *sheetReader) damaged(cause error) error {
+	if syntax, ok := errors.AsType[*xml.SyntaxError](cause); ok {
+		cause = errors.New(syntax.Msg)
+	}
+	return r.source.errorf(r.row.line, "the sheet is damaged (%v)", cause).
+		WithHint("export or download the workbook again, or repair it in a spreadsheet program")
+}
+
+func attribute(element xml.StartElement, name string) string {
+	for _, a := range element.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (r *sheetReader) start(element xml.StartElement) (err error) {
+	switch element.Name.Local {
+	case "row":
+		above := r.row.line
+		r.row, r.cell = record{line: above + 1}, rawCell{}
+		if number := attribute(element, "r"); number != "" {
+			r.row.line, err = strconv.Atoi(number)
+		}
+		if err != nil || r.row.line <= above || r.row.line > MaxSheetCells {
+			r.row.line = above
+			return errors.New("the next row has a wrong number")
+		}
+	case "c":
+		r.cell = rawCell{column: r.cell.column + 1, kind: attribute(element, "t")}
+		r.cell.style, _ = strconv.Atoi(attribute(element, "s"))
+		if name := attribute(element, "r"); name != "" {
+			r.cell.column, _, err = excelize.CellNameToCoordinates(name)
+		}
+	case "v", "t":
+		var text string
+		text, err = r.text()
+		r.cell.value, r.cell.hasValue = r.cell.value+text, true
+	case "f":
+		r.cell.formula = true
+	case "mergeCell":
+		r.merged = append(r.merged, attribute(element, "ref"))
+	case "rPh", "extLst", "AlternateContent": // a text's pronunciation, and drawings, have elements of the same names
+		err = r.decoder.Skip()
+	}
+	return err
+}
+
+// text reads to the end of an element that holds only text.
+func (r *sheetReader) text() (string, error) {
+	text := ""
+	for {
+		token, err := r.decoder.Token()
+		if _, ended := token.(xml.EndElement); ended || err != nil {
+			return text, err
+		}
+		if data, ok := token.(xml.CharData); ok {
+			text += string(data)
+		}
+	}
+}
+
+func (r *sheetReader) end(name string) error {
+	switch name {
+	case "c":
+		return r.addCell()
+	case "row":
+		if len(r.row.cells) > 0 {
+			r.records = append(r.records, r.row)
+		}
 	}
 	return nil
 }
 
-// blameWorkbook, when deferred, turns a panic into an error: excelize trusts the indices inside a workbook.
-func blameWorkbook(source Source, err *error) {
-	if cause := recover(); cause != nil {
-		*err = source.errorf(0, "the workbook is damaged (%v)", cause)
+func (r *sheetReader) addCell() error {
+	c := r.cell
+	text, err := r.book.spell(c)
+	if err != nil {
+		name, _ := excelize.CoordinatesToCellName(c.column, r.row.line)
+		if day, ok := errors.AsType[earlyDay](err); ok {
+			return r.source.errorf(r.row.line, "the date in %s %v", name, day).
+				WithHint(`pass day_zero="1899-12-31" for the first (XlsxWriter, R) or day_zero="1899-12-30" for the second (LibreOffice, Google Sheets)`)
+		}
+		return r.damaged(fmt.Errorf("%s %w", name, err))
 	}
+	if text == "" || c.column == 0 {
+		return nil
+	}
+	if r.width = max(r.width, c.column); r.width*(len(r.records)+1) > MaxSheetCells {
+		return tooManyCells(r.source, r.row.line)
+	}
+	r.row.cells = append(r.row.cells, make([]string, max(0, c.column-len(r.row.cells)))...)
+	r.row.cells[c.column-1] = text
+
+	here := place{len(r.records), c.column - 1}
+	if c.isNumber() && strings.Contains(text, ".") {
+		r.fractions = append(r.fractions, here)
+	}
+	if c.isNumber() && r.book.lookOf(c.style) == percentage {
+		r.percentages = append(r.percentages, here)
+	}
+	if c.formula && c.value == "0" {
+		r.zeros = append(r.zeros, here)
+	} else if c.formula && c.value != "" {
+		r.computed = true
+	}
+	return nil
 }
 
 func tooManyCells(source Source, line int) error {
-	return source.errorf(line, "the sheet has more cells than the limit of %d", MaxSheetCells).WithHint("delete stray cells far from the table, or save it as CSV")
+	return source.errorf(line, "the sheet has more cells than the limit of %d", MaxSheetCells).
+		WithHint("delete stray cells far from the table, or save it as CSV")
 }
 
-// cell returns a cell as a CSV file would best spell it.
-func (w workbook) cell(stored, shown string) string {
-	x, isNumber := plainCell([]byte(stored), '.')
-	if _, shownAsNumber := plainCell([]byte(shown), '.'); !isNumber || shownAsNumber {
-		return stored
+func (g *grid) at(p place) *string { return &g.records[p.record].cells[p.column] }
+
+// complete applies what is known only at the end of the sheet.
+func (r *sheetReader) complete() {
+	// XlsxWriter saves 0 for every formula, and asks for them to be computed on opening.
+	if calc := r.book.WorkBook.CalcPr; calc != nil && *cmp.Or(calc.FullCalcOnLoad, new(false)) && !r.computed {
+		for _, p := range r.zeros {
+			*r.at(p) = noValue
+		}
 	}
-	if moment, err := excelize.ExcelDateToTime(x, w.from1904); err == nil && strings.HasSuffix(shown, "%") {
-		return strings.TrimSuffix(moment.Round(time.Second).Format(time.DateTime), " 00:00:00")
+	if !r.book.options.Text {
+		for _, merged := range r.merged {
+			r.fillDown(merged)
+		}
 	}
-	return cmp.Or(shown, stored)
+}
+
+// fillDown gives the label of a merged range to each of its rows. An amount stays in the first, so that it counts once.
+func (g *grid) fillDown(merged string) {
+	first, last, _ := strings.Cut(merged, ":")
+	column, top, err := excelize.CellNameToCoordinates(first)
+	_, bottom, _ := excelize.CellNameToCoordinates(last)
+	i, found := slices.BinarySearchFunc(g.records, top, func(r record, line int) int { return r.line - line })
+	if err != nil || !found || column > len(g.records[i].cells) {
+		return
+	}
+	text, leads := g.records[i].cells[column-1], !slices.ContainsFunc(g.records[i].cells[:column-1], isFilled)
+	if isNumber(text) && !isIdentifier(text) && !isYear(text) && (!leads || !allDigits(text)) {
+		return
+	}
+	for i++; i < len(g.records) && g.records[i].line <= bottom; i++ {
+		r := &g.records[i]
+		r.cells = append(r.cells, make([]string, max(0, column-len(r.cells)))...)
+		r.cells[column-1] = text
+	}
 }

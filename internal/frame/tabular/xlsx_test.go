@@ -65,11 +65,7 @@ func TestWorkbooks(t *testing.T) {
 	day := time.Date(2024, 1, 31, 0, 0, 0, 0, time.UTC)
 	one := func(rows ...[]any) string { return newWorkbook(false, sheet{"S", rows}) }
 	two := newWorkbook(false, sheet{"Notes", [][]any{{"Read me"}, {"Made up"}}}, sheet{"Data", [][]any{{"y"}, {1}}})
-	for _, c := range []struct {
-		name, content string
-		options       Options
-		want          string
-	}{
+	checkWorkbooks(t, []form{
 		{name: "kinds", content: one([]any{"x", "t", "d", "b"}, []any{0.1234567890123456, " a ", day, true}, []any{1.234, nil, day.Add(90 * time.Minute), false}),
 			want: `x=0.1234567890123456,1.234 t="a","" d=2024-01-31,2024-01-31 01:30:00 b=true,false`},
 		{name: "formats", content: one([]any{"p", "m", "zip", "d", "h", "e"},
@@ -77,7 +73,7 @@ func TestWorkbooks(t *testing.T) {
 			want: `p=0.125 m=-1234.567 zip="00123" d=2024-01-31 h="12:00" e=1500`},
 		{name: "letters in an amount's format", content: one([]any{"a", "b"}, []any{formatted{45322.5, "#,##0.00 USD"}, formatted{12.25, "0.0 km"}}), want: "a=45322.5 b=12.25"},
 		{name: "postcode", content: one([]any{"zip"}, []any{formatted{10001, "000-0000"}}), want: `zip="001-0001"`},
-		{name: "formula without a value", content: one([]any{"x", "y"}, []any{1, formula("A2*2")}), want: "x=1 y=_ warning: …the formula in B2 was saved without a value…"},
+		{name: "formula without a value", content: one([]any{"x", "y"}, []any{1, formula("A2*2")}), want: `x=1 y="#UNCOMPUTED" warning: …row 2: a formula in column "y"…`},
 		{name: "as shown", content: one([]any{"x"}, []any{formatted{1.5, "0.00"}}), options: Options{Text: true}, want: `x="1.50"`},
 		{name: "1904", content: newWorkbook(true, sheet{"S", [][]any{{"d"}, {formatted{43860, "d/m/yyyy"}}}}), want: "d=2024-01-31"},
 		{name: "title and offset", content: one([]any{"Sales"}, nil, []any{nil, "x", "y"}, []any{nil, 1.5, 2}, nil, []any{nil, "3", 4}), want: clean},
@@ -88,11 +84,7 @@ func TestWorkbooks(t *testing.T) {
 		{name: "named sheet", content: two, options: Options{Sheet: "Data"}, want: "y=1"},
 		{name: "misspelt sheet", content: two, options: Options{Sheet: "data"}, want: `error: …did you mean "Data"?`},
 		{name: "not a workbook", content: "x,y\n", want: "error: d.xlsx: this is not an xlsx workbook…"},
-	} {
-		if got := outcome(readXLSX(c.content, c.options)); !matches(got, c.want) {
-			t.Errorf("%s:\n got %s\nwant %s", c.name, got, c.want)
-		}
-	}
+	})
 }
 
 func TestWorkbookLimits(t *testing.T) {

@@ -1,0 +1,102 @@
+package tabular
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A label is how strongly a cell says that its row sums up others.
+type label uint8
+
+const (
+	ordinary label = iota
+	blank          // the cell is empty
+	hint           // "North total", "All", "Median" or "Total Wine": only the numbers can tell
+	average        // "Average", which is also a grade
+	total          // "Total", which is also a firm
+	subtotal       // "Subtotal" or "Grand total", which are nothing else
+)
+
+var labelWords = sync.OnceValue(func() map[string]label {
+	words := map[string]label{}
+	for kind, list := range map[label]string{
+		subtotal: "subtotal subtotals grandtotal overalltotal zwischensumme teilergebnis gesamtsumme gesamtergebnis soustotal totalgénéral " +
+			"totalgeneral totalgeral subtotale totalecomplessivo subtotaal eindtotaal delsumma 小計 中計 総合計 小计 소계 подытог общийитог",
+		total: "total totals sum summe gesamt insgesamt zusammen totaux totale totales totaal totalt summa suma somme soma ialt yhteensä razem " +
+			"ogółem celkem összesen toplam итого всего σύνολο المجموع 合計 総計 計 総数 合计 总计 總計 합계 총계",
+		average: "average avg durchschnitt mittelwert moyenne promedio gemiddelde среднее 平均 平均値 平均值 평균",
+		hint: "all overall combined everyone both world mean median media média ergebnis alle ensemble tous todos tutti " +
+			"全体 全国 全社 全部 中央値 전체",
+	} {
+		for word := range strings.FieldsSeq(list) {
+			words[word] = kind
+		}
+	}
+	return words
+})
+
+// gradeWords show that "Average" is one grade among others.
+var gradeWords = lazyPattern(`(?i)\b(good|poor|fair|bad|excellent|high|low|above|below|gut|schlecht|bonne|faible|haute)\b`)
+
+func labelOf(cell string) label {
+	const longest = 80
+	if cell == "" {
+		return blank
+	}
+	if len(cell) > longest || isDigit(cell[0]) && isDigit(cell[len(cell)-1]) {
+		return ordinary
+	}
+	cell = strings.ToLower(cell)
+	words := labelWords()
+	var letters [longest]byte
+	joined, found := letters[:0], false
+	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		joined = append(joined, word...)
+		found = found || words[word] != ordinary || endsLikeTotal(word)
+	}
+	if whole := words[string(joined)]; whole != ordinary || !found {
+		return whole
+	}
+	return hint
+}
+
+// endsLikeTotal finds the word in scripts that have no spaces, as in 東日本計.
+func endsLikeTotal(word string) bool {
+	return word[len(word)-1] >= utf8.RuneSelf &&
+		slices.ContainsFunc([]string{"計", "计", "계", "平均", "평균"}, func(end string) bool { return strings.HasSuffix(word, end) })
+}
+
+// A marked is a row whose cell in some column is no ordinary label.
+type marked struct {
+	row   int
+	label label
+	text  string
+}
+
+// markedRows returns the rows that a column may label as totals. Empty cells count only if withBlanks is set, and they are the exception.
+func (c Column) markedRows(withBlanks bool) []marked {
+	var found []marked
+	blanks := 0
+	known := map[string]label{}
+	for i, cell := range c.Texts {
+		kind, ok := known[cell]
+		if !ok {
+			if kind = labelOf(cell); len(known) < maxCategories {
+				known[cell] = kind
+			}
+		}
+		if kind > blank || kind == blank && withBlanks {
+			found = append(found, marked{i, kind, cell})
+		}
+		if kind == blank {
+			blanks++
+		}
+	}
+	if 2*blanks > len(c.Texts)+1 {
+		return slices.DeleteFunc(found, func(m marked) bool { return m.label == blank })
+	}
+	return found
+}
