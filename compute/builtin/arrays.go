@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 
@@ -159,11 +158,8 @@ func bind(parts []value.Array, asColumns bool) (*value.Matrix, error) {
 	return m, nil
 }
 
-func length(x starlark.Value) (int, error) {
-	if text, ok := x.(starlark.String); ok {
-		return utf8.RuneCountInString(string(text)), nil
-	}
-	n := starlark.Len(x)
+func length(r *Run, x starlark.Value) (int, error) {
+	n := starlark.Len(r.texts.Indexed(x))
 	return n, expect(n >= 0, x, "a sequence")
 }
 

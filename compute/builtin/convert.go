@@ -88,6 +88,9 @@ func as[T any](run *Run, v starlark.Value) (converted T, err error) {
 }
 
 func fromValue(run *Run, v starlark.Value, t reflect.Type) (reflect.Value, error) {
+	if err := value.Current(v); err != nil {
+		return reflect.Value{}, err
+	}
 	if convert, ok := converters[t]; ok {
 		return convert(run, v)
 	}

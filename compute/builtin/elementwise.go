@@ -112,10 +112,22 @@ func keepingInts(f func(float64) float64, whole bool) func(starlark.Value) (star
 	}
 }
 
+// roundLong rounds to a multiple of 10**zeros, exactly.
+func roundLong(n *big.Int, zeros int) starlark.Int {
+	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(zeros, n.BitLen()))), nil)
+	units, rest := new(big.Int).DivMod(n, unit, new(big.Int))
+	if side := rest.Lsh(rest, 1).Cmp(unit); side > 0 || side == 0 && units.Bit(0) == 1 {
+		units.Add(units, big.NewInt(1))
+	}
+	return starlark.MakeBigInt(units.Mul(units, unit))
+}
+
 func round(x starlark.Value, digits *int) (starlark.Value, error) {
 	switch {
 	case digits == nil:
 		return keepingInts(math.RoundToEven, true)(x)
+	case *digits < 0 && value.TooLong(x):
+		return roundLong(x.(starlark.Int).BigInt(), -*digits), nil
 	case *digits < 0:
 		unit := math.Pow10(min(-*digits, 308))
 		return keepingInts(func(x float64) float64 { return math.RoundToEven(x/unit) * unit }, false)(x)

@@ -18,6 +18,9 @@ func appendJSON(data []byte, v starlark.Value, depth int) ([]byte, error) {
 	if depth > 50 {
 		return nil, errors.New("the value is nested too deeply for JSON")
 	}
+	if err := value.Current(v); err != nil {
+		return nil, err
+	}
 	var plain any
 	switch v := v.(type) {
 	case starlark.NoneType:
@@ -42,7 +45,7 @@ func appendJSON(data []byte, v starlark.Value, depth int) ([]byte, error) {
 		var names []string
 		var values []starlark.Value
 		for key, element := range v.Entries() {
-			names, values = append(names, value.Text(key)), append(values, element)
+			names, values = append(names, value.Str(key)), append(values, element)
 		}
 		return appendElements(data, "{}", names, values, depth)
 	case starlark.Iterable:

@@ -3,10 +3,7 @@ package builtin
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -14,7 +11,6 @@ import (
 	"litreport/compute/calc/lang"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
-	"litreport/internal/weave/numfmt"
 )
 
 // These are the calls that package lang writes into a cell. They run in every loop, so they bypass reflection.
@@ -43,18 +39,39 @@ func init() {
 	operator(lang.Power, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Power(x[0], x[1]) })
 	operator(lang.Member, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Member(x[0], x[1]) })
 	operator(lang.Product, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.product(x[0], x[1]) })
-	operator(lang.Subtract, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.subtract(x[0], x[1]) })
-	operator(lang.Format, func(r *Run, x starlark.Tuple) (starlark.Value, error) {
-		return r.interpolate(x[0].(starlark.String), x[1])
+	for _, op := range lang.Operators {
+		operator("$"+op.String(), func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.binary(op, x[0], x[1]) })
+	}
+	for assignment, op := range lang.Updates {
+		operator("$"+assignment.String(), func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.update(op, x[0], x[1]) })
+		operator("$[]"+assignment.String(), func(r *Run, x starlark.Tuple) (starlark.Value, error) {
+			place := x[0].(starlark.Tuple)
+			updated, err := r.update(op, place[2], x[1])
+			if err != nil {
+				return nil, err
+			}
+			return starlark.None, value.SetElement(place[0], place[1], updated)
+		})
+	}
+	operator(lang.Element, func(_ *Run, x starlark.Tuple) (starlark.Value, error) {
+		element, err := value.Element(x[0], x[1])
+		return starlark.Tuple{x[0], x[1], element}, err
 	})
+	operator(lang.Overwrite, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Overwrite(x[0], x[1]) })
+	operator(lang.Thaw, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Thawed(x[0]) })
 	operator(lang.Condition, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return x[0], condition(x[0]) })
 	operator(lang.Discard, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return starlark.None, r.KeepChecks(x[0]) })
-	operator(lang.Letters, func(_ *Run, x starlark.Tuple) (starlark.Value, error) {
-		if text, ok := x[0].(starlark.String); ok && utf8.RuneCountInString(string(text)) < len(text) {
-			return letters{text, []rune(string(text))}, nil
-		}
-		return x[0], nil
+	operator(lang.Indexed, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.texts.Indexed(x[0]), nil })
+	operator(lang.Sliced, func(r *Run, x starlark.Tuple) (starlark.Value, error) {
+		return r.texts.Sliced(x[0]), value.Current(x[0])
 	})
+	operator(lang.Iterated, func(r *Run, x starlark.Tuple) (starlark.Value, error) {
+		return r.texts.Indexed(x[0]), value.Current(x[0])
+	})
+	operator(lang.Receiver, func(r *Run, x starlark.Tuple) (starlark.Value, error) {
+		return r.texts.Receiver(x[0]), value.Current(x[0])
+	})
+	operator(lang.NewDict, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return x[0], value.DistinctKeys(x[0]) })
 	operator(lang.Function, func(_ *Run, x starlark.Tuple) (starlark.Value, error) {
 		return &value.Function{Code: x[0].(*starlark.Function), Globals: x[1].(starlark.Tuple)}, nil
 	})
@@ -97,8 +114,22 @@ func holdsNaN(v starlark.Value, depth int) bool {
 	return depth < 3 && slices.ContainsFunc(elements, func(v starlark.Value) bool { return holdsNaN(v, depth+1) })
 }
 
+func (r *Run) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if format, ok := x.(starlark.String); ok && op == syntax.PERCENT {
+		return value.Interpolate(string(format), y, r.noteNotFinite)
+	}
+	if op == syntax.MINUS {
+		return r.subtract(x, y)
+	}
+	return value.Binary(op, x, y)
+}
+
+func (r *Run) update(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	return value.Update(r.Thread, op, x, y, func() (starlark.Value, error) { return r.binary(op, x, y) })
+}
+
 func (r *Run) subtract(x, y starlark.Value) (starlark.Value, error) {
-	difference, err := starlark.Binary(syntax.MINUS, x, y)
+	difference, err := value.Binary(syntax.MINUS, x, y)
 	switch d := difference.(type) {
 	case starlark.Float:
 		if a, _ := value.Number(x); d != 0 || a != math.Trunc(a) || a == 1 {
@@ -134,63 +165,4 @@ func (r *Run) product(x, y starlark.Value) (starlark.Value, error) {
 		}
 	}
 	return product, err
-}
-
-var directive = regexp.MustCompile(`%([-+ ]?)(0?\d*(?:\.\d+)?)([a-zA-Z%])`)
-
-// interpolate is text % values, with the widths and precisions that Starlark's own lacks.
-func (r *Run) interpolate(format starlark.String, operand starlark.Value) (starlark.Value, error) {
-	if _, byName := operand.(*starlark.Dict); byName {
-		return starlark.Binary(syntax.PERCENT, format, operand)
-	}
-	values, ok := operand.(starlark.Tuple)
-	if !ok {
-		values = starlark.Tuple{operand}
-	}
-	var err error
-	used := 0
-	text := directive.ReplaceAllStringFunc(string(format), func(match string) string {
-		if match == "%%" {
-			return "%"
-		}
-		if used++; used > len(values) || err != nil {
-			return ""
-		}
-		var piece string
-		piece, err = formatOne(directive.FindStringSubmatch(match), values[used-1])
-		r.noteNotFinite(piece, values[used-1])
-		return piece
-	})
-	if used != len(values) {
-		return nil, fmt.Errorf("the format has %d places for %d values", used, len(values))
-	}
-	return starlark.String(text), err
-}
-
-func formatOne(parts []string, v starlark.Value) (string, error) {
-	flag, size, verb := parts[1], parts[2], parts[3]
-	if x, ok := starlark.AsFloat(v); ok && strings.Contains("eEfFgG", verb) {
-		return numfmt.Format(x, strings.Replace(flag, "-", "<", 1)+size+verb)
-	}
-	if verb == "s" {
-		return fmt.Sprintf("%"+flag+size+"s", value.Text(v)), nil
-	}
-	plain, err := starlark.Binary(syntax.PERCENT, starlark.String("%"+verb), starlark.Tuple{v})
-	text, _ := starlark.AsString(plain)
-	if n, ok := v.(starlark.Int); ok && verb == "d" {
-		return fmt.Sprintf(parts[0], n), nil
-	}
-	return fmt.Sprintf("%"+flag+size+"s", text), err
-}
-
-// letters slices text by characters, where Starlark would cut between their bytes.
-type letters struct {
-	starlark.Indexable
-	runes []rune
-}
-
-func (l letters) Len() int { return len(l.runes) }
-
-func (l letters) Slice(start, end, step int) starlark.Value {
-	return starlark.String(value.Pick(l.runes, value.Span(start, end, step)))
 }

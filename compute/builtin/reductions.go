@@ -190,7 +190,7 @@ func extreme(name string, pick func([]float64) float64) any {
 			all = values[0]
 		}
 		if key != nil {
-			return universal(r, name, values, starlark.Tuple{starlark.String("key"), key})
+			return universal(r, name, values, keyArgument(key))
 		}
 		a, err := value.AsArray(all)
 		if isArray(all) || axis != nil {
@@ -222,8 +222,23 @@ func rankable(x starlark.Value) error {
 	if column, ok := x.(value.Column); ok {
 		return value.Complete(column)
 	}
-	a, _ := value.AsArray(x)
+	a, err := value.AsArray(x)
+	if err != nil && holdsNaN(x, 0) {
+		return errors.New("a value is missing (NaN), so it has no rank")
+	}
 	return a.Complete()
+}
+
+// keyArgument returns key=key for Starlark's min, max and sorted, with a key that refuses to be missing.
+func keyArgument(key starlark.Callable) starlark.Tuple {
+	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+		rank, err := starlark.Call(thread, key, args, nil)
+		if err == nil && holdsNaN(rank, 0) {
+			return nil, fmt.Errorf("the key of %s is missing (NaN), so it has no rank", value.Text(args[0]))
+		}
+		return rank, err
+	}
+	return starlark.Tuple{starlark.String("key"), starlark.NewBuiltin("key", checked)}
 }
 
 // universal calls one of Starlark's own functions, whose errors already start with its name.
@@ -234,7 +249,7 @@ func universal(r *Run, name string, args starlark.Tuple, kwargs ...starlark.Tupl
 func sorted(r *Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
 	kwargs := []starlark.Tuple{{starlark.String("reverse"), starlark.Bool(reverse)}}
 	if key != nil {
-		return universal(r, "sorted", starlark.Tuple{x}, append(kwargs, starlark.Tuple{starlark.String("key"), key})...)
+		return universal(r, "sorted", starlark.Tuple{x}, append(kwargs, keyArgument(key))...)
 	}
 	if err := rankable(x); err != nil {
 		return nil, err

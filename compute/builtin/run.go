@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -32,6 +33,9 @@ type Run struct {
 	inReplicate bool
 	generator   *rand.Rand
 	studies     int
+	texts       value.TextReader
+	// printed is the text of the latest output from print, with room for more.
+	printed strings.Builder
 	// formats remembers what fmt wrote, so that a formatted number is still a number in the results.
 	formats map[string]result.Value
 	// notFinite holds the texts that a NaN or an infinity was formatted as.

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -56,6 +57,9 @@ func init() {
 }
 
 func printLine(r *Run, values starlark.Tuple, sep, end string) error {
+	if err := value.AllCurrent(values); err != nil {
+		return err
+	}
 	texts := make([]string, len(values))
 	for i, v := range values {
 		if hasOwnDisplay(v) && len(values) == 1 {
@@ -65,21 +69,37 @@ func printLine(r *Run, values starlark.Tuple, sep, end string) error {
 		r.warnNotFinite(v)
 	}
 	line := strings.Join(texts, sep) + end
-	if last := len(r.Outputs) - 1; last >= 0 && r.Outputs[last].Printed != "" {
-		line, r.Outputs = r.Outputs[last].Printed+line, r.Outputs[:last]
-	}
 	if err := checkText(line); err != nil || line == "" {
 		return err
 	}
-	return cmp.Or(r.emit(result.Output{Printed: line}), r.KeepChecks(values))
+	return cmp.Or(r.addPrinted(line), r.KeepChecks(values))
 }
+
+// addPrinted joins text to the latest output, if that is printed text too.
+func (r *Run) addPrinted(text string) error {
+	earlier := ""
+	if last := len(r.Outputs) - 1; last >= 0 && r.Outputs[last].Printed != "" {
+		earlier, r.Outputs = r.Outputs[last].Printed, r.Outputs[:last]
+	}
+	if earlier != r.printed.String() { // free in a loop, where the two share their bytes
+		r.printed.Reset()
+		r.printed.WriteString(earlier)
+	}
+	if r.printed.Len()+len(text) > maxTextLength {
+		return errTextTooLong
+	}
+	r.printed.WriteString(text)
+	return r.emit(result.Output{Printed: r.printed.String()})
+}
+
+var errTextTooLong = fmt.Errorf("a cell can show at most %d MB of text", maxTextLength>>20)
 
 func checkText(text string) error {
 	if len(text) > maxTextLength {
-		return fmt.Errorf("a cell can show at most %d MB of text", maxTextLength>>20)
+		return errTextTooLong
 	}
 	if !utf8.ValidString(text) {
-		return value.Hinted("take a character with a slice: s[0:1]", "the text holds part of a character")
+		return errors.New("the text holds part of a character")
 	}
 	return nil
 }
@@ -112,6 +132,9 @@ func (r *Run) noteNotFinite(text string, v starlark.Value) {
 
 // Show adds a value's default display to the outputs.
 func (r *Run) Show(v starlark.Value) error {
+	if err := value.AllCurrent(v); err != nil {
+		return err
+	}
 	outputs, err := r.display(v, 0)
 	if err != nil {
 		return err
@@ -125,6 +148,9 @@ func (r *Run) Show(v starlark.Value) error {
 
 // ShowInline adds a value that stands in a sentence or a formula.
 func (r *Run) ShowInline(v starlark.Value) error {
+	if err := value.AllCurrent(v); err != nil {
+		return err
+	}
 	if check, ok := dataOf[*result.Check](v); ok {
 		return r.emit(checkOutput(check))
 	}

@@ -18,19 +18,24 @@ import (
 	"litreport/internal/diag"
 )
 
-// The names that rewritten code calls. A comparison calls "$" and its operator, as in "$<=",
-// and with Condition before that if it is one.
+// The names that rewritten code calls. One of Comparisons or Operators calls "$" and its spelling, as in "$<=".
+// A comparison has Condition before that if it is one. An augmented assignment calls "$+=" and the like.
 const (
 	Power     = "$**"
 	Product   = "$@"
-	Subtract  = "$-"
 	Member    = "$in"
-	Format    = "$%"        // a string literal % values
-	Condition = "$if"       // the operand of if, while, not, and, or
-	Witness   = "$witness"  // (operator, left, right): the comparison in holds(left < right)
-	Discard   = "$discard"  // the value of a statement
-	Letters   = "$letters"  // the operand of a slice
-	Function  = "$function" // (function, the globals that it names)
+	Condition = "$if"        // the operand of if, while, not, and, or
+	Witness   = "$witness"   // (operator, left, right): the comparison in holds(left < right)
+	Discard   = "$discard"   // the value of a statement
+	Indexed   = "$indexed"   // the x of x[i]
+	Iterated  = "$iterated"  // the x of `for … in x`
+	Sliced    = "$sliced"    // the x of x[a:b]
+	Receiver  = "$receiver"  // the x of x.name
+	NewDict   = "$dict"      // a dict that was written out
+	Element   = "$element"   // (x, i) of x[i] += y, which gives (x, i, x[i]) for "$[]+=" to take with y
+	Overwrite = "$overwrite" // (x, x ** y) of x **= y, and likewise for @=
+	Thaw      = "$thaw"      // an earlier cell's value, whose name this cell updates
+	Function  = "$function"  // (function, the globals that it names)
 	// Last is the global that receives the value of a closing expression.
 	Last = "$last"
 )
@@ -91,7 +96,11 @@ func (u *Unit) Compile(defined func(name string) bool) (*starlark.Program, error
 	for _, read := range u.Reads {
 		if u.Bind(read.Name) != nil && defined(read.Name) {
 			start := syntax.MakePosition(&file.Path, 1, 1)
-			file.Stmts = append(file.Stmts, assign(read.Name, &syntax.Ident{Name: read.Name, NamePos: start}))
+			var earlier syntax.Expr = &syntax.Ident{Name: read.Name, NamePos: start}
+			if u.Bind(read.Name).updated {
+				earlier = call(Thaw, start, earlier)
+			}
+			file.Stmts = append(file.Stmts, assign(read.Name, earlier))
 		}
 	}
 	file.Stmts = append(file.Stmts, u.file.Stmts...)

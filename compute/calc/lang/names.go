@@ -19,6 +19,8 @@ type Names struct {
 	// Params are the parameters read as params.name. AllParams says that params is also used in another way.
 	Params    []Read
 	AllParams bool
+
+	binds map[string]*Bind
 }
 
 // A Read is the first use of a name.
@@ -38,6 +40,8 @@ type Bind struct {
 	Always bool
 	// Captures are the outer names that the function of this name uses.
 	Captures []string
+	// updated says that the name is the target of an augmented assignment.
+	updated bool
 }
 
 // A Load is one load statement.
@@ -48,12 +52,7 @@ type Load struct {
 }
 
 // Bind returns the binding of a name, or nil.
-func (n *Names) Bind(name string) *Bind {
-	if i := slices.IndexFunc(n.Binds, func(b *Bind) bool { return b.Name == name }); i >= 0 {
-		return n.Binds[i]
-	}
-	return nil
-}
+func (n *Names) Bind(name string) *Bind { return n.binds[name] }
 
 type nameSet = map[string]bool
 
@@ -65,7 +64,7 @@ type flow struct {
 }
 
 func findNames(u *Unit) Names {
-	f := flow{unit: u, read: nameSet{}}
+	f := flow{Names: Names{binds: map[string]*Bind{}}, unit: u, read: nameSet{}}
 	bound := nameSet{}
 	f.block(u.file.Stmts, bound)
 	for _, b := range f.Binds {
@@ -100,6 +99,9 @@ func (f *flow) block(stmts []syntax.Stmt, bound nameSet) {
 				}
 			}
 			f.target(s.LHS, s.RHS, bound)
+			if name, ok := s.LHS.(*syntax.Ident); ok && (s.Op != syntax.EQ || isRestoredUpdate(s)) {
+				f.Bind(name.Name).updated = true
+			}
 		case *syntax.DefStmt:
 			f.target(s.Name, s, bound)
 			f.use(s, bound)
@@ -143,7 +145,7 @@ func (f *flow) target(lhs syntax.Expr, value syntax.Node, bound nameSet) {
 		b := f.Bind(lhs.Name)
 		if b == nil {
 			b = &Bind{Name: lhs.Name}
-			f.Binds = append(f.Binds, b)
+			f.Binds, f.binds[b.Name] = append(f.Binds, b), b
 		}
 		bound[lhs.Name], b.Captures = true, captures(value)
 	case *syntax.ParenExpr, *syntax.TupleExpr, *syntax.ListExpr:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -11,12 +12,10 @@ import (
 
 // Compare is x op y: element-wise for arrays, by IEEE 754 for numbers, and an error for a number and a text.
 func Compare(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	_, xIsFloat := x.(starlark.Float)
-	_, yIsFloat := y.(starlark.Float)
-	if (xIsFloat || yIsFloat) && isNumber(x) && isNumber(y) {
-		a, _ := Number(x)
-		b, _ := Number(y)
-		return starlark.Bool(Ordered(op, a, b)), nil
+	if a, ok := Number(x); ok {
+		if b, ok := Number(y); ok {
+			return compareNumbers(op, x, y, a, b)
+		}
 	}
 	if x != starlark.None && y != starlark.None {
 		if left, ok := x.(Comparer); ok {
@@ -29,8 +28,62 @@ func Compare(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 	if isText(x) && isNumber(y) || isNumber(x) && isText(y) {
 		return nil, Hinted("convert one side with float(…) or str(…)", "cannot compare a number with text: %s %s %s", x, op, y)
 	}
+	if op == syntax.EQL || op == syntax.NEQ {
+		same, err := equal(x, y, starlark.CompareLimit)
+		return starlark.Bool(same == (op == syntax.EQL)), err
+	}
 	ok, err := starlark.Compare(op, x, y)
 	return starlark.Bool(ok), err
+}
+
+// compareNumbers compares x and y by their floats a and b, unless those have lost the digits that decide.
+func compareNumbers(op syntax.Token, x, y starlark.Value, a, b float64) (starlark.Value, error) {
+	if a != b || math.Abs(a) < 1<<53 {
+		return starlark.Bool(Ordered(op, a, b)), nil
+	}
+	ok, err := starlark.Compare(op, x, y)
+	return starlark.Bool(ok), err
+}
+
+// equal is the equality of elements, for which True is 1 at any depth.
+func equal(x, y starlark.Value, depth int) (bool, error) {
+	x, y = asInt(x), asInt(y)
+	if depth < 1 || x.Type() != y.Type() || starlark.Len(x) != starlark.Len(y) {
+		return starlark.EqualDepth(x, y, depth)
+	}
+	switch x := x.(type) {
+	case *starlark.List, starlark.Tuple:
+		for i := range starlark.Len(x) {
+			if same, err := equal(x.(starlark.Indexable).Index(i), y.(starlark.Indexable).Index(i), depth-1); !same {
+				return false, err
+			}
+		}
+	case *starlark.Dict:
+		for key, element := range x.Entries() {
+			other, found, err := keyed{y.(*starlark.Dict)}.Get(key)
+			if !found {
+				return false, err
+			}
+			if same, err := equal(element, other, depth-1); !same {
+				return false, err
+			}
+		}
+	case *starlark.Set:
+		for key := range x.Elements() {
+			if !hasKey(y, keyIn(y, key)) {
+				return false, nil
+			}
+		}
+	case *Record:
+		other, ok := y.(*Record)
+		if !ok || !slices.Equal(x.Names, other.Names) {
+			return false, nil
+		}
+		return equal(starlark.Tuple(x.Values), starlark.Tuple(other.Values), depth)
+	default:
+		return starlark.EqualDepth(x, y, depth)
+	}
+	return true, nil
 }
 
 // Member is x in y. Looking for a number or a date among texts alone, or the reverse, is an error, as comparing them is.
@@ -38,16 +91,34 @@ func Member(x, y starlark.Value) (starlark.Value, error) {
 	if _, ok := x.(Column); ok {
 		return nil, Hinted("is_in(x, values) tests each element", "cannot look for a whole %s", x.Type())
 	}
-	found, err := starlark.Binary(syntax.IN, x, y)
-	switch y.(type) {
+	switch y := y.(type) {
 	case *starlark.List, starlark.Tuple:
-		for element := range starlark.Elements(y.(starlark.Iterable)) {
-			if _, err = Compare(syntax.EQL, x, element); err == nil {
-				break
-			}
+		return amongElements(x, y.(starlark.Indexable))
+	case *starlark.Dict, *starlark.Set:
+		x = keyIn(y, x)
+	}
+	if number, ok := Number(x); ok && y.Type() == "range" {
+		if number != math.Trunc(number) || math.IsInf(number, 0) {
+			return starlark.False, nil // Starlark would drop the fraction
+		}
+		x = asInt(x)
+	}
+	return starlark.Binary(syntax.IN, x, y)
+}
+
+func amongElements(x starlark.Value, elements starlark.Indexable) (starlark.Value, error) {
+	for i := range elements.Len() {
+		if same, err := equal(x, elements.Index(i), starlark.CompareLimit); same || err != nil {
+			return starlark.Bool(same), err
 		}
 	}
-	return found, err
+	var err error
+	for i := range elements.Len() {
+		if _, err = Compare(syntax.EQL, x, elements.Index(i)); err == nil {
+			break
+		}
+	}
+	return starlark.False, err
 }
 
 // Ordered is a op b.

@@ -33,8 +33,8 @@ func Decode(r io.Reader) (v starlark.Value, err error) {
 type decoder struct {
 	r   *bufio.Reader
 	gob *gob.Decoder
-	// lines are those of the last origin, which the columns of a frame share.
-	lines []int32
+	// shared holds the things that later ones may refer to.
+	shared []any
 }
 
 func must[T any](v T, err error) T {
@@ -44,7 +44,9 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func (d *decoder) value() starlark.Value {
+func (d *decoder) value() starlark.Value { return once(d, d.content) }
+
+func (d *decoder) content() starlark.Value {
 	switch tag := d.int(); tag {
 	case tagNone:
 		return starlark.None
@@ -54,7 +56,7 @@ func (d *decoder) value() starlark.Value {
 		n, _ := new(big.Int).SetString(d.text(), 10)
 		return starlark.MakeBigInt(n)
 	case tagFloat:
-		return starlark.Float(d.floats()[0])
+		return starlark.Float(math.Float64frombits(uint64(d.int())))
 	case tagString:
 		return starlark.String(d.text())
 	case tagRange:
@@ -65,6 +67,8 @@ func (d *decoder) value() starlark.Value {
 		return d.mask()
 	case tagMatrix:
 		return NewMatrix(d.int(), d.int(), d.floats())
+	case tagColumn:
+		return WithOrigin(once(d, d.content).(Column), d.origin())
 	case tagStorable:
 		return kinds[d.text()](d)
 	default:
@@ -74,7 +78,7 @@ func (d *decoder) value() starlark.Value {
 		}
 		v := must(container(tag, elements))
 		if f, ok := v.(*Frame); ok {
-			f.Rows = d.rows()
+			f.Rows = once(d, d.rows)
 		}
 		return v
 	}
@@ -144,7 +148,9 @@ func (d *decoder) text() string {
 	return string(buffer)
 }
 
-func (d *decoder) floats() []float64 {
+func (d *decoder) floats() []float64 { return once(d, d.eachFloat) }
+
+func (d *decoder) eachFloat() []float64 {
 	data := make([]float64, d.size())
 	buffer := make([]byte, 8*min(len(data), floatsAtOnce))
 	for chunk := range slices.Chunk(data, floatsAtOnce) {
@@ -157,20 +163,19 @@ func (d *decoder) floats() []float64 {
 }
 
 func (d *decoder) origin() *Origin {
-	n := d.int()
-	if n < 0 {
+	if d.int() < 0 {
 		return nil
 	}
-	o := &Origin{File: d.text(), Column: d.text(), Rows: d.rows(), Lines: make([]int32, 0, must(n, CheckSize(n)))}
-	for len(o.Lines) < n {
+	return &Origin{File: d.text(), Column: d.text(), Rows: once(d, d.rows), Lines: once(d, d.lines)}
+}
+
+func (d *decoder) lines() []int32 {
+	lines := make([]int32, 0, d.size())
+	for len(lines) < cap(lines) {
 		first := d.int()
 		for i := range d.size() {
-			o.Lines = append(o.Lines, int32(first+i))
+			lines = append(lines, int32(first+i))
 		}
 	}
-	if slices.Equal(o.Lines, d.lines) {
-		o.Lines = d.lines
-	}
-	d.lines = o.Lines
-	return o
+	return lines
 }

@@ -72,11 +72,13 @@ const (
 	tagMatrix
 	tagFrame
 	tagStorable
+	tagColumn
 )
 
-// Encode writes v for Decode. Large arrays are streamed, not copied.
+// Encode writes v for Decode. Large arrays are streamed, not copied, and what values share is written once.
 func Encode(w io.Writer, v starlark.Value) error {
-	e := encoder{w: bufio.NewWriterSize(w, 256)}
+	e := encoder{flushed: countingWriter{Writer: w}, shared: map[any]int{}}
+	e.w = bufio.NewWriterSize(&e.flushed, 256)
 	if err := e.value(v, 0); err != nil {
 		return err
 	}
@@ -84,15 +86,24 @@ func Encode(w io.Writer, v starlark.Value) error {
 }
 
 type encoder struct {
-	w   *bufio.Writer
-	gob *gob.Encoder
+	w       *bufio.Writer
+	gob     *gob.Encoder
+	flushed countingWriter
+	// shared gives the numbers, from 1 to numbered, of the large things written so far.
+	shared   map[any]int
+	numbered int
 }
 
-func (e *encoder) value(v starlark.Value, depth int) error {
+func (e *encoder) value(v starlark.Value, depth int) (err error) {
 	const maxDepth = 100 // also ends a list that holds itself
-	if depth > maxDepth {
+	if depth > maxDepth || Current(v) != nil {
 		return ErrUnstorable
 	}
+	e.once(identityOfValue(v), func() { err = e.content(v, depth) })
+	return err
+}
+
+func (e *encoder) content(v starlark.Value, depth int) error {
 	switch v := v.(type) {
 	case starlark.NoneType:
 		e.ints(tagNone)
@@ -103,7 +114,7 @@ func (e *encoder) value(v starlark.Value, depth int) error {
 		e.text(v.String())
 	case starlark.Float:
 		e.ints(tagFloat)
-		e.floats([]float64{float64(v)})
+		e.ints(int(math.Float64bits(float64(v))))
 	case starlark.String:
 		e.ints(tagString)
 		e.text(string(v))
@@ -119,7 +130,7 @@ func (e *encoder) value(v starlark.Value, depth int) error {
 		return named(e, tagRecord, v.Names, v.Values, depth)
 	case *Frame:
 		err := named(e, tagFrame, v.Names, v.Columns, depth)
-		e.rows(v.Rows)
+		e.once(v.Rows, func() { e.rows(v.Rows) })
 		return err
 	case *Vector:
 		e.ints(tagVector)
@@ -127,17 +138,35 @@ func (e *encoder) value(v starlark.Value, depth int) error {
 		e.origin(v.Origin)
 	case *Mask:
 		e.ints(tagMask, v.Cols)
-		e.floats(v.Vector().data)
+		e.once(identityOfSlice(v.Data), func() { e.eachFloat(v.Vector().data) })
 		e.origin(v.Origin)
 	case *Matrix:
 		e.ints(tagMatrix, v.Rows, v.Cols)
 		e.floats(v.data)
+	case Column:
+		return e.column(v)
 	case Storable:
 		return e.storable(v)
 	default:
 		return e.span(v)
 	}
 	return nil
+}
+
+// column writes texts or dates apart from their origin, since several frames may share either.
+func (e *encoder) column(c Column) (err error) {
+	bare, ok := WithOrigin(c, nil).(Storable)
+	if !ok {
+		return ErrUnstorable
+	}
+	var identity any
+	if t, ok := c.(*Texts); ok && t.Flaw == nil {
+		identity = identityOfSlice(t.Data)
+	}
+	e.ints(tagColumn)
+	e.once(identity, func() { err = e.storable(bare) })
+	e.origin(OriginOf(c))
+	return err
 }
 
 // span writes a range by its own description, range(start, stop, step).
@@ -209,6 +238,10 @@ func (e *encoder) text(s string) {
 const floatsAtOnce = 1 << 15
 
 func (e *encoder) floats(data []float64) {
+	e.once(identityOfSlice(data), func() { e.eachFloat(data) })
+}
+
+func (e *encoder) eachFloat(data []float64) {
 	e.ints(len(data))
 	buffer := make([]byte, 8*min(len(data), floatsAtOnce))
 	for chunk := range slices.Chunk(data, floatsAtOnce) {
@@ -219,20 +252,25 @@ func (e *encoder) floats(data []float64) {
 	}
 }
 
-// origin writes the lines as runs of consecutive numbers, of which a file has few.
 func (e *encoder) origin(o *Origin) {
 	if o == nil {
 		e.ints(-1)
 		return
 	}
-	e.ints(len(o.Lines))
+	e.ints(0)
 	e.text(o.File)
 	e.text(o.Column)
-	e.rows(o.Rows)
-	for start, end := 0, 0; start < len(o.Lines); start = end {
-		for end = start + 1; end < len(o.Lines) && o.Lines[end] == o.Lines[end-1]+1; {
+	e.once(o.Rows, func() { e.rows(o.Rows) })
+	e.once(identityOfSlice(o.Lines), func() { e.lines(o.Lines) })
+}
+
+// lines writes runs of consecutive numbers, of which a file has few.
+func (e *encoder) lines(lines []int32) {
+	e.ints(len(lines))
+	for start, end := 0, 0; start < len(lines); start = end {
+		for end = start + 1; end < len(lines) && lines[end] == lines[end-1]+1; {
 			end++
 		}
-		e.ints(int(o.Lines[start]), end-start)
+		e.ints(int(lines[start]), end-start)
 	}
 }

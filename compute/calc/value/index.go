@@ -24,6 +24,9 @@ func Position(key starlark.Value, n int) (int, error) {
 
 // Positions returns the indices into n elements that a mask or a sequence of indices selects.
 func Positions(key starlark.Value, n int) ([]int, error) {
+	if err := Current(key); err != nil {
+		return nil, err
+	}
 	if mask, ok := AsMask(key); ok {
 		if mask.Len() != n {
 			return nil, fmt.Errorf("the mask has %d elements where %d are needed", mask.Len(), n)
@@ -52,10 +55,16 @@ func Positions(key starlark.Value, n int) ([]int, error) {
 func Select(column Column, key starlark.Value) (starlark.Value, bool, error) {
 	if isNumber(key) {
 		i, err := Position(key, column.Len())
+		if n := storage(column); n != nil && err == nil {
+			err = n.currentAt(i)
+		}
 		if err != nil {
 			return nil, false, err
 		}
 		return column.Index(i), true, nil
+	}
+	if err := Current(column); err != nil {
+		return nil, false, err
 	}
 	if _, ok := key.(starlark.Tuple); ok {
 		return nil, false, Hinted("pick several elements with a list: v[[0, 2]]", "a %s takes one index", column.Type())

@@ -35,7 +35,7 @@ var errFlat = Hinted("a matrix is a list of rows, as in [[1, 2], [3, 4]]; cbind(
 func AsMatrix(v starlark.Value) (*Matrix, error) {
 	switch v := v.(type) {
 	case *Matrix:
-		return v, nil
+		return v, v.current()
 	case *Frame:
 		return v.Matrix()
 	case *starlark.List, starlark.Tuple:
@@ -115,25 +115,37 @@ func (m *Matrix) String() string             { return Text(m) }
 func (m *Matrix) Len() int                   { return m.Rows }
 func (m *Matrix) Iterate() starlark.Iterator { return Iterate(m) }
 
-// Index returns row i, frozen, so that m[i][j] = x is refused instead of changing a copy.
 func (m *Matrix) Index(i int) starlark.Value {
-	return &Vector{numbers: numbers{data: m.Row(i), frozen: true}}
+	return partOf(&m.numbers, NewVector(m.Row(i)), func(j int) int { return i*m.Cols + j })
 }
 
 func (m *Matrix) Slice(start, end, step int) starlark.Value {
-	return m.Part(Span(start, end, step), Span(0, m.Cols, 1))
+	rows := m.Part(Span(start, end, step), Span(0, m.Cols, 1))
+	return partOf(&m.numbers, rows, func(k int) int { return (start+k/m.Cols*step)*m.Cols + k%m.Cols })
 }
 
 func (m *Matrix) Has(element starlark.Value) (bool, error) { return NewVector(m.data).Has(element) }
 
-// Get is m[i, j], m[i] or m[mask]. Either of i and j may be a list of indices.
+var errTwoLists = Hinted("m.rows(a).cols(b) is the block, diag(m) the diagonal, and [m[i, j] for i, j in zip(a, b)] the pairs",
+	"two lists of indices could mean a block or, as in NumPy, pairs")
+
+// Get is m[i, j], m[i] or m[mask]. One of i and j may be a list of indices.
 func (m *Matrix) Get(key starlark.Value) (starlark.Value, bool, error) {
+	if err := m.current(); err != nil {
+		return nil, false, err
+	}
 	if mask, ok := key.(*Mask); ok && mask.Cols > 0 {
+		if mask.Cols != m.Cols {
+			return nil, false, fmt.Errorf("the mask has %d columns where %d are needed", mask.Cols, m.Cols)
+		}
 		return Select(NewVector(m.data), mask)
 	}
 	if pair, ok := key.(starlark.Tuple); ok {
 		if len(pair) != 2 {
 			return nil, false, fmt.Errorf("a matrix takes two indices, not %d", len(pair))
+		}
+		if starlark.Len(pair[0]) >= 0 && starlark.Len(pair[1]) >= 0 {
+			return nil, false, errTwoLists
 		}
 		part, err := m.choose(pair[0], pair[1])
 		return part, true, err
@@ -141,7 +153,7 @@ func (m *Matrix) Get(key starlark.Value) (starlark.Value, bool, error) {
 	if isNumber(key) {
 		i, err := Position(key, m.Rows)
 		if err != nil {
-			return nil, false, err
+			return nil, false, fmt.Errorf("row %w", err)
 		}
 		return m.Index(i), true, nil
 	}
@@ -216,7 +228,7 @@ func (m *Matrix) AttrNames() []string {
 func (m *Matrix) Attr(name string) (starlark.Value, error) {
 	switch name {
 	case "T":
-		return m.T(), nil
+		return partOf(&m.numbers, m.T(), func(k int) int { return k%m.Rows*m.Cols + k/m.Rows }), nil
 	case "shape":
 		return starlark.Tuple{starlark.MakeInt(m.Rows), starlark.MakeInt(m.Cols)}, nil
 	case "copy":
@@ -235,8 +247,20 @@ func selectAlong(_ *starlark.Thread, method *starlark.Builtin, args starlark.Tup
 		return nil, err
 	}
 	m := method.Receiver().(*Matrix)
-	if method.Name()[0] == 'r' {
-		return m.choose(key, nil)
+	switch byRow := method.Name()[0] == 'r'; {
+	case byRow && isNumber(key):
+		row, _, err := m.Get(key)
+		return row, err
+	case byRow:
+		rows, err := m.choose(key, nil)
+		return partOf(&m.numbers, rows, nil), err
+	case isNumber(key):
+		j, err := Position(key, m.Cols)
+		if err != nil {
+			return nil, fmt.Errorf("column %w", err)
+		}
+		return partOf(&m.numbers, NewVector(m.Col(j)), func(i int) int { return i*m.Cols + j }), nil
 	}
-	return m.choose(nil, key)
+	cols, err := m.choose(nil, key)
+	return partOf(&m.numbers, cols, nil), err
 }

@@ -13,6 +13,12 @@ type numbers struct {
 	data   []float64
 	owned  bool
 	frozen bool
+	// borrowed marks a column as a frame hands it out: x += y gives it new numbers, but x[i] = y would be lost on the frame.
+	borrowed bool
+	// part is set while this is a part of another array. outdated is what remains of it once this is frozen.
+	part     *part
+	outdated bool
+	writes   int
 }
 
 // Data returns the elements, row by row, with NaN for a missing one. The caller may keep them but must not change them.
@@ -25,18 +31,46 @@ func (n *numbers) Data() []float64 {
 
 func (n *numbers) Freeze() {
 	if !n.frozen {
-		n.frozen, n.owned = true, false
+		n.outdated = n.current() != nil
+		n.frozen, n.owned, n.part = true, false, nil
 	}
 }
 
 func (n *numbers) writable(kind string) ([]float64, error) {
-	if n.frozen {
+	if n.part != nil {
+		return nil, Hinted("assign into the whole, as in m[i, j] = x, or change a copy: x = x.copy()",
+			"cannot assign into a slice, row, column or transpose: the array that it came from would not change")
+	}
+	if n.frozen || n.borrowed {
 		return nil, Hinted("change a copy: x = x.copy()", "cannot assign into a frozen %s", kind)
 	}
 	if !n.owned {
 		n.data, n.owned = slices.Clone(n.data), true
 	}
+	n.writes++
 	return n.data, nil
+}
+
+// overwrite gives n the numbers of another array.
+func (n *numbers) overwrite(data []float64) error {
+	const hint = "write x = x + y for a new array in place of x += y, and likewise for the other operators"
+	switch {
+	case n.part != nil:
+		return Hinted(hint, "cannot change a slice, row, column or transpose in place: the array that it came from would not change")
+	case n.frozen:
+		return Hinted(hint, "cannot change a frozen array in place")
+	}
+	n.data, n.owned, n.borrowed = data, false, false
+	n.writes++
+	return nil
+}
+
+// Borrowed returns a column as a frame hands it out. As in pandas, x += y then changes x and leaves the frame alone.
+func Borrowed(column Column) Column {
+	if v, ok := column.(*Vector); ok {
+		return &Vector{numbers{data: v.Data(), borrowed: true}, v.Origin}
+	}
+	return column
 }
 
 // firstNotFinite returns the index of the first NaN or infinity, or -1.

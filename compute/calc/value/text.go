@@ -38,6 +38,9 @@ func quoted(v starlark.Value, depth int) string {
 			return v.Names[i] + "=" + quoted(v.Values[i], depth+1)
 		})
 	case starlark.Tuple:
+		if len(v) == 1 {
+			return "(" + quoted(v[0], depth+1) + ",)"
+		}
 		return enclose("()", v.Len(), depth, func(i int) string { return quoted(v[i], depth+1) })
 	case *starlark.List, Column, *Matrix:
 		elements := v.(starlark.Indexable)

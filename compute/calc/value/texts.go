@@ -153,37 +153,6 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 
 func (t *Texts) Unary(op syntax.Token) (starlark.Value, error) { return signed(op, t) }
 
-// textMethods are those of a single text that a column applies to each of its elements.
-var textMethods = []string{"capitalize", "endswith", "lower", "removeprefix", "removesuffix", "replace", "startswith", "strip", "title", "upper"}
-
-func (t *Texts) AttrNames() []string { return append(slices.Clip(textMethods), "tolist") }
-
-func (t *Texts) Attr(name string) (starlark.Value, error) {
-	if name == "tolist" {
-		return Method(name, func() (starlark.Value, error) { return toList(t), nil }), nil
-	}
-	if !slices.Contains(textMethods, name) {
-		return nil, notAMethod(t, name)
-	}
-	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		results := make(starlark.Tuple, t.Len())
-		for i, text := range t.Data {
-			method, err := starlark.String(text).Attr(name)
-			if results[i] = starlark.None; text != "" && err == nil {
-				results[i], err = starlark.Call(thread, method, args, kwargs)
-			}
-			if err != nil {
-				return nil, err
-			}
-		}
-		column, err := AsColumn(results)
-		if err != nil {
-			return nil, err
-		}
-		return WithOrigin(column, t.Origin), nil
-	}), nil
-}
-
 func describe(v starlark.Value) string {
 	if n := starlark.Len(v); n >= 0 && !isText(v) {
 		return fmt.Sprintf("a %s of %d", v.Type(), n)

@@ -1,0 +1,121 @@
+package value
+
+import (
+	"slices"
+	"unicode/utf8"
+	"unsafe"
+
+	"go.starlark.net/starlark"
+)
+
+// Letters is a text as a sequence of characters, where Starlark's own is one of bytes.
+type Letters struct {
+	starlark.Value
+	text string
+	// starts holds the offset of each character and of the end, all shifted by starts[0]. It is nil for ASCII.
+	starts []int32
+	reader *TextReader
+}
+
+// A TextReader remembers where the characters of the latest long texts start, so that a loop over one scans it once.
+// The zero value is ready. It is not safe for concurrent use.
+type TextReader struct {
+	latest []Letters // the most recent is last
+}
+
+const (
+	longText    = 64
+	textsToKeep = 16
+)
+
+// Letters returns the characters of text.
+func (r *TextReader) Letters(text starlark.String) Letters {
+	if len(text) < longText {
+		return r.scan(text)
+	}
+	i := slices.IndexFunc(r.latest, func(l Letters) bool { return identityOf(l.text) == identityOf(string(text)) })
+	if i < 0 {
+		return r.remember(r.scan(text))
+	}
+	known := r.latest[i]
+	r.latest = slices.Delete(r.latest, i, i+1)
+	return r.remember(known)
+}
+
+// A textIdentity tells texts apart without reading them.
+type textIdentity struct {
+	first *byte
+	size  int
+}
+
+func identityOf(text string) textIdentity {
+	return textIdentity{unsafe.StringData(text), len(text)} //nolint:gosec // the address is only compared
+}
+
+func (r *TextReader) scan(text starlark.String) Letters {
+	l := Letters{Value: text, text: string(text), reader: r}
+	if n := utf8.RuneCountInString(string(text)); n < len(text) {
+		l.starts = make([]int32, 0, n+1)
+		for offset := range string(text) {
+			l.starts = append(l.starts, int32(offset))
+		}
+		l.starts = append(l.starts, int32(len(text)))
+	}
+	return l
+}
+
+func (r *TextReader) remember(l Letters) Letters {
+	if len(l.text) < longText {
+		return l
+	}
+	if len(r.latest) == textsToKeep {
+		r.latest = slices.Delete(r.latest, 0, 1)
+	}
+	r.latest = append(r.latest, l)
+	return l
+}
+
+func (l Letters) Len() int {
+	if l.starts == nil {
+		return len(l.text)
+	}
+	return len(l.starts) - 1
+}
+
+// offset returns the byte at which character i starts.
+func (l Letters) offset(i int) int {
+	if l.starts == nil {
+		return i
+	}
+	return int(l.starts[i] - l.starts[0])
+}
+
+// position is the inverse of offset.
+func (l Letters) position(offset int) int {
+	if l.starts == nil {
+		return offset
+	}
+	i, _ := slices.BinarySearch(l.starts, l.starts[0]+int32(offset))
+	return i
+}
+
+func (l Letters) between(start, end int) string { return l.text[l.offset(start):l.offset(end)] }
+
+func (l Letters) Index(i int) starlark.Value { return starlark.String(l.between(i, i+1)) }
+func (l Letters) Iterate() starlark.Iterator { return Iterate(l) }
+
+func (l Letters) Slice(start, end, step int) starlark.Value {
+	if step != 1 {
+		var picked []byte
+		for _, i := range Span(start, end, step) {
+			picked = append(picked, l.between(i, i+1)...)
+		}
+		return starlark.String(picked)
+	}
+	part := Letters{text: l.between(start, end), reader: l.reader}
+	part.Value = starlark.String(part.text)
+	if l.starts != nil {
+		part.starts = l.starts[start : end+1]
+	}
+	return l.reader.remember(part).Value // for a loop that goes on with the rest of a text
+}

@@ -1,0 +1,84 @@
+package value
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+)
+
+// Indexed returns what stands for v in v[i], and wherever it is taken as a sequence.
+func (r *TextReader) Indexed(v starlark.Value) starlark.Value {
+	switch v := v.(type) {
+	case starlark.String:
+		return r.Letters(v)
+	case *starlark.Dict:
+		return keyed{v}
+	case *Mask:
+		if v.Cols > 0 {
+			return maskRows{v, v}
+		}
+	}
+	return v
+}
+
+// Sliced returns what stands for v in v[a:b].
+func (r *TextReader) Sliced(v starlark.Value) starlark.Value {
+	if vector, ok := v.(*Vector); ok && vector.Origin == nil { // as in pandas, a slice of a column is a copy
+		return slicedVector{vector}
+	}
+	return r.Indexed(v)
+}
+
+// Receiver returns what stands for v in v.name.
+func (r *TextReader) Receiver(v starlark.Value) starlark.Value {
+	switch v.(type) {
+	case starlark.String, *starlark.List, *starlark.Dict, *starlark.Set:
+		return receiver{v.(starlark.HasAttrs), r}
+	}
+	return v
+}
+
+type receiver struct {
+	starlark.HasAttrs
+	reader *TextReader
+}
+
+func (r receiver) Attr(name string) (starlark.Value, error) {
+	var found starlark.Value
+	if text, ok := r.HasAttrs.(starlark.String); ok {
+		found = r.reader.Method(text, name)
+	} else {
+		found = collectionMethod(r.HasAttrs, name)
+	}
+	if bound, ok := found.(*starlark.Builtin); ok {
+		return bound.BindReceiver(r.HasAttrs), nil // so that freezing the method freezes its receiver
+	}
+	return nil, nil
+}
+
+type slicedVector struct{ *Vector }
+
+func (v slicedVector) Slice(start, end, step int) starlark.Value {
+	return partOf(&v.numbers, v.Vector.Slice(start, end, step), func(i int) int { return start + i*step })
+}
+
+// maskRows is the mask of a matrix as a sequence of rows, as the matrix is.
+type maskRows struct {
+	starlark.Value
+	mask *Mask
+}
+
+func (m maskRows) Len() int                   { return m.mask.Len() / m.mask.Cols }
+func (m maskRows) Iterate() starlark.Iterator { return Iterate(m) }
+
+func (m maskRows) Index(i int) starlark.Value {
+	return &Mask{Data: slices.Clip(m.mask.Data[i*m.mask.Cols : (i+1)*m.mask.Cols])}
+}
+
+func (m maskRows) Slice(start, end, step int) starlark.Value {
+	part := &Mask{Cols: m.mask.Cols}
+	for _, i := range Span(start, end, step) {
+		part.Data = append(part.Data, m.Index(i).(*Mask).Data...)
+	}
+	return part
+}

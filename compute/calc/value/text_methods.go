@@ -1,0 +1,202 @@
+package value
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.starlark.net/starlark"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+	"golang.org/x/text/unicode/norm"
+)
+
+// A method is one of Starlark's, bound to its receiver, in a form that agrees with Python.
+type method func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
+
+func (m method) named(name string) starlark.Value {
+	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return m(thread, args, kwargs)
+	})
+}
+
+// Method returns a text's method, or nil. Where Starlark's counts bytes or knows less of Unicode, it follows Python's.
+func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
+	if name == "elems" || name == "elem_ords" {
+		name = strings.Replace(name, "elem", "codepoint", 1)
+	}
+	own, _ := text.Attr(name)
+	if answer, ok := wholeTextMethods[name]; ok {
+		return Method(name, func() (starlark.Value, error) { return answer(string(text)), nil })
+	}
+	var m method
+	switch name {
+	case "find", "rfind", "index", "rindex", "count", "startswith", "endswith":
+		m = func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			return r.Letters(text).search(thread, name, args, kwargs)
+		}
+	case "strip", "lstrip", "rstrip":
+		m = func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			if len(args) == 1 && args[0] == starlark.String("") {
+				return text, nil
+			}
+			return starlark.Call(thread, own, args, kwargs)
+		}
+	case "rsplit":
+		m = func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			var separator string
+			most := -1
+			if starlark.UnpackPositionalArgs(name, args, kwargs, 1, &separator, &most) != nil || separator == "" {
+				return starlark.Call(thread, own, args, kwargs)
+			}
+			return splitFromRight(string(text), separator, most), nil
+		}
+	case "splitlines":
+		m = func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			var keepEnds bool
+			err := starlark.UnpackArgs(name, args, kwargs, "keepends?", &keepEnds)
+			return splitLines(string(text), keepEnds), err
+		}
+	case "format":
+		m = func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			return fillBraces(string(text), args, kwargs)
+		}
+	default:
+		return own
+	}
+	return m.named(name)
+}
+
+// search calls one of Starlark's methods on the characters between the optional bounds.
+func (l Letters) search(thread *starlark.Thread, name string, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var sought starlark.Value
+	var from, to starlark.Value = starlark.None, starlark.None
+	if err := starlark.UnpackPositionalArgs(name, args, kwargs, 1, &sought, &from, &to); err != nil {
+		return nil, err
+	}
+	start, err := l.bound(from, 0)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	end, err := l.bound(to, l.Len())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if end = min(end, l.Len()); start > end {
+		start, end, sought = 0, 0, starlark.String("?") // crossed bounds hold nothing, not even the empty text
+	}
+	own, _ := starlark.String(l.between(start, end)).Attr(name)
+	answer, err := starlark.Call(thread, own, starlark.Tuple{sought}, nil)
+	if err != nil || name == "count" || !isNumber(answer) {
+		return answer, err
+	}
+	offset, err := Whole(answer)
+	if offset < 0 {
+		return answer, err
+	}
+	return starlark.MakeInt(l.position(l.offset(start) + offset)), err
+}
+
+func (l Letters) bound(v starlark.Value, fallback int) (int, error) {
+	if v == starlark.None {
+		return fallback, nil
+	}
+	i, err := Whole(v)
+	if i < 0 {
+		i = max(0, i+l.Len())
+	}
+	return i, err
+}
+
+func splitFromRight(text, separator string, most int) *starlark.List {
+	var pieces []starlark.Value
+	for len(pieces) != most {
+		i := strings.LastIndex(text, separator)
+		if i < 0 {
+			break
+		}
+		text, pieces = text[:i], append(pieces, starlark.String(text[i+len(separator):]))
+	}
+	pieces = append(pieces, starlark.String(text))
+	slices.Reverse(pieces)
+	return starlark.NewList(pieces)
+}
+
+var lineEnd = regexp.MustCompile(`\r\n|[\n\r\v\f\x1c-\x1e\x{85}\x{2028}\x{2029}]`)
+
+func splitLines(text string, keepEnds bool) *starlark.List {
+	var lines []starlark.Value
+	start := 0
+	for _, end := range lineEnd.FindAllStringIndex(text, -1) {
+		line := text[start:end[0]]
+		if keepEnds {
+			line = text[start:end[1]]
+		}
+		lines, start = append(lines, starlark.String(line)), end[1]
+	}
+	if start < len(text) {
+		lines = append(lines, starlark.String(text[start:]))
+	}
+	return starlark.NewList(lines)
+}
+
+var wholeTextMethods = map[string]func(string) starlark.Value{
+	"upper":      func(s string) starlark.Value { return starlark.String(upper(s)) },
+	"lower":      func(s string) starlark.Value { return starlark.String(lower(s)) },
+	"capitalize": func(s string) starlark.Value { return starlark.String(capitalize(s)) },
+	"title":      func(s string) starlark.Value { return starlark.String(title(s)) },
+	"isupper":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && upper(s) == s) },
+	"islower":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && lower(s) == s) },
+	"istitle":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && title(s) == s) },
+	"isdigit":    func(s string) starlark.Value { return consistsOf(s, isDigit) },
+	"isalnum": func(s string) starlark.Value {
+		return consistsOf(s, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) })
+	},
+}
+
+func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
+
+func upper(s string) string {
+	if isASCII(s) {
+		return strings.ToUpper(s)
+	}
+	return cases.Upper(language.Und).String(s)
+}
+
+func lower(s string) string {
+	if isASCII(s) {
+		return strings.ToLower(s)
+	}
+	return cases.Lower(language.Und).String(s)
+}
+
+func capitalize(s string) string {
+	_, size := utf8.DecodeRuneInString(s)
+	first := s[:size]
+	rest := lower(s)[len(lower(first)):] // a final sigma depends on the letter before it
+	if isASCII(first) {
+		return upper(first) + rest
+	}
+	return cases.Title(language.Und).String(first) + rest
+}
+
+var casedLetters = regexp.MustCompile(`[\p{Lu}\p{Ll}\p{Lt}]+`)
+
+func title(s string) string { return casedLetters.ReplaceAllStringFunc(s, capitalize) }
+func hasCase(s string) bool { return casedLetters.MatchString(s) }
+
+func consistsOf(s string, test func(rune) bool) starlark.Bool {
+	return s != "" && !starlark.Bool(strings.ContainsFunc(s, func(c rune) bool { return !test(c) }))
+}
+
+// isDigit also takes raised and circled digits, such as ² and ①.
+func isDigit(c rune) bool {
+	if !unicode.Is(unicode.No, c) {
+		return unicode.IsDigit(c)
+	}
+	plain := strings.Trim(norm.NFKC.String(string(c)), "().,")
+	return len(plain) == 1 && unicode.IsDigit(rune(plain[0]))
+}

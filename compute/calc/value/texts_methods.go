@@ -1,0 +1,87 @@
+package value
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+)
+
+// textMethods are those of a single text that a column applies to each of its elements.
+var textMethods = []string{
+	"capitalize", "endswith", "lower", "removeprefix", "removesuffix", "replace", "startswith", "strip", "title", "upper",
+}
+
+func (t *Texts) AttrNames() []string { return append(slices.Clip(textMethods), "str", "tolist") }
+
+func (t *Texts) Attr(name string) (starlark.Value, error) {
+	switch {
+	case name == "tolist":
+		return Method(name, func() (starlark.Value, error) { return toList(t), nil }), nil
+	case name == "replace":
+		return method(t.replace).named(name), nil
+	case name == "str": // pandas' way to the methods of each text
+		methods := &Record{Names: textMethods}
+		for _, name := range textMethods {
+			methods.Values = append(methods.Values, t.each(name).named(name))
+		}
+		return methods, nil
+	case slices.Contains(textMethods, name):
+		return t.each(name).named(name), nil
+	}
+	return nil, notAMethod(t, name)
+}
+
+// each returns the method that calls the one of that name on each text.
+func (t *Texts) each(name string) method {
+	return func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		var reader TextReader
+		return t.mapped(func(text starlark.String) (starlark.Value, error) {
+			return starlark.Call(thread, reader.Method(text, name), args, kwargs)
+		})
+	}
+}
+
+// mapped returns the column of f(text). Missing values stay missing.
+func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlark.Value, error) {
+	results := slices.Repeat(starlark.Tuple{starlark.None}, t.Len())
+	for i, text := range t.Data {
+		if text == "" {
+			continue
+		}
+		var err error
+		if results[i], err = f(starlark.String(text)); err != nil {
+			return nil, err
+		}
+	}
+	column, err := AsColumn(results)
+	if err != nil {
+		return nil, err
+	}
+	return WithOrigin(column, t.Origin), nil
+}
+
+// replace changes whole values, as in pandas. A single text's replace changes parts, so it stops where the two would differ.
+func (t *Texts) replace(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var changes *starlark.Dict
+	if starlark.UnpackPositionalArgs("replace", args, kwargs, 1, &changes) == nil {
+		return t.mapped(func(text starlark.String) (starlark.Value, error) {
+			if changed, found, err := changes.Get(text); found {
+				return changed, err
+			}
+			return text, nil
+		})
+	}
+	var from, to string
+	var count int
+	if err := starlark.UnpackPositionalArgs("replace", args, kwargs, 2, &from, &to, &count); err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(t.Data, func(text string) bool { return text != from && strings.Contains(text, from) })
+	if i >= 0 && len(args) == 2 {
+		hint := fmt.Sprintf("write .replace({%q: %q}) for whole values, or .str.replace(%[1]q, %[2]q) for parts of them", from, to)
+		return nil, Hinted(hint, "replace: %q is only a part of %q%s", from, t.Data[i], t.Origin.At(i))
+	}
+	return t.each("replace")(thread, args, kwargs)
+}

@@ -1,0 +1,183 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// Binary is x op y, with Python's answer where Starlark has another. It does not format text.
+func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if isTable(x) && isTable(y) {
+		var err error
+		if y, err = respelt(x, y); err != nil {
+			return nil, err
+		}
+	}
+	z, err := starlark.Binary(op, x, y)
+	if _, isFloat := z.(starlark.Float); isFloat && isNumber(x) && isNumber(y) {
+		a, _ := Number(x)
+		b, _ := Number(y)
+		switch op {
+		case syntax.SLASHSLASH:
+			return starlark.Float(FloorDivide(a, b)), nil
+		case syntax.PERCENT:
+			return starlark.Float(Remainder(a, b)), nil
+		}
+	}
+	return z, err
+}
+
+func isTable(v starlark.Value) bool {
+	switch v.(type) {
+	case *starlark.Dict, *starlark.Set:
+		return true
+	}
+	return false
+}
+
+// Remainder is a % b, which has the sign of b.
+func Remainder(a, b float64) float64 {
+	rest := math.Mod(a, b)
+	if rest != 0 && (rest < 0) != (b < 0) {
+		rest += b
+	}
+	return math.Copysign(rest, b)
+}
+
+// FloorDivide is a // b. It agrees with the remainder, so 1 // 0.1 is 9, though 1 / 0.1 rounds to 10.
+func FloorDivide(a, b float64) float64 {
+	if b == 0 {
+		return a / b
+	}
+	rest := math.Mod(a, b)
+	quotient := math.Round((a - rest) / b)
+	if rest != 0 && (rest < 0) != (b < 0) {
+		quotient--
+	}
+	return math.Copysign(quotient, a/b)
+}
+
+// Update is x op= y, given how to work out x op y. It returns what the target holds afterwards. As in Python and NumPy,
+// an array, a list, a dict or a set changes in place, so that its other names see the change.
+func Update(thread *starlark.Thread, op syntax.Token, x, y starlark.Value, combine func() (starlark.Value, error)) (starlark.Value, error) {
+	if _, isList := x.(*starlark.List); isList && op == syntax.PLUS && storage(y) != nil {
+		return nil, Hinted("write xs.extend(v) to join them, or vector(xs) + v to add them",
+			"list += %s could join the two or, as in NumPy, add them", y.Type())
+	}
+	if name := growth(op, x, y); name != "" {
+		_, err := starlark.Call(thread, collectionMethod(x.(starlark.HasAttrs), name), starlark.Tuple{y}, nil)
+		return x, err
+	}
+	if set, ok := x.(*starlark.Set); ok && op == syntax.MINUS && y.Type() == "set" {
+		return x, discardAll(set, y.(*starlark.Set))
+	}
+	z, err := combine()
+	if err != nil {
+		return nil, err
+	}
+	return Overwrite(x, z)
+}
+
+// growth names the method that does x op= y without copying x, if there is one.
+func growth(op syntax.Token, x, y starlark.Value) string {
+	_, isList := x.(*starlark.List)
+	_, isIterable := y.(starlark.Iterable)
+	switch {
+	case op == syntax.PLUS && isList && isIterable:
+		return "extend"
+	case op == syntax.PIPE && isTable(x) && x.Type() == y.Type():
+		return "update"
+	}
+	return ""
+}
+
+func discardAll(set, others *starlark.Set) error {
+	for _, key := range slices.Collect(others.Elements()) { // the two may be one
+		if _, err := set.Delete(keyIn(set, key)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Overwrite gives x the content of z and returns x, or returns z if values like x never change.
+func Overwrite(x, z starlark.Value) (starlark.Value, error) {
+	switch x := x.(type) {
+	case *Vector:
+		if v, ok := z.(*Vector); ok {
+			if err := x.overwrite(v.Data()); err != nil {
+				return nil, err
+			}
+			x.Origin = v.Origin
+			return x, nil
+		}
+	case *Matrix:
+		if m, ok := z.(*Matrix); ok && m.Rows == x.Rows && m.Cols == x.Cols {
+			return x, x.overwrite(m.Data())
+		}
+	case *starlark.List:
+		if list, ok := z.(*starlark.List); ok {
+			err := x.Clear()
+			for i := 0; i < list.Len() && err == nil; i++ {
+				err = x.Append(list.Index(i))
+			}
+			return x, err
+		}
+	case *starlark.Set:
+		if set, ok := z.(*starlark.Set); ok {
+			elements := starlark.Tuple(slices.Collect(set.Elements()))
+			return x, errors.Join(x.Clear(), x.InsertAll(Iterate(elements)))
+		}
+	}
+	return z, nil
+}
+
+// Thawed returns an array as a copy that may be changed, and any other value as it is.
+func Thawed(v starlark.Value) (starlark.Value, error) {
+	switch v := v.(type) {
+	case *Vector:
+		return v.Copy(), v.current()
+	case *Matrix:
+		return NewMatrix(v.Rows, v.Cols, v.Data()), v.current()
+	}
+	return v, nil
+}
+
+// Element is container[key].
+func Element(container, key starlark.Value) (starlark.Value, error) {
+	switch container := container.(type) {
+	case starlark.Mapping:
+		element, found, err := container.Get(key)
+		if err == nil && !found {
+			err = fmt.Errorf("key %s not in %s", key, container.Type())
+		}
+		return element, err
+	case starlark.Indexable:
+		i, err := Position(key, container.Len())
+		if err != nil {
+			return nil, err
+		}
+		return container.Index(i), nil
+	}
+	return nil, fmt.Errorf("a %s has no elements", container.Type())
+}
+
+// SetElement is container[key] = element.
+func SetElement(container, key, element starlark.Value) error {
+	switch container := container.(type) {
+	case starlark.HasSetKey:
+		return container.SetKey(key, element)
+	case starlark.HasSetIndex:
+		i, err := Position(key, container.Len())
+		if err != nil {
+			return err
+		}
+		return container.SetIndex(i, element)
+	}
+	return fmt.Errorf("%s value does not support item assignment", container.Type())
+}
