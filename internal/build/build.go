@@ -153,11 +153,12 @@ func (b *Build) Compute(ctx context.Context) bool {
 		return false
 	}
 	b.Ran = outcome.Ran
+	params, overrides := b.Book.UsedParams(outcome.Cells)
 	b.Results = &result.Results{
 		Format: result.Format,
 		Engine: result.Engine{Version: Version, Go: runtime.Version(), Float: compute.FloatFingerprint()},
 		Source: b.Book.Source, Profile: b.Profile, SingleFile: b.SingleFile, NoExecute: b.NoExecute,
-		Seed: b.Book.Seed, Params: b.Book.Program.Params, Overrides: b.Params,
+		Seed: b.Book.Seed, Params: params, Overrides: overrides,
 		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: outcome.Cells,
 	}
 	return true

@@ -3,6 +3,8 @@
 package book
 
 import (
+	"sync"
+
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/markdown"
@@ -44,8 +46,10 @@ type Book struct {
 
 	// Lenient is set for a Quarto book that is not run. Faults that Quarto lets pass are then warnings, so that it can be read.
 	Lenient bool
-	// HasHidden reports whether the sources hold content that this edition hides.
+	// HasHidden reports whether the sources hold text that this edition leaves out: another edition's, a note or a comment.
+	// HiddenAt is one such place.
 	HasHidden bool
+	HiddenAt  diag.Pos
 	// Program holds the very cells that the chapters' trees point to.
 	Program *cell.Program
 
@@ -53,6 +57,8 @@ type Book struct {
 	config    config
 	variables settings.Value
 	profiles  []string
+	overlays  map[string]settings.Value // each profile's _quarto-NAME.yml
+	used      *sync.Map                 // the names of the parameters that the text shows or depends on
 	labels    map[string]*markdown.Target
 	folded    map[string]*markdown.Target // by label in lower case; nil where two differ in case alone
 	repeated  map[string]bool             // the labels that several chapters use

@@ -57,13 +57,13 @@ func TestFilesSavedOnWindowsReadTheSame(t *testing.T) {
 	}
 }
 
-func TestHiddenIncludesAreNotRead(t *testing.T) {
+func TestHiddenIncludesAreNoInputs(t *testing.T) {
 	files := booktest.Project(t, map[string]string{
 		"a.md":      "---\nprofiles: [teacher]\n---\n::: {.content-visible when-profile=teacher}\n{{< include _zebra.md >}}\n:::\n",
 		"_zebra.md": "ZEBRA",
 	})
-	if b, diags := book.Read(files, book.Options{Source: "."}); len(diags) > 0 || !b.HasHidden || len(files.Seen()) != 1 {
-		t.Errorf("hidden %t, read %v, %v", b.HasHidden, files.Seen(), diags)
+	if b, diags := book.Read(files, book.Options{Source: "."}); len(diags) > 0 || !b.HasHidden || len(files.Inputs(nil)) != 1 {
+		t.Errorf("hidden %t, read %v, %v", b.HasHidden, files.Inputs(nil), diags)
 	}
 }
 

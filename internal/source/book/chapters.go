@@ -33,6 +33,7 @@ func (r *reader) addEntries(c *config, list settings.Value, appendix bool) {
 		return
 	}
 	for _, item := range list.List() {
+		checkEntry(item)
 		switch part := item.Get("part"); {
 		case part.Present():
 			r.addPart(part, item.Get("chapters"), appendix)
@@ -40,6 +41,18 @@ func (r *reader) addEntries(c *config, list settings.Value, appendix bool) {
 			r.addPart(settings.Value{}, item.Get("appendices"), true)
 		default:
 			r.addEntry(item, Chapter{Appendix: appendix})
+		}
+	}
+}
+
+// checkEntry refuses a key beside a listed chapter or part that would not hide it.
+func checkEntry(item settings.Value) {
+	if !item.IsMap() {
+		return
+	}
+	for _, pair := range item.Pairs() {
+		if meansToHide(pair) || pair.Name == "profiles" || slices.Contains(hidingKeys, pair.Name) {
+			failToHide(pair)
 		}
 	}
 }
@@ -52,6 +65,7 @@ func (r *reader) addPart(part, chapters settings.Value, appendix bool) {
 		r.addEntry(part, Chapter{OpensPart: true, inPartWithPage: true, Appendix: appendix})
 	}
 	for _, item := range chapters.List() {
+		checkEntry(item)
 		r.addEntry(item, member)
 	}
 }
@@ -98,6 +112,8 @@ func (r *reader) listChapters() []*source {
 		case repeated && earlier.File == e.at.File:
 			r.diags.Add(diag.Errorf(e.at, "%s is already listed at %s", s.File, earlier))
 		case repeated:
+		case r.isDraft(s.File):
+		case r.InputsOnly && !r.files.Exists(s.File): // a bundle holds no draft
 		case s.Appendix:
 			appendices = append(appendices, s)
 		default:
@@ -105,21 +121,27 @@ func (r *reader) listChapters() []*source {
 		}
 		listed[s.File] = e.at
 	}
-	if len(listed) == 0 && !r.diags.Failed() {
-		r.diags.Add(diag.Errorf(diag.Pos{}, "the folder has no chapter").WithHint("add a .md file, or start from an example with report init"))
+	if len(chapters)+len(appendices) == 0 && !r.diags.Failed() {
+		r.diags.Add(diag.Errorf(diag.Pos{}, "the folder has no chapter").WithHint("add a .md file that is no draft, or start from an example with report init"))
 	}
 	return append(chapters, appendices...)
 }
 
 // findChapters takes the folder's Markdown files in name order, the index first.
 func (r *reader) findChapters() {
-	files, _ := r.files.List(r.dir)
-	for _, f := range files {
-		e := entry{chapter: Chapter{File: path.Join(r.dir, f.Name())}}
+	var files []string
+	entries, _ := r.files.List(r.dir)
+	for _, f := range entries {
+		if !f.IsDir() && isMarkdown(f.Name()) {
+			files = append(files, path.Join(r.dir, f.Name()))
+		}
+	}
+	for _, file := range r.withoutParts(files) {
+		e := entry{chapter: Chapter{File: file}}
 		switch {
-		case f.IsDir() || !isMarkdown(f.Name()) || strings.IndexAny(f.Name(), "_.") == 0:
-		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.chapter.Appendix && other.chapter.File == e.chapter.File }):
-		case stem(f.Name()) == "index":
+		case r.isForOthers(file):
+		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.chapter.Appendix && other.chapter.File == file }):
+		case stem(path.Base(file)) == "index":
 			r.entries = slices.Insert(r.entries, 0, e)
 		default:
 			r.entries = append(r.entries, e)

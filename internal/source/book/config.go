@@ -1,6 +1,7 @@
 package book
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"path"
@@ -65,6 +66,8 @@ var keys = sync.OnceValue(func() map[string]setter {
 			c.tocDepth = max(1, int(v.Int(1, maxHeadingLevel))-1)
 		},
 
+		"draft": func(_ *reader, _ *config, v settings.Value) { v.Bool() }, // isDraft has acted on it
+
 		"chapters":     func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, false) },
 		"appendices":   func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, true) },
 		"params":       func(r *reader, _ *config, v settings.Value) { r.declareParams(v) },
@@ -95,8 +98,9 @@ func (r *reader) readSettings() {
 	}
 }
 
-func (r *reader) readYAML(name string) settings.Value {
-	file := path.Join(r.dir, name)
+func (r *reader) readYAML(name string) settings.Value { return r.readYAMLFile(path.Join(r.dir, name)) }
+
+func (r *reader) readYAMLFile(file string) settings.Value {
 	if !r.files.Exists(file) {
 		return settings.Value{}
 	}
@@ -122,11 +126,36 @@ func (r *reader) applyKeys(c *config, v settings.Value, prefix string) {
 		// At the top, output: is R Markdown's name for a format.
 		case pair.Name != "output" && c.cells.SetDefault(pair.Name, pair.Value):
 		case r.applyQuartoKey(c, pair, prefix):
+		case meansToHide(pair):
+			failToHide(pair)
+		case pair.Value.HasAnchor(): // it is there to be merged elsewhere
 		default:
 			names := slices.AppendSeq(markdown.SharedOptions(), maps.Keys(keys()))
 			pair.Key.Warn(diag.DidYouMean(pair.Name, names), "unknown key %q", pair.Name)
 		}
 	}
+}
+
+var hidingKeys = []string{"echo", "include", "output", "execute", "draft"}
+
+// meansToHide reports whether an unknown key looks meant to keep something from readers, so that a warning would not do.
+func meansToHide(pair settings.Pair) bool {
+	switch value := pair.Value.Silent().Setting(); pair.Name {
+	case "profile", "when-profile", "unless-profile", "when-meta", "unless-meta":
+		return true
+	case "hidden", "private":
+		return value == true
+	case "publish", "published":
+		return value == false
+	default:
+		_, isSwitch := value.(bool)
+		return (isSwitch || pair.Value.IsMap()) && diag.DidYouMean(pair.Name, hidingKeys) != ""
+	}
+}
+
+func failToHide(pair settings.Pair) {
+	hint := cmp.Or(diag.DidYouMean(pair.Name, hidingKeys), "draft: true in its front matter leaves a chapter out; for an edition, put a conditional div around its text")
+	pair.Key.Fail(hint, "unknown key %q, which hides nothing", pair.Name)
 }
 
 func setAuthors(_ *reader, c *config, v settings.Value) {
@@ -159,6 +188,8 @@ func setExecute(r *reader, c *config, v settings.Value) {
 		}
 		switch {
 		case c.cells.SetDefault(name, pair.Value):
+		case meansToHide(pair):
+			failToHide(pair)
 		case isQuartoFile(pair.Key.Pos().File) && diag.DidYouMean(name, markdown.SharedOptions()) == "":
 			r.ignored.add("execute."+name, pair.Key.Pos())
 		default:

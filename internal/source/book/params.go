@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"litreport/internal/diag"
+	"litreport/internal/result"
 	"litreport/internal/source/settings"
 )
 
@@ -22,9 +23,10 @@ func (r *reader) declareParams(v settings.Value) {
 		if value.Get("value").Present() && (value.Get("label").Present() || value.Get("input").Present()) {
 			value = value.Get("value")
 		}
-		data := value.Data()
+		data := value.Setting()
 		earlier, declared := r.declared[pair.Name]
-		overrides := r.Single || r.Lenient || isQuartoFile(pair.Key.Pos().File)
+		_, isSwitch := data.(bool) // one chapter's must not show what another hides
+		overrides := r.Single || r.Lenient && !isSwitch || isQuartoFile(pair.Key.Pos().File)
 		if declared && !overrides && !reflect.DeepEqual(data, r.Program.Params[pair.Name]) {
 			pair.Key.Fail("a book has one value for each parameter; declare it once", "the parameter %s has another default at %s", pair.Name, earlier)
 			continue
@@ -58,6 +60,32 @@ func (r *reader) overrideParams() {
 	}
 }
 
+// use notes a setting that the text shows or depends on, if it is a parameter.
+func (b *Book) use(setting string) {
+	if keys := strings.Split(setting, "."); keys[0] == "params" && len(keys) > 1 {
+		b.used.Store(keys[1], true)
+	}
+}
+
+// UsedParams returns the parameters that this edition's text uses or its cells read, with their overrides as typed.
+// Any other may be there for hidden content, so no output may tell of it.
+func (b *Book) UsedParams(cells []*result.Cell) (params map[string]any, overrides []string) {
+	params = map[string]any{}
+	for name, value := range b.Program.Params {
+		_, inText := b.used.Load(name)
+		if inText || slices.ContainsFunc(cells, func(c *result.Cell) bool { return slices.Contains(c.Needs.Params, name) }) {
+			params[name] = value
+		}
+	}
+	for _, override := range b.Params {
+		name, _, _ := strings.Cut(override, ":")
+		if _, used := params[name]; used {
+			overrides = append(overrides, override)
+		}
+	}
+	return params, overrides
+}
+
 func fixedOverride(override string) string {
 	name, value, _ := strings.Cut(override, "=")
 	return name + ":" + cmp.Or(value, "VALUE")
@@ -85,7 +113,7 @@ func readLike(preset any, text string) (any, error) {
 		return x, expected(err == nil && !math.IsNaN(x) && !math.IsInf(x, 0), "a number")
 	}
 	var faults diag.List
-	value := settings.Parse(settings.Lines("", 1, text), &faults).Data()
+	value := settings.Parse(settings.Lines("", 1, text), &faults).Setting()
 	valid := !faults.Failed() && (preset == nil || reflect.TypeOf(value) == reflect.TypeOf(preset))
 	switch preset.(type) {
 	case bool:

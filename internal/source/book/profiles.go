@@ -40,7 +40,7 @@ func (b *Book) activeProfiles() []string {
 // strictest reports whether the edition with no profile must hide all that any other does. That is so when a profile may
 // stand for the wider audience, as student does beside teacher.
 func (b *Book) strictest() bool {
-	return b.Profile == "" && (len(b.profiles) > 1 || slices.Contains(b.profiles, "student"))
+	return b.Profile == "" && (len(b.profiles) > 1 || slices.ContainsFunc(b.profiles, markdown.IsPublic))
 }
 
 func (r *reader) checkProfiles() {

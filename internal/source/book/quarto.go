@@ -12,7 +12,7 @@ import (
 
 // quartoOnly are keys that Quarto's authors put in front matter, and that mean nothing here.
 const quartoOnly = `output project website editor editor_options engine engines knitr jupyter theme filters csl cite-method
-	link-citations link-external-newwindow crossref categories keywords aliases image draft order page-layout date-format date-modified
+	link-citations link-external-newwindow crossref categories keywords aliases image order page-layout date-format date-modified
 	embed-resources self-contained standalone html-math-method highlight-style code-tools code-link code-copy code-overflow
 	code-line-numbers toc-title toc-location toc-expand title-block-banner reference-location citation citation-location
 	cap-location fig-cap-location tbl-cap-location fig-format fig-dpi fig-asp df-print lightbox comments resources license
@@ -29,10 +29,22 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	case name == "format" && pair.Value.Silent().Text() == "html" || name == "format.html":
 	case name == "project" && pair.Value.IsMap():
 		for _, inner := range pair.Value.Pairs() {
-			if inner.Name != "type" {
+			if inner.Name == "render" {
+				r.render = append(r.render, inner.Value.List()...)
+			} else if inner.Name != "type" {
 				r.ignored.add("project."+inner.Name, inner.Key.Pos())
 			}
 		}
+	case name == "metadata-files" || name == "metadata-file":
+		r.mergeFiles(c, pair.Value)
+	case name == "book.drafts":
+		r.drafts = r.addFiles(r.drafts, pair.Value)
+	case name == "website" && pair.Value.IsMap():
+		r.drafts = r.addFiles(r.drafts, pair.Value.Get("drafts"))
+		r.ignored.add(name, pair.Key.Pos())
+	case pair.Name == "knitr" && pair.Value.IsMap():
+		hideCode(c, pair.Value.Get("opts_chunk"))
+		r.ignored.add(name, pair.Key.Pos())
 	case name == "profile" && pair.Value.IsMap():
 		r.declareProfiles(pair.Value.Get("default"))
 		for _, group := range pair.Value.Get("group").List() {
@@ -44,7 +56,11 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	case slices.Contains([]string{"include-in-header", "include-before-body", "header-includes"}, pair.Name):
 		r.ignored.add(name+" (but for its macros)", pair.Key.Pos())
 		r.harvestMacros(c, pair.Value.Silent())
-	case prefix != "" || name == "format" || isQuartoFile(pair.Key.Pos().File) || slices.Contains(strings.Fields(quartoOnly), name):
+	case slices.Contains(strings.Fields(quartoOnly), name):
+		r.ignored.add(name, pair.Key.Pos())
+	case meansToHide(pair):
+		return false
+	case prefix != "" || name == "format" || isQuartoFile(pair.Key.Pos().File) || stem(path.Base(pair.Key.Pos().File)) == "_metadata":
 		r.ignored.add(name, pair.Key.Pos())
 	default:
 		return false
@@ -52,20 +68,76 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	return true
 }
 
+// mergeFiles lays the files under metadata-files: over c.
+func (r *reader) mergeFiles(c *config, list settings.Value) {
+	if r.merging {
+		list.Fail("list them all in one place", "a file under metadata-files cannot name further ones")
+		return
+	}
+	r.merging = true
+	for _, item := range list.List() {
+		if f, ok := r.existingFile(item); ok {
+			r.apply(c, r.readYAMLFile(f.Path))
+		}
+	}
+	r.merging = false
+}
+
+// folderSettings names the _metadata.yml of each folder from the root down to a chapter's.
+func (r *reader) folderSettings(chapter string) []string {
+	var files []string
+	for dir := chapter; dir != "."; {
+		dir = path.Dir(dir)
+		for _, name := range []string{"_metadata.yml", "_metadata.yaml"} {
+			if file := path.Join(dir, name); r.files.Exists(file) {
+				files = append(files, file)
+			}
+		}
+	}
+	slices.Reverse(files)
+	return files
+}
+
 // readQuartoProfiles declares a profile for each _quarto-NAME.yml, and lays those of this edition over the settings.
 // The first one named wins.
 func (r *reader) readQuartoProfiles() {
+	files := map[string]string{}
+	r.overlays = map[string]settings.Value{}
 	entries, _ := r.files.List(r.dir)
 	for _, entry := range entries {
-		if name, ok := strings.CutPrefix(entry.Name(), "_quarto-"); ok && path.Ext(name) == ".yml" {
-			name = strings.TrimSuffix(name, ".yml")
-			r.declareProfile(name)
-			_, _ = r.files.Read(path.Join(r.dir, entry.Name())) // its being there shapes every edition, so it is an input
-			r.HasHidden = r.HasHidden || !slices.Contains(r.activeProfiles(), name)
+		name, ok := strings.CutPrefix(entry.Name(), "_quarto-")
+		if !ok || path.Ext(name) != ".yml" && path.Ext(name) != ".yaml" {
+			continue
+		}
+		name = stem(name)
+		r.declareProfile(name)
+		// Its being there shapes every edition, so it is an input.
+		files[name], r.overlays[name] = entry.Name(), r.readYAML(entry.Name()).Silent()
+		if !slices.Contains(r.activeProfiles(), name) {
+			r.noteHidden(diag.Pos{File: path.Join(r.dir, entry.Name())})
 		}
 	}
 	for _, name := range slices.Backward(r.activeProfiles()) {
-		r.apply(&r.config, r.readYAML("_quarto-"+name+".yml"))
+		if file, ok := files[name]; ok {
+			r.apply(&r.config, r.readYAML(file))
+		}
+	}
+	if r.strictest() {
+		for _, layer := range r.overlays {
+			for _, options := range []settings.Value{layer, layer.Get("format", "html")} {
+				hideCode(&r.config, options)
+				hideCode(&r.config, options.Get("execute"))
+			}
+		}
+	}
+}
+
+// hideCode takes, of some options for cells, those that keep code or output off the page.
+func hideCode(c *config, options settings.Value) {
+	for _, name := range []string{"echo", "include", "output"} {
+		if v := options.Get(name).Silent(); v.OneOf("true", "false") == "false" {
+			c.cells.SetDefault(name, v)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
@@ -23,6 +24,9 @@ type reader struct {
 	dir   string // of the settings
 
 	entries  []entry
+	drafts   []File
+	render   []settings.Value    // the patterns under Quarto's project: render:
+	merging  bool                // the files under metadata-files:
 	declared map[string]diag.Pos // parameters
 	ignored  ignoredKeys
 	hints    int
@@ -69,6 +73,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 }
 
 func newReader(b *Book) *reader {
+	b.used = cmp.Or(b.used, &sync.Map{})
 	b.Program = &cell.Program{Params: map[string]any{}}
 	b.labels, b.chapterOf = map[string]*markdown.Target{}, map[*markdown.Document]*Chapter{}
 	b.repeated, b.folded = map[string]bool{}, map[string]*markdown.Target{}
@@ -99,6 +104,9 @@ func (r *reader) readFrontMatter(s *source) {
 	front, s.text, s.firstLine = markdown.SplitFrontMatter(s.text)
 	s.config = r.config
 	s.config.titleBlock = titleBlock{}
+	for _, file := range r.folderSettings(s.File) {
+		r.apply(&s.config, r.readYAMLFile(file))
+	}
 	r.apply(&s.config, settings.Parse(settings.Lines(s.File, 2, front), &s.diags))
 }
 
@@ -119,7 +127,7 @@ func (b *Book) markdownOptions(c *Chapter) markdown.Options {
 	return markdown.Options{
 		Files: b.files, File: c.File, Title: c.config.title, Subtitle: c.config.subtitle, Abstract: c.config.abstract,
 		Profiles: b.profiles, Active: b.activeProfiles(), Strictest: b.strictest(),
-		Meta: func(name string) (any, bool) { return b.meta(c, name) },
+		Meta: func(name, profile string) (any, bool) { return b.meta(c, name, profile) }, Use: b.use,
 		Var: func(name string) (any, bool) {
 			v := b.variables.Get(strings.Split(name, ".")...)
 			return v.Data(), v.Present()
@@ -129,8 +137,12 @@ func (b *Book) markdownOptions(c *Chapter) markdown.Options {
 }
 
 // meta looks a name up in the parameters as -P left them, then in the front matter, then in the book's settings.
-func (b *Book) meta(c *Chapter, name string) (any, bool) {
+// For the edition of another profile, that profile's own file comes first.
+func (b *Book) meta(c *Chapter, name, profile string) (any, bool) {
 	keys := strings.Split(name, ".")
+	if v := b.overlays[profile].Get(keys...); v.Present() && !slices.Contains(b.activeProfiles(), profile) {
+		return v.Setting(), true
+	}
 	if keys[0] == "params" {
 		var value any = b.Program.Params
 		found := true
@@ -142,7 +154,10 @@ func (b *Book) meta(c *Chapter, name string) (any, bool) {
 	}
 	for _, layer := range slices.Backward(c.config.layers) {
 		if v := layer.Get(keys...); v.Present() {
-			return v.Data(), true
+			if slices.Contains([]string{"title", "subtitle", "author", "lang"}, name) { // lang: no is Norwegian
+				return v.Data(), true
+			}
+			return v.Setting(), true
 		}
 	}
 	return nil, false
@@ -154,8 +169,16 @@ func (r *reader) addChapter(c *Chapter) {
 	}
 	r.Chapters = append(r.Chapters, c)
 	r.chapterOf[c.Document] = c
-	r.HasHidden = r.HasHidden || c.HasHidden
+	if c.HasHidden {
+		r.noteHidden(c.HiddenAt)
+	}
 	r.Program.Chapters = append(r.Program.Chapters, c.program())
+}
+
+func (b *Book) noteHidden(at diag.Pos) {
+	if !b.HasHidden {
+		b.HasHidden, b.HiddenAt = true, at
+	}
 }
 
 func (c *Chapter) program() *cell.Chapter {
@@ -202,9 +225,14 @@ func (r *reader) describe() {
 
 // Load reads the cells of a chapter that is not part of the book, for load("other.md", …), and updates HasHidden.
 func (b *Book) Load(file string) (*cell.Chapter, diag.List) {
-	r := newReader(&Book{Options: b.Options, files: b.files, config: b.config, variables: b.variables, profiles: slices.Clone(b.profiles)})
+	r := newReader(&Book{
+		Options: b.Options, files: b.files, config: b.config, variables: b.variables,
+		profiles: slices.Clone(b.profiles), overlays: b.overlays, used: b.used,
+	})
 	chapter, problems := r.load(file, b.Bibliography, b.Program.Params)
-	b.HasHidden = b.HasHidden || r.HasHidden
+	if r.HasHidden {
+		b.noteHidden(r.HiddenAt)
+	}
 	return chapter, problems
 }
 
@@ -229,6 +257,6 @@ func (r *reader) load(file string, bibliography []File, params map[string]any) (
 	r.Bibliography = slices.Concat(bibliography, r.Bibliography)
 	maps.Copy(r.Program.Params, params)
 	r.parse(s)
-	r.HasHidden = s.HasHidden
+	r.HasHidden, r.HiddenAt = s.HasHidden, s.HiddenAt
 	return s.program(), slices.DeleteFunc(s.diags, func(d diag.Diagnostic) bool { return d.Warning })
 }

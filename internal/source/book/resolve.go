@@ -231,15 +231,14 @@ func (r *reader) resolveFragment(c *Chapter, link *markdown.Link) {
 }
 
 // ReadPrinted parses the Markdown that a cell of the chapter printed under output: asis. It is safe for concurrent use.
-// Since that text may come from data, its faults are only warnings.
 func (b *Book) ReadPrinted(c *Chapter, text string, at diag.Pos) (*markdown.Document, diag.List) {
-	doc, diags := markdown.ParsePrinted(text, at, markdown.Options{Files: b.files, File: c.File})
-	r := &reader{Book: b, diags: diags}
+	doc, diags := markdown.ParsePrinted(text, at, markdown.Options{Files: b.files, File: c.File, Profiles: b.profiles})
+	r := &reader{Book: b}
 	for _, ref := range doc.References {
 		r.resolveReference(c, ref)
 	}
 	for i := range r.diags {
 		r.diags[i].Pos, r.diags[i].Warning = at, true
 	}
-	return doc, r.diags
+	return doc, append(diags, r.diags...)
 }

@@ -140,7 +140,9 @@ func (p *state) attrsAfter(rest excerpt) (*Attrs, int) {
 
 func (p *state) failAttrs(offset int) {
 	report := p.object
-	if line := p.wholeLine(offset).text; bytes.Contains(line, []byte("content-")) || bytes.Contains(line, []byte("profile")) {
+	line := p.wholeLine(offset).String()
+	mentions := func(word string) bool { return strings.Contains(line, word) }
+	if slices.ContainsFunc(append([]string{"content-", "profile", "hidden", "notes"}, p.Profiles...), mentions) {
 		report = p.fail
 	}
 	report(offset, `write {#id .class key="value"}, with straight quotes; inside "…", quote with '…'`, "these attributes cannot be read")
@@ -155,7 +157,8 @@ func (p *state) parseBlockAttrs(rest excerpt) (ast.Node, int) {
 			return &Literal{}, length
 		}
 	}
-	if a, _ := scanAttrs(rest, false); a != nil && (a.isConditional() || slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return pair.Key == "check" })) {
+	a, _ := scanAttrs(rest, bytes.HasSuffix(p.run.before(), []byte("]")))
+	if a != nil && (p.meansToHide(a) || slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return pair.Key == "check" })) {
 		p.fail(a.offset, `write [text]{…} within one paragraph, with no space before the {, and \] for a lone bracket in it`,
 			"these attributes belong to nothing")
 	}

@@ -89,7 +89,7 @@ func (b bracketParser) close(p *state, parent ast.Node, reader text.Reader, rest
 		length += n
 	case a != nil:
 		node = withAttrs(p.enclose(open, &Span{}), a)
-		if a.isConditional() && len(p.brackets) > 0 {
+		if (a.isConditional() || a.isUnseen()) && len(p.brackets) > 0 {
 			p.brackets[len(p.brackets)-1].beforeCondition = true
 		}
 	case open.isNote:

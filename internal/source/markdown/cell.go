@@ -127,6 +127,9 @@ func (p *state) labelCell(c *Cell) {
 		}
 	}
 	if shown {
+		for i, alt := range o.FigAlt {
+			o.FigAlt[i] = p.plainText(p.withoutComments(excerpt{text: []byte(alt), start: c.Pos()}).String(), c.Pos())
+		}
 		p.captionCell(c)
 	}
 }

@@ -18,6 +18,7 @@ type displayState struct {
 	paragraph  ast.Node
 	searched   int
 	inside     bool // the text just before searched is display maths
+	isComment  bool // or rather a comment
 	start, end int  // of the lines that have no blank one among them
 	effort     int
 }
@@ -33,7 +34,7 @@ func (p *state) inDisplayMaths(paragraph ast.Node, offset int) bool {
 	}
 	for d.searched < offset && d.effort < maxWastedSearch {
 		rest, length := p.doc.Source[d.searched:d.end], 1
-		d.inside = false
+		d.inside, d.isComment = false, hasPrefix(rest, commentOpener)
 		if closer := displayCloser(rest); closer != "" {
 			length = displayLength(rest, closer)
 			if length == 0 {
@@ -43,11 +44,11 @@ func (p *state) inDisplayMaths(paragraph ast.Node, offset int) bool {
 			if d.inside = length > 0; !d.inside {
 				length, d.effort = 2, d.effort+len(rest)
 			}
-		} else if hasPrefix(rest, "<!--") {
+		} else if d.isComment {
 			rest = p.doc.Source[d.searched:min(len(p.doc.Source), d.end+maxPastBlankLine)]
-			end := bytes.Index(rest, []byte("-->"))
-			if d.inside, length = end >= 0, end+len("-->"); !d.inside {
-				d.effort += len(rest)
+			length = commentLength(rest)
+			if d.inside = length > 0; !d.inside {
+				length, d.effort = len(commentOpener), d.effort+len(rest)
 			}
 		} else if before := rest[:offset-d.searched]; rest[0] == '`' || rest[0] == '$' {
 			if length = max(skipCodeSpan(before), dollarLength(before)); length <= runLength(before, '`')+1 {
@@ -68,7 +69,6 @@ func lengthPastBlankLines(text []byte, closer string) int {
 	if closer != "$$" || length == 0 {
 		return length
 	}
-	isSpace := func(c byte) bool { return c == ' ' || c == '\t' }
 	after := text[skip(text, length, isSpace):]
 	next := after[skip(after, min(1, len(after)), isSpace):]
 	ends := hasPrefix(after, "{#") || hasPrefix(after, "\n") && (len(next) == 0 || next[0] == '\n' || hasPrefix(next, ":::"))

@@ -24,6 +24,7 @@ func (divParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.No
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
+	line = p.withoutComments(line)
 	rest := line.slice(colons, max(colons, len(bytes.TrimRight(line.text, ":")))).trimmed()
 	if len(rest.text) == 0 {
 		p.fences.Add(diag.Warnf(p.doc.pos(line.offset(0)), "this ::: closes no div").WithHint("a div opens with attributes, as in ::: {.callout-note}"))
@@ -51,7 +52,8 @@ func (divParser) Continue(n ast.Node, reader text.Reader, pc parser.Context) par
 	line, position := reader.PeekLine()
 	div.end = position.Start
 	indent, start := util.IndentWidth(line, reader.LineOffset())
-	if colons := runLength(line[start:], ':'); colons < 3 || !util.IsBlank(line[start+colons:]) || !stateOf(pc).closes(div, indent, pc.OpenedBlocks()) {
+	p, colons := stateOf(pc), runLength(line[start:], ':')
+	if colons < 3 || len(p.withoutComments(currentLine(reader)).text) > colons || !p.closes(div, indent, position.Start, pc.OpenedBlocks()) {
 		return parser.Continue | parser.HasChildren
 	}
 	div.open = false
@@ -59,8 +61,8 @@ func (divParser) Continue(n ast.Node, reader text.Reader, pc parser.Context) par
 	return parser.Close
 }
 
-// closes reports whether a line of colons is the div's own, and not that of a div or of code inside it.
-func (p *state) closes(div *Div, indent int, opened []parser.Block) bool {
+// closes reports whether the line of colons at offset is the div's own, and not that of a div, of code or of a comment inside it.
+func (p *state) closes(div *Div, indent, offset int, opened []parser.Block) bool {
 	for _, inner := range slices.Backward(opened) {
 		switch inner := inner.Node.(type) {
 		case *Div:
@@ -72,8 +74,11 @@ func (p *state) closes(div *Div, indent int, opened []parser.Block) bool {
 				return false
 			}
 		case *ast.HTMLBlock:
-			// goldmark keeps a comment of one line open until the next.
-			if first := inner.Lines().At(0); inner.HTMLBlockType == ast.HTMLBlockType2 && !bytes.Contains(first.Value(p.doc.Source), []byte("-->")) {
+			if p.followComment(inner); p.inComment {
+				return false
+			}
+		case *ast.Paragraph:
+			if inner.Lines().Len() > 0 && p.inDisplayMaths(inner, offset) && p.display.isComment {
 				return false
 			}
 		}
@@ -95,7 +100,7 @@ func (divParser) CanAcceptIndentedLine() bool { return false }
 // since the wrong text would be hidden.
 func (p *state) reportFences() {
 	for _, d := range p.fences {
-		d.Warning = !p.doc.HasHidden && len(p.conditional) == 0
+		d.Warning = !p.hides && len(p.conditional) == 0
 		p.diags.Add(d)
 	}
 }

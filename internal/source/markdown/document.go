@@ -25,8 +25,11 @@ type Options struct {
 	Profiles, Active []string
 	// Strictest hides all that the edition of any one profile hides, too.
 	Strictest bool
-	// Meta and Var look up a dotted name in the settings and in _variables.yml.
-	Meta, Var func(name string) (value any, found bool)
+	// Meta looks up a dotted name in the settings of a profile's edition, or of this one for "". Var looks in _variables.yml.
+	Meta func(name, profile string) (value any, found bool)
+	Var  func(name string) (value any, found bool)
+	// Use hears the name of each setting that shapes what this edition shows.
+	Use func(name string)
 	// Defaults are the options of a cell that sets none.
 	Defaults  CellOptions
 	NoExecute bool
@@ -56,8 +59,9 @@ type Document struct {
 	Cited      []*CitationItem
 	Notes      []*Note
 
-	// HasHidden reports whether the edition hides any of the chapter.
+	// HasHidden reports whether the sources hold text that no output has: another edition's, a note or a comment. HiddenAt is one such place.
 	HasHidden bool
+	HiddenAt  diag.Pos
 	// ListsReferences is set if the chapter has a ::: {#refs} div, which lists the works cited in the whole book.
 	ListsReferences bool
 
@@ -88,6 +92,8 @@ type state struct {
 	notes       map[string]*Note
 	macros      map[string]Macro
 	conditional map[ast.Node]condition
+	hides       bool // some div or span is left out
+	typed       []*Span
 	place       place
 	lastTheorem *Target
 }
@@ -117,13 +123,17 @@ func Parse(text []byte, firstLine int, options Options) (*Document, diag.List) {
 }
 
 // ParsePrinted reads the output of an asis cell. HTML, cells, shortcodes and attributes in it stay text.
+// Since it may come from data, its faults are only warnings, but for markup that was meant to hide some of it.
 func ParsePrinted(text string, at diag.Pos, options Options) (*Document, diag.List) {
 	p := newState(options)
 	p.printed = true
 	p.doc.Root = p.parse(parsers().printed, p.doc.add([]byte(text), []settings.Mark{{At: diag.Pos{File: at.File}}}), p.context)
 	p.finish()
 	for i := range p.diags {
-		p.diags[i].Pos = at
+		p.diags[i].Pos, p.diags[i].Warning = at, true
+	}
+	if p.findHiding([]byte(text)) >= 0 {
+		p.diags.Add(diag.Errorf(at, "this cell prints a condition, which hides nothing").WithHint("put the div around the cell"))
 	}
 	return p.doc, p.diags
 }
@@ -147,6 +157,9 @@ func (p *state) finish() {
 		p.visit(p.doc.SubtitlePhrase)
 	}
 	p.visitChildren(p.doc.Root)
+	for _, s := range p.typed {
+		p.checkSurroundings(s)
+	}
 	p.checkUnusedNotes()
 	p.reportFences()
 	p.nameHeadings()
@@ -166,15 +179,15 @@ func (p *state) object(offset int, hint, format string, args ...any) {
 	p.diags[len(p.diags)-1].Warning = p.Lenient
 }
 
-// addCell puts a cell in the program, and returns it, unless nothing is run.
+// addCell puts a cell in the program, and returns it, unless nothing is run. A value or a typed number that nobody sees
+// binds no name and states nothing, so it stays out of the program and of the ledger.
 func (p *state) addCell(c *cell.Cell) *cell.Cell {
-	if p.NoExecute {
+	if p.NoExecute || p.place.unseen && c.Kind != cell.Block {
 		return nil
 	}
 	c.Scope = p.place.scope
 	if c.Kind != cell.Block { // readers may see its expression, unless the chapter hides its code
-		c.Echo, c.NoWarnings = p.Defaults.Echo && !p.place.unseen, p.Defaults.noWarnings
-		c.Quiet = p.place.unseen && c.Kind == cell.Inline // the audit page lists every typed number
+		c.Echo, c.NoWarnings = p.Defaults.Echo, p.Defaults.noWarnings
 	}
 	p.doc.Cells = append(p.doc.Cells, c)
 	return c

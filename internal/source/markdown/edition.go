@@ -1,16 +1,12 @@
 package markdown
 
 import (
-	"bytes"
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
-	"github.com/yuin/goldmark/text"
-
-	"litreport/internal/diag"
 )
 
 var (
@@ -58,6 +54,11 @@ func (p *state) cut(n ast.Node) {
 			continue
 		}
 		p.cut(child)
+		// A div has cells to run, and a caption's attributes go to the div around its table.
+		if hasAttrs(child) && AttrsOf(child).isUnseen() && !is[*Div](child) && !p.isCaption(child) {
+			p.dropUnseen(child)
+			continue
+		}
 		switch child := child.(type) {
 		case *included:
 			unwrap(child)
@@ -65,13 +66,27 @@ func (p *state) cut(n ast.Node) {
 			remove(child)
 		case *east.Footnote:
 			p.defineNote(child)
-		case *ast.HTMLBlock:
-			p.checkHTML(child, child.Lines())
 		case *ast.CodeBlock, *ast.FencedCodeBlock:
 			p.checkCode(child)
-		case *ast.RawHTML:
-			p.checkHTML(child, child.Segments)
 		}
+	}
+}
+
+// dropUnseen removes a hidden span, image or listing. Its macros still hold.
+func (p *state) dropUnseen(n ast.Node) {
+	for child := range Children(n) {
+		if f, ok := child.(*Formula); ok {
+			p.doc.Macros = append(p.doc.Macros, p.doc.definitions(f.body)...)
+		}
+	}
+	p.noteHidden(AttrsOf(n).offset)
+	remove(n)
+}
+
+// noteHidden records that the sources hold something at offset that no output has.
+func (p *state) noteHidden(offset int) {
+	if !p.doc.HasHidden {
+		p.doc.HasHidden, p.doc.HiddenAt = true, p.doc.pos(offset)
 	}
 }
 
@@ -86,9 +101,36 @@ func (p *state) admit(n ast.Node) bool {
 		hiddenFrom := slices.DeleteFunc(slices.Clone(p.Profiles), func(profile string) bool { return p.showsWith(a, []string{profile}) })
 		p.conditional[n] = condition{id: len(p.conditional) + 1, hiddenFrom: hiddenFrom}
 	}
-	p.doc.HasHidden = p.doc.HasHidden || !shown && (byEdition || !byFormat)
+	if !shown && (byEdition || !byFormat) {
+		p.noteHidden(a.offset)
+		p.hides = true
+	}
+	p.useSwitches(a)
 	a.Pairs = slices.DeleteFunc(a.Pairs, isCondition)
 	return shown
+}
+
+// useSwitches reports the settings that decide whether something shows. None does if another condition is not met.
+func (p *state) useSwitches(a *Attrs) {
+	var switches []string
+	for _, pair := range a.Pairs {
+		switch {
+		case !isCondition(pair):
+		case strings.HasSuffix(pair.Key, "-meta"):
+			switches = append(switches, names(pair.Value)...)
+		case a.Has("content-visible") && !p.meets(pair, p.Active):
+			return
+		}
+	}
+	for _, name := range switches {
+		p.Use(name)
+	}
+}
+
+// isUnseen reports whether no edition shows what has these attributes. Speaker notes are such.
+func (a *Attrs) isUnseen() bool {
+	isInvisible := func(pair Attr) bool { return pair.Key == "visibility" && pair.Value == "hidden" }
+	return a.Has("hidden") || a.Has("notes") || a.Has("speaker-notes") || slices.ContainsFunc(a.Pairs, isInvisible)
 }
 
 func (a *Attrs) isConditional() bool {
@@ -124,12 +166,36 @@ func (p *state) meets(pair Attr, active []string) bool {
 		case "profile":
 			return slices.Contains(active, name)
 		case "format":
-			return name == "html" || name == "html5" || name == "html:js"
+			return isHTMLFormat(name)
 		}
-		value, found := p.Meta(name)
-		return found && value != nil && value != false
+		profile := ""
+		if len(active) == 1 {
+			profile = active[0]
+		}
+		value, _ := p.Meta(name, profile)
+		on, _ := readSwitch(value)
+		return on
 	})
 	return holds == (sense == "when")
+}
+
+func isHTMLFormat(name string) bool {
+	return slices.Contains([]string{"html", "html4", "html5", "html:js"}, name)
+}
+
+// readSwitch reads a setting that a condition names. Only true is on, and what is neither that nor plainly off is not clear.
+func readSwitch(value any) (on, clear bool) {
+	if on, ok := value.(bool); ok {
+		return on, true
+	}
+	return false, value == nil || slices.Contains([]string{"", "0", "false", "no", "off"}, strings.ToLower(fmt.Sprint(value)))
+}
+
+// IsPublic reports whether a profile's name says that its edition is for the wider audience, as student does.
+func IsPublic(profile string) bool {
+	return slices.ContainsFunc([]string{"student", "pupil", "learner", "public", "handout", "学生", "生徒"}, func(word string) bool {
+		return strings.HasPrefix(strings.ToLower(profile), word) && !strings.EqualFold(profile, "publication")
+	})
 }
 
 func names(list string) []string {
@@ -144,91 +210,4 @@ func (p *state) hidden(n ast.Node) bool {
 		}
 	}
 	return false
-}
-
-// checkHidden looks at hidden content for one thing only: a mistyped condition is an error in every edition.
-func (p *state) checkHidden(n ast.Node) {
-	for child := range Children(n) {
-		if hasAttrs(child) {
-			p.checkCondition(child, AttrsOf(child))
-		}
-		p.checkHidden(child)
-	}
-}
-
-// checkCondition refuses every near miss, since each would publish what the author meant to hide.
-func (p *state) checkCondition(n ast.Node, a *Attrs) {
-	classed := slices.ContainsFunc(conditionClasses, a.Has)
-	conditioned := slices.ContainsFunc(a.Pairs, isCondition)
-	for _, class := range a.Classes {
-		if hint := diag.DidYouMean(class, conditionClasses); hint != "" && !classed {
-			p.fail(a.offset, hint, "unknown class %q", class)
-			return
-		}
-	}
-	switch {
-	case classed && (is[*ast.Heading](n) || is[*ast.Paragraph](n)):
-		p.fail(a.offset, "put a div with these attributes around all that they are to hide", "a heading or a caption cannot be conditional")
-	case conditioned && !classed:
-		p.fail(a.offset, "add .content-visible or .content-hidden", "this condition does not say whether it shows or hides")
-	}
-	for _, pair := range a.Pairs {
-		switch hint := diag.DidYouMean(pair.Key, conditionKeys); {
-		case pair.Key == "when-profile" || pair.Key == "unless-profile":
-			p.checkProfiles(pair, a)
-		case isCondition(pair):
-		case hint != "" || classed && !conditioned && (pair.Key == "profile" || strings.HasPrefix(pair.Key, "when") || strings.HasPrefix(pair.Key, "unless")):
-			p.fail(pair.offset, cmp.Or(hint, `write when-profile="…" or unless-profile="…"`), "unknown condition %q", pair.Key)
-			return
-		}
-	}
-	if a.Has("content-visible") && !conditioned {
-		p.fail(a.offset, `add a condition, such as when-profile="teacher"`, "content-visible has no condition, so every edition would show it")
-	}
-}
-
-// checkHTML refuses a condition that would pass through as HTML, and so hide nothing.
-func (p *state) checkHTML(n ast.Node, lines *text.Segments) {
-	markup := bytes.TrimSpace(lines.Value(p.doc.Source))
-	if !hasPrefix(markup, "<!--") && (bytes.Contains(markup, []byte("when-profile=")) || bytes.Contains(markup, []byte("unless-profile="))) {
-		p.fail(n.Pos(), "use a ::: div, with a blank line between it and any HTML", "a condition inside HTML hides nothing")
-	}
-}
-
-// checkCode refuses a conditional div that indentation, or a fence left open, has made code.
-func (p *state) checkCode(n ast.Node) {
-	if fence, ok := n.(*ast.FencedCodeBlock); p.Profiles == nil || ok && listsMarkdown(p.info(fence).String()) {
-		return
-	}
-	for _, segment := range n.Lines().Sliced(0, n.Lines().Len()) {
-		line := excerpt{text: p.doc.Source[segment.Start:segment.Stop], start: segment.Start}.trimmed()
-		if line.hasPrefix(":::") && bytes.Contains(line.text, []byte("-profile")) {
-			p.fail(line.offset(0), "indent it less, or close the fence above; to show it as typed, use a fence marked markdown",
-				"this div is read as code, so it hides nothing")
-		}
-	}
-}
-
-func listsMarkdown(info string) bool {
-	return slices.ContainsFunc([]string{"markdown", "md", "text"}, func(language string) bool { return strings.Contains(info, language) })
-}
-
-func (p *state) checkProfiles(pair Attr, a *Attrs) {
-	listed := names(pair.Value)
-	if len(listed) == 0 {
-		p.fail(pair.offset, "", "%s names no profile", pair.Key)
-	}
-	for _, name := range listed {
-		if !slices.Contains(p.Profiles, name) {
-			fault := UnknownProfile(p.doc.pos(pair.valueOffset), name, p.Profiles)
-			fault.Warning = p.Lenient && !p.shows(a)
-			p.diags.Add(fault)
-		}
-	}
-}
-
-// UnknownProfile is the error for a profile that is not among those declared.
-func UnknownProfile(at diag.Pos, name string, declared []string) diag.Diagnostic {
-	return diag.Errorf(at, "unknown profile %q", name).
-		WithHint(cmp.Or(diag.DidYouMean(name, declared), "declare it in report.yml or the front matter, as profiles: ["+name+"]"))
 }

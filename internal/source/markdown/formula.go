@@ -2,9 +2,11 @@ package markdown
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
@@ -79,6 +81,9 @@ func (f *Formula) Find(text string) diag.Pos {
 
 func (f *Formula) visit(p *state) {
 	f.doc, f.At = p.doc, p.doc.pos(f.typed.offset(0))
+	if i := p.findHiding(f.body.text); i >= 0 && !p.printed {
+		p.fail(f.body.offset(i), "put the span or the div around a whole formula", "a condition inside maths hides nothing")
+	}
 	macros := len(p.doc.Macros)
 	r := formulaReader{p: p, f: f, text: make([]byte, 0, len(f.body.text))}
 	r.read()
@@ -112,7 +117,7 @@ type formulaReader struct {
 func (r *formulaReader) read() {
 	body := r.f.body
 	for i := 0; i < len(body.text); {
-		plain := bytes.IndexAny(body.text[i:], "\\`{%")
+		plain := bytes.IndexAny(body.text[i:], "\\`{%<")
 		if plain < 0 {
 			plain = len(body.text) - i
 		}
@@ -146,8 +151,8 @@ func (r *formulaReader) special(e excerpt) int {
 		r.shortcode(code)
 		return length
 	}
-	if e.text[0] == '%' && bytes.HasSuffix(bytes.TrimRight(r.text, " \t"), []byte("\n")) {
-		return skip(e.text, 0, func(c byte) bool { return c != '\n' }) // a line that is commented out labels and defines nothing
+	if length := r.comment(e); length > 0 {
+		return length
 	}
 	length := 1
 	if e.text[0] == '\\' {
@@ -169,6 +174,12 @@ func (r *formulaReader) special(e excerpt) int {
 		if name, n := argument(e.text, length); n > 0 {
 			r.setLabel(name, e.offset(0))
 			return n
+		}
+	case `\url`, `\href`: // a % in an address starts no comment
+		length += groupLength(e.text[length:], maxArgument)
+	case `\verb`:
+		if end := bytes.IndexByte(e.text[min(len(e.text), length+1):], byteAt(e.text, length)); end >= 0 {
+			length += end + 2
 		}
 	case `\tag`:
 		r.tag, _ = argument(e.text, skip(e.text, length, func(c byte) bool { return c == '*' }))
@@ -193,6 +204,27 @@ func (r *formulaReader) special(e excerpt) int {
 	return length
 }
 
+// comment returns the length of the comment at the start of e, in TeX or in HTML, or zero.
+func (r *formulaReader) comment(e excerpt) int {
+	if e.text[0] == '%' {
+		length := skip(e.text, 0, func(c byte) bool { return c != '\n' })
+		if !r.f.Display && length == len(e.text) && isDigit(byteAt(r.text, len(r.text)-1)) {
+			r.p.object(e.offset(0), `write \%`, "in maths a %% starts a comment, so the rest of this formula would not show")
+		}
+		return length
+	}
+	if r.p.printed || !e.hasPrefix(commentOpener) {
+		return 0
+	}
+	length := commentLength(e.text)
+	if length == 0 {
+		r.p.failOpenComment(e.offset(0))
+		return len(e.text)
+	}
+	r.p.noteComment(e.text[:length], e.offset(0))
+	return length
+}
+
 // shortcode takes the macros of an included file, or writes a setting.
 func (r *formulaReader) shortcode(code *shortcode) {
 	if code.name != "include" {
@@ -200,10 +232,12 @@ func (r *formulaReader) shortcode(code *shortcode) {
 	} else if file, text, ok := r.p.readIncluded(code.argument, code.typed.offset(0)); ok {
 		macros := FileMacros(file, text)
 		if r.p.doc.Macros = append(r.p.doc.Macros, macros...); macros == nil {
-			r.text = append(r.text, text...)
+			r.text = append(r.text, texComment().ReplaceAll(text, []byte("$1"))...)
 		}
 	}
 }
+
+var texComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\.)|%.*|(?s:<!--.*?-->)`) })
 
 // settingTeX keeps a parameter, which -P may set to anything, from being read as TeX.
 func settingTeX(value string, code *shortcode) string {

@@ -1,22 +1,26 @@
 package markdown
 
 import (
-	"html"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
+	"golang.org/x/net/html"
 
 	"litreport/internal/diag"
 )
 
-// Raw is the author's own HTML.
+// Raw is the author's own HTML, without its comments.
 type Raw struct {
 	inline
 	// Pieces is the HTML, cut at the address of each image that is a file of the project. Images holds those.
 	Pieces []string
 	Images []*Image
+
+	// explicit is set for HTML marked {=html}, whose text nobody takes for Markdown.
+	explicit bool
 }
 
 // scanRawFormat reads {=html} and its like.
@@ -32,7 +36,7 @@ func rawFor(format, content string) *Raw {
 	if format != "html" && format != "html5" {
 		content = ""
 	}
-	return &Raw{Pieces: []string{content}}
+	return &Raw{Pieces: []string{content}, explicit: true}
 }
 
 func (p *state) htmlBlock(n *ast.HTMLBlock) {
@@ -44,25 +48,92 @@ func (p *state) htmlBlock(n *ast.HTMLBlock) {
 }
 
 func (p *state) rawHTML(n ast.Node, markup string) {
-	replace(n, rawFor("html", strings.ReplaceAll(markup, "\x00", "\ufffd"))).visit(p)
+	replace(n, &Raw{Pieces: []string{strings.ReplaceAll(markup, "\x00", "\ufffd")}}).visit(p)
+}
+
+func (r *Raw) visit(p *state) {
+	markup := r.clean(p)
+	if strings.TrimSpace(markup) == "" && markup != r.Pieces[0] {
+		remove(r)
+		return
+	}
+	r.Pieces[0] = markup
+	if !p.place.unseen && strings.Contains(strings.ToLower(markup), "<img") {
+		r.findImages(p)
+	}
+}
+
+// clean returns the HTML without its comments and with its shortcodes replaced, and refuses what would pass through unread.
+func (r *Raw) clean(p *state) string {
+	var kept strings.Builder
+	tokens, inCode := html.NewTokenizer(strings.NewReader(r.Pieces[0])), false
+	for {
+		kind := tokens.Next()
+		typed := string(tokens.Raw())
+		switch {
+		case kind == html.ErrorToken:
+			return kept.String() + typed
+		case kind == html.CommentToken && strings.HasPrefix(typed, commentOpener):
+			if commentLength([]byte(typed)) == 0 {
+				p.failOpenComment(r.Pos())
+			}
+			p.noteComment([]byte(typed), r.Pos())
+			continue
+		case kind == html.StartTagToken || kind == html.SelfClosingTagToken:
+			tag := tokens.Token()
+			inCode = inCode || isCodeTag(tag.Data)
+			if tag.Data != "script" && tag.Data != "style" && tag.Data != "textarea" {
+				tokens.NextIsNotRawText() // a comment in <noscript> or in a drawing's <title> is one too
+			}
+			if p.failsToHide(r, tag) {
+				p.failHTMLCondition(r)
+				continue
+			}
+			typed = p.fillIn(typed, r.Pos(), html.EscapeString)
+		case kind == html.EndTagToken:
+			inCode = inCode && !isCodeTag(tokens.Token().Data)
+		case kind == html.TextToken && !r.explicit && !inCode:
+			typed = p.fillIn(typed, r.Pos(), html.EscapeString)
+		case kind == html.TextToken && !r.explicit && p.findHiding([]byte(typed)) >= 0:
+			p.failHTMLCondition(r)
+		}
+		kept.WriteString(typed)
+	}
+}
+
+func isCodeTag(name string) bool {
+	return slices.Contains([]string{"script", "style", "textarea", "pre", "code"}, name)
+}
+
+// failsToHide reports whether a tag has attributes that would hide something on a div. A page's own script may toggle the class hidden.
+func (p *state) failsToHide(n ast.Node, tag html.Token) bool {
+	a := &Attrs{}
+	for _, attr := range tag.Attr {
+		if attr.Key == "class" {
+			a.Classes = slices.DeleteFunc(strings.Fields(attr.Val), func(class string) bool {
+				return class == "hidden" || class == "notes" && tag.Data != "div" && tag.Data != "aside"
+			})
+		} else if attr.Key != "visibility" && attr.Key != "for" {
+			a.Pairs = append(a.Pairs, Attr{Key: strings.TrimPrefix(attr.Key, "data-"), Value: attr.Val})
+		}
+	}
+	return a.isConditional() || p.meansToHide(a) && !isGuarded(n)
+}
+
+func (p *state) failHTMLCondition(n ast.Node) {
+	p.fail(n.Pos(), "use a ::: div, with a blank line between it and any HTML", "a condition inside HTML hides nothing")
 }
 
 var imageTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<img\s(?:[^<>]*?\s)?src\s*=\s*["']([^"'<>]+)["']`)
+	return regexp.MustCompile(`(?is)<img\s(?:[^<>]*?\s)?src\s*=\s*["']([^"'<>]+)["']`)
 })
 
-// visit finds the images, so that they are published with the page.
-func (r *Raw) visit(p *state) {
+// findImages lists the images, so that they are published with the page.
+func (r *Raw) findImages(p *state) {
 	markup := r.Pieces[0]
-	if p.place.unseen || !strings.Contains(strings.ToLower(markup), "<img") {
-		return
-	}
 	r.Pieces = nil
 	at, done := p.doc.pos(r.Pos()), 0
 	for _, match := range imageTag().FindAllStringSubmatchIndex(markup, -1) {
-		if match[2] < 0 {
-			continue
-		}
 		address := html.UnescapeString(markup[match[2]:match[3]])
 		name, _, local := localName(address)
 		if file, err := p.locate(name, at); local && name != "" && err == nil && p.Files.Exists(file) {

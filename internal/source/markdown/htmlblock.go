@@ -25,6 +25,27 @@ var htmlPatterns = sync.OnceValue(func() (patterns struct{ blockStart, tags, mar
 
 func endsAtBlankLine(n *ast.HTMLBlock) bool { return n.HTMLBlockType >= ast.HTMLBlockType6 }
 
+// Open leaves a comment among the rows of a table to the table, which would otherwise end there.
+func (h htmlParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	if last, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && last.Parent() == parent && currentLine(reader).hasPrefix(commentOpener) {
+		if first := last.Lines().At(0); byteAt(reader.Source(), skip(reader.Source(), first.Start, isSpace)) == '|' {
+			return nil, parser.NoChildren
+		}
+	}
+	return h.BlockParser.Open(parent, reader, pc)
+}
+
+// followComment notes whether the block's last line so far leaves a comment open.
+func (p *state) followComment(n *ast.HTMLBlock) {
+	last := n.Lines().At(n.Lines().Len() - 1)
+	line := last.Value(p.doc.Source)
+	if opener := bytes.LastIndex(line, []byte(commentOpener)); opener >= 0 {
+		p.inComment = commentLength(line[opener:]) == 0
+	} else if bytes.Contains(line, []byte(commentCloser)) {
+		p.inComment = false
+	}
+}
+
 // Continue ends the HTML where a block of Markdown starts, but never inside a comment.
 func (h htmlParser) Continue(node ast.Node, reader text.Reader, pc parser.Context) parser.State {
 	p, n := stateOf(pc), node.(*ast.HTMLBlock)
@@ -32,13 +53,14 @@ func (h htmlParser) Continue(node ast.Node, reader text.Reader, pc parser.Contex
 	if htmlPatterns().verbatim.Match(last.Value(p.doc.Source)) {
 		p.verbatim = n
 	}
-	if previous := last.Value(p.doc.Source); bytes.Contains(previous, []byte("<!--")) || bytes.Contains(previous, []byte("-->")) {
-		p.inComment = bytes.LastIndex(previous, []byte("<!--")) > bytes.LastIndex(previous, []byte("-->"))
-	}
-	if _, line := reader.PeekLine(); p.inComment && endsAtBlankLine(n) {
+	p.followComment(n)
+	if _, line := reader.PeekLine(); p.inComment && (endsAtBlankLine(n) || n.HTMLBlockType == ast.HTMLBlockType2) {
 		n.Lines().Append(line)
 		reader.AdvanceToEOL()
 		return parser.Continue | parser.NoChildren
+	}
+	if n.HTMLBlockType == ast.HTMLBlockType2 {
+		return parser.Close
 	}
 	if line, _ := reader.PeekLine(); endsAtBlankLine(n) && p.verbatim != n && htmlPatterns().blockStart.Match(line) {
 		return parser.Close

@@ -28,8 +28,9 @@ func (p *state) image(n *ast.Image) {
 		return
 	}
 	a := AttrsOf(n)
-	image := replace(n, &Image{At: p.doc.pos(n.Pos()), URL: unescape(n.Destination), Title: unescape(n.Title)})
-	image.Alt, image.Description = a.takeValue("fig-alt")+a.takeValue("alt"), image
+	image := replace(n, &Image{At: p.doc.pos(n.Pos())})
+	image.URL, image.Title = p.plainText(unescape(n.Destination), n.Pos()), p.plainText(unescape(n.Title), n.Pos())
+	image.Alt, image.Description = p.plainText(a.takeValue("fig-alt")+a.takeValue("alt"), n.Pos()), image
 	if figure, ok := image.Parent().(*Div); ok && figure.Caption != nil {
 		image.Description = figure.Caption
 	}

@@ -1,9 +1,13 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
+	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -42,14 +46,17 @@ type includeParser struct{ leaf }
 func (includeParser) Trigger() []byte { return []byte{'{'} }
 
 func (includeParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	line := currentLine(reader)
-	name, ok := includedName(line)
+	p, line := stateOf(pc), currentLine(reader)
+	if !line.hasPrefix("{{<") {
+		return nil, parser.NoChildren
+	}
+	name, ok := includedName(p.withoutComments(line))
 	if !ok {
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
 	node := &included{}
-	if p := stateOf(pc); !p.hidden(parent) {
+	if !p.hidden(parent) {
 		p.include(node, name, line.offset(0))
 	}
 	return node, parser.NoChildren
@@ -63,13 +70,20 @@ func includedName(line excerpt) (string, bool) {
 	return code.argument, true
 }
 
+var hidingSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(?:(?:echo|include|output): *(?:false|no|off)\b|draft: *(?:true|yes|on)\b|profile:)`)
+})
+
 func (p *state) include(node *included, name string, offset int) {
 	file, content, ok := p.readIncluded(name, offset)
 	if !ok {
 		return
 	}
 	front, body, firstLine := SplitFrontMatter(content)
-	if front != "" {
+	if hidingSetting().MatchString(front) {
+		p.diags.Add(diag.Errorf(diag.Pos{File: file, Line: 1}, "the front matter of an included file is ignored, so it hides nothing").
+			WithHint("set the option on each cell or in the chapter, or put a conditional div around the include"))
+	} else if front != "" {
 		p.diags.Add(diag.Warnf(diag.Pos{File: file, Line: 1}, "the front matter of an included file is ignored"))
 	}
 	p.includes.open = append(p.includes.open, file)
@@ -134,4 +148,50 @@ func (p *state) locate(name string, at diag.Pos) (string, error) {
 		}
 	}
 	return file, err
+}
+
+// An Include is a place that names a file to include.
+type Include struct {
+	File string
+	At   diag.Pos
+}
+
+// Includes lists what a chapter includes in any edition or in a comment, itself or through other files. It makes no file an input.
+func Includes(files *project.Files, chapter string) []Include {
+	p := newState(Options{Files: files, File: chapter})
+	all, seen := []Include{{File: chapter}}, map[string]bool{chapter: true}
+	for i := 0; i < len(all); i++ {
+		for name, line := range includedNames(files.Peek(all[i].File)) {
+			at := diag.Pos{File: all[i].File, Line: line, Column: 1}
+			if file, err := p.locate(name, at); err == nil && !seen[file] {
+				all, seen[file] = append(all, Include{file, at}), true
+			}
+		}
+	}
+	return all[1:]
+}
+
+// includedNames yields each name with its line, but for those that a code span or a listing of Markdown shows as typed.
+func includedNames(text []byte) iter.Seq2[string, int] {
+	return func(yield func(string, int) bool) {
+		var fence []byte // of the open listing or cell
+		number, asTyped := 0, false
+		for line := range bytes.Lines(text) {
+			number++
+			line = bytes.TrimSpace(line)
+			ticks := max(runLength(line, '`'), runLength(line, '~'))
+			before, _, found := bytes.Cut(line, []byte("{{<"))
+			switch {
+			case fence != nil && ticks == len(line) && bytes.HasPrefix(line, fence):
+				fence, asTyped = nil, false
+			case fence == nil && ticks >= 3 && !bytes.Contains(line[ticks:], []byte("`")):
+				fence, asTyped = line[:ticks], listsMarkdown(string(line))
+			case found && !asTyped && !bytes.HasSuffix(before, []byte("`")) && !bytes.HasSuffix(before, []byte("{")):
+				code, _ := scanShortcode(excerpt{text: line[len(before):]})
+				if code != nil && code.name == "include" && !yield(code.argument, number) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -49,6 +49,14 @@ func (g guard) Continue(n ast.Node, reader text.Reader, pc parser.Context) parse
 	return g.BlockParser.Continue(n, reader, pc)
 }
 
+// Close cuts the comments of a heading, which no transformer sees.
+func (g guard) Close(n ast.Node, reader text.Reader, pc parser.Context) {
+	g.BlockParser.Close(n, reader, pc)
+	if p := stateOf(pc); is[*ast.Heading](n) && !p.printed {
+		p.cutComments(n)
+	}
+}
+
 // continues reports whether the line at offset belongs to a paragraph, whatever it starts with. Maths in a list may be
 // typed at the margin, but goldmark counts on a list's having items.
 func (p *state) continues(paragraph, parent ast.Node, offset int) bool {

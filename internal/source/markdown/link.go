@@ -41,7 +41,8 @@ func (linkDefinitions) Transform(n *ast.Paragraph, reader text.Reader, pc parser
 }
 
 func (p *state) link(n *ast.Link) {
-	l := replace(n, &Link{At: p.doc.pos(n.Pos()), URL: unescape(n.Destination), Title: unescape(n.Title)})
+	l := replace(n, &Link{At: p.doc.pos(n.Pos())})
+	l.URL, l.Title = p.plainText(unescape(n.Destination), n.Pos()), p.plainText(unescape(n.Title), n.Pos())
 	if p.printed && html.IsDangerousURL([]byte(l.URL)) {
 		l.URL = ""
 	}
@@ -79,10 +80,10 @@ func percentDecoded(text string) string {
 }
 
 var spacedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\(((?:[^()<>"\n]|\([^()\n]*\))+\.[a-zA-Z]\w{1,4})\)`)
+	return regexp.MustCompile(`^\(((?:[^()<>"\n]|\([^()\n]*\))+\.[a-zA-Z]\w{1,4}|[^()\s]*(?:\{\{<[^<>]*>\}\}[^()\s]*)+)\)`)
 })
 
-// scanSpacedName reads (my plot.png), which Pandoc takes for an address and CommonMark does not.
+// scanSpacedName reads (my plot.png) or ({{< var site >}}/a), which Quarto takes for an address and CommonMark does not.
 func scanSpacedName(text []byte) (name []byte, length int) {
 	if !hasPrefix(text, "(") {
 		return nil, 0

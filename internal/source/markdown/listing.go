@@ -69,7 +69,7 @@ func (p *state) listing(n *ast.FencedCodeBlock, info excerpt, code string) {
 	} else if _, content, ok := p.includedCode(n, 0); ok {
 		code = content
 	}
-	listing := replace(n, &Listing{Language: language, Code: code, FileName: a.takeValue("filename")})
+	listing := replace(n, &Listing{Language: language, Code: code, FileName: p.plainText(a.takeValue("filename"), n.Pos())})
 	caption, captioned := a.take("lst-cap")
 	if a.ID == "" && !captioned {
 		return

@@ -77,8 +77,11 @@ func (p *state) takeMacros(e excerpt) {
 		length := skip(e.text, 0, func(c byte) bool { return c != '\n' })
 		if name, ok := includedName(e.slice(0, length).trimmed()); ok {
 			file, _ := p.locate(name, p.doc.pos(e.offset(0)))
-			text, _ := p.Files.Text(file) // a macro that is missing for it is reported where it is used
-			p.doc.Macros = append(p.doc.Macros, FileMacros(file, text)...)
+			// A macro that is missing for it is reported where it is used. A file that defines none is no input.
+			if macros := FileMacros(file, p.Files.Peek(file)); macros != nil {
+				_, _ = p.Files.Read(file)
+				p.doc.Macros = append(p.doc.Macros, macros...)
+			}
 		}
 		e = e.from(min(len(e.text), length+1))
 	}

@@ -53,14 +53,17 @@ var parsers = sync.OnceValue(func() parserSet {
 		inlineRule{`"'-.`, (*state).parsePunctuation},
 		inlineRule{"<", (*state).noteCodeTag},
 		parser.NewRawHTMLParser(),
+		inlineRule{"<", (*state).parseOpenComment},
 	})
 
-	transformers := []parser.ParagraphTransformer{linkDefinitions{}, tableTransformer{}}
+	comments := []parser.ParagraphTransformer{commentCutter{}}
+	safeTransformers := []parser.ParagraphTransformer{linkDefinitions{}, tableTransformer{}}
+	transformers := slices.Concat(comments, safeTransformers)
 	return parserSet{
 		whole:   newParser(blocks, inlines, transformers),
 		blocks:  newParser(blocks, nil, transformers),
-		phrase:  newParser([]parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}, inlines, nil),
-		printed: newParser(slices.Concat(common, paragraph), safeInlines, transformers),
+		phrase:  newParser([]parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}, inlines, comments),
+		printed: newParser(slices.Concat(common, paragraph), safeInlines, safeTransformers),
 	}
 })
 
@@ -157,7 +160,7 @@ type inlineRun struct {
 	index int // of the present position in whole
 	marks int
 
-	inCode, inSingleQuotes, inDoubleQuotes bool
+	inCode, inSingleQuotes, inDoubleQuotes, hasOpenComment bool
 }
 
 func (p *state) rest(parent ast.Node, reader text.Reader) excerpt {

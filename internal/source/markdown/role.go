@@ -58,10 +58,8 @@ func (d *Div) setCaption(caption *Phrase) {
 
 func (d *Div) visit(p *state) {
 	a := AttrsOf(d)
-	if a.Has("hidden") {
-		p.place.unseen = true
-		p.visitChildren(d)
-		remove(d)
+	if a.isUnseen() {
+		d.visitUnseen(p)
 		return
 	}
 	p.layout(d, a)
@@ -81,6 +79,21 @@ func (d *Div) visit(p *state) {
 	}
 	p.place.nested = p.place.nested || d.Role != Plain || d.Columns > 0
 	p.visitChildren(d)
+}
+
+// visitUnseen takes the cells and the macros of a div that nobody sees, and removes it.
+func (d *Div) visitUnseen(p *state) {
+	p.place.unseen = true
+	p.visitChildren(d)
+	for child := range Children(d) {
+		// Around its macros, a file of TeX has little but comments.
+		isTeX := is[*ast.Paragraph](child) && strings.HasPrefix(p.doc.Plain(child, nil), "%")
+		if !AttrsOf(d).Has("hidden") || !is[*Cell](child) && !isTeX {
+			p.noteHidden(AttrsOf(d).offset)
+			p.hides = true
+		}
+	}
+	remove(d)
 }
 
 func (p *state) assignRole(d *Div, a *Attrs) {

@@ -66,7 +66,10 @@ func (p *state) expand(s *shortcode) string {
 	offset := s.typed.offset(0)
 	switch s.name {
 	case "meta":
-		return p.lookUp(s, p.Meta, "the settings")
+		if !p.place.unseen {
+			p.Use(s.argument)
+		}
+		return p.lookUp(s, func(name string) (any, bool) { return p.Meta(name, "") }, "the settings")
 	case "var":
 		return p.lookUp(s, p.Var, "_variables.yml")
 	case "pagebreak":
@@ -117,6 +120,44 @@ func asText(value any) (string, bool) {
 	return fmt.Sprint(value), true
 }
 
+// fillIn replaces the shortcodes in text that is not Markdown, such as an attribute or an address, with their values as escape writes them.
+// It refuses what would stay there as typed.
+func (p *state) fillIn(text string, offset int, escape func(string) string) string {
+	if p.printed {
+		return text
+	}
+	rest := excerpt{text: []byte(text)}
+	if p.findHiding(rest.text) >= 0 {
+		p.fail(offset, "put the span or the div around the whole element", "a condition inside HTML or an attribute hides nothing")
+	}
+	if strings.Contains(text, "`{"+Language+"}") {
+		p.fail(offset, "move it into the text, or use {{< meta params.NAME >}}", "a computed value cannot stand in an attribute, an address or a drawing")
+	}
+	var filled strings.Builder
+	for {
+		start := bytes.Index(rest.text, []byte("{{<"))
+		code, length := scanShortcode(rest.from(max(0, start)))
+		if code == nil {
+			return filled.String() + rest.String()
+		}
+		filled.Write(rest.text[:start])
+		code.typed.start = offset
+		filled.WriteString(escape(p.expand(code)))
+		rest = rest.from(start + length)
+	}
+}
+
+// plainText is fillIn for text that the page will escape.
+func (p *state) plainText(text string, offset int) string {
+	return p.fillIn(text, offset, func(value string) string { return value })
+}
+
+func (p *state) fillInAttrs(a *Attrs) {
+	for i, pair := range a.Pairs {
+		a.Pairs[i].Value = p.plainText(pair.Value, pair.valueOffset)
+	}
+}
+
 // PlainSetting returns a setting that is text and not Markdown, with its shortcodes replaced and its punctuation set.
 func PlainSetting(v settings.Value, options Options) (string, diag.List) {
 	if !v.Present() {
@@ -125,7 +166,10 @@ func PlainSetting(v settings.Value, options Options) (string, diag.List) {
 	p := newState(options)
 	p.addSetting(v)
 	var text strings.Builder
-	p.run.whole = excerpt{text: p.doc.Source}.trimmed()
+	p.run.whole = p.withoutComments(excerpt{text: p.doc.Source})
+	if i := p.findHiding(p.run.whole.text); i >= 0 {
+		p.fail(p.run.whole.offset(i), "leave it out, or move it into the text", "this setting is not Markdown, so a condition in it hides nothing")
+	}
 	for p.run.index < len(p.run.whole.text) {
 		piece, length := p.plainPiece(p.run.whole.from(p.run.index))
 		text.WriteString(piece)

@@ -117,6 +117,7 @@ func currentLine(reader text.Reader) excerpt {
 const blanks = " \t\n"
 
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' || c == '\n' }
+func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 

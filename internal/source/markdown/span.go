@@ -22,7 +22,9 @@ func (s *Span) visit(p *state) {
 	s.Target = p.addAnchor(a)
 	p.visitChildren(s)
 	if check, ok := a.take("check"); ok {
-		s.Typed = p.typedNumber(s, a, check)
+		if s.Typed = p.typedNumber(s, a, check); s.Typed != nil {
+			p.typed = append(p.typed, s)
+		}
 		return
 	}
 	for _, pair := range a.Pairs {

@@ -106,6 +106,21 @@ func (f *Files) Text(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return decode(name, data)
+}
+
+// Peek returns a source file's text, or nil, without making it an input. So the ledger does not name it, and a bundle does not hold it.
+func (f *Files) Peek(name string) []byte {
+	var data []byte
+	_ = f.stream(name, MaxSourceSize, func(r io.Reader, _ int64) (err error) {
+		data, err = io.ReadAll(r)
+		return err
+	})
+	text, _ := decode(name, data)
+	return text
+}
+
+func decode(name string, data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(text) {
 		return nil, diag.Errorf(diag.Pos{File: name}, "the file is not UTF-8").WithHint("save it with the encoding UTF-8")

@@ -58,9 +58,9 @@ func (v Value) Texts() []string {
 func (v Value) OneOf(choices ...string) string {
 	text := v.Text()
 	switch strings.ToLower(text) {
-	case "true", "yes":
+	case "true", "yes", "on":
 		text = "true"
-	case "false", "no":
+	case "false", "no", "off":
 		text = "false"
 	}
 	if slices.Contains(choices, text) {
@@ -105,6 +105,23 @@ func (v Value) Data() any {
 	if budget < 0 {
 		v.Fail("keep data in a file, and read it in a cell", "this value has more than %d parts", maxData)
 		return nil
+	}
+	return data
+}
+
+// Setting is Data for a value that may be a switch: a bare yes, no, on or off is a Boolean too, as it is for echo:.
+// NO and ON, which are Norway and Ontario, stay text, and so do the items of a list.
+func (v Value) Setting() any {
+	data := v.Data()
+	switch data := data.(type) {
+	case map[string]any:
+		for _, pair := range v.Silent().Pairs() {
+			data[pair.Name] = pair.Value.Setting()
+		}
+	case string:
+		if v.node.Style == 0 && slices.Contains([]string{"yes", "Yes", "YES", "no", "No", "on", "On", "off", "Off", "OFF"}, data) {
+			return v.Bool()
+		}
 	}
 	return data
 }

@@ -134,17 +134,42 @@ func (v Value) Pairs() []Pair {
 		}
 		return nil
 	}
-	var pairs []Pair
+	return v.pairs(map[*yaml.Node]bool{})
+}
+
+// pairs puts the entries of the maps that <<: names before the map's own, which win over them. Each map is merged once.
+func (v Value) pairs(merged map[*yaml.Node]bool) []Pair {
+	merged[v.node] = true
+	var own, inherited []Pair
+	var bases []Value
 	seen := map[string]bool{}
 	for entry := range slices.Chunk(v.node.Content, 2) {
-		key := v.at(entry[0])
+		key, value := v.at(entry[0]), v.at(entry[1])
+		if key.node.ShortTag() == "!!merge" {
+			bases = append(bases, value.List()...)
+			continue
+		}
 		if seen[key.node.Value] {
 			key.Fail("", "%q is set twice", key.node.Value)
 		}
 		seen[key.node.Value] = true
-		pairs = append(pairs, Pair{key.node.Value, key, v.at(entry[1])})
+		own = append(own, Pair{key.node.Value, key, value})
 	}
-	return pairs
+	for _, base := range bases {
+		if !base.IsMap() {
+			base.Fail("write <<: *name, where &name marks a map", "only maps can be merged")
+			continue
+		}
+		if merged[base.node] {
+			continue
+		}
+		for _, pair := range base.pairs(merged) {
+			if !seen[pair.Name] {
+				inherited, seen[pair.Name] = append(inherited, pair), true
+			}
+		}
+	}
+	return append(inherited, own...)
 }
 
 // Get follows keys down through maps.
@@ -153,14 +178,17 @@ func (v Value) Get(keys ...string) Value {
 		return v
 	}
 	if v.IsMap() {
-		for entry := range slices.Chunk(v.node.Content, 2) {
-			if entry[0].Value == keys[0] {
-				return v.at(entry[1]).Get(keys[1:]...)
+		for _, pair := range v.Silent().Pairs() {
+			if pair.Name == keys[0] {
+				return v.at(pair.Value.node).Get(keys[1:]...)
 			}
 		}
 	}
 	return Value{}
 }
+
+// HasAnchor reports whether the value is marked with &name, for use elsewhere.
+func (v Value) HasAnchor() bool { return v.node != nil && v.node.Anchor != "" }
 
 // List returns a list's items. Any other value counts as a list of one.
 func (v Value) List() []Value {
