@@ -18,11 +18,11 @@ func init() {
 	}
 	declareType("Chance", Type[law.Law]{
 		Name: "law",
-		Doc:  "A probability distribution. Its functions take a number, a vector or a matrix. Parameters of a million and more cost digits: about six are left at 1e9, and fewer far in the tails.",
+		Doc:  "A probability distribution. Its functions take a number, a vector or a matrix.",
 		Fields: []Field[law.Law]{
 			{"name", "the family and its parameters", func(l law.Law) any { return l.String() }},
-			{"mean", "the mean", func(l law.Law) any { return l.Mean() }},
-			{"var", "the variance", func(l law.Law) any { return l.Variance() }},
+			{"mean", "the mean, which may be infinite, or NaN if there is none", func(l law.Law) any { return l.Mean() }},
+			{"var", "the variance, which may be infinite, or NaN if there is no finite mean", func(l law.Law) any { return l.Variance() }},
 		},
 		Methods: []Func{
 			{Signature: "pdf(x)", Doc: "The density or, for counts, the probability of x.", Do: pointwise(law.Law.PDF)},

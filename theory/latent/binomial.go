@@ -6,7 +6,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mathext"
-	"gonum.org/v1/gonum/stat/distuv"
+
+	"litreport/theory/law"
 )
 
 // binomial counts the successes in a known number of trials. It is also its own prior, uniform on each probability.
@@ -59,7 +60,7 @@ func (b binomial) estimate(groups []group) [][]float64 {
 }
 
 func (b binomial) draw(theta []float64, rng *rand.Rand, x []float64) {
-	x[0] = distuv.Binomial{N: b.trials, P: theta[0], Src: rng}.Rand()
+	x[0] = law.Binomial(b.trials, theta[0], rng)
 }
 
 func (b binomial) nodes(components [][]float64, level accuracy) sample {

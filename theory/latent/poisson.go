@@ -5,7 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/stat/distuv"
+	"litreport/theory/law"
 )
 
 // poisson is the Poisson law with an unknown rate.
@@ -39,7 +39,7 @@ func (poisson) estimate(groups []group) [][]float64 {
 }
 
 func (poisson) draw(theta []float64, rng *rand.Rand, x []float64) {
-	x[0] = distuv.Poisson{Lambda: theta[0], Src: rng}.Rand()
+	x[0] = law.Poisson(theta[0], rng)
 }
 
 func (p poisson) nodes(components [][]float64, level accuracy) sample {
@@ -58,9 +58,9 @@ func (p ratePrior) String() string             { return fmt.Sprintf("rates from 
 func (ratePrior) rank(theta []float64) float64 { return theta[0] }
 
 func (p ratePrior) logDensity(components [][]float64) (total float64) {
-	law := p.ofLog()
+	ofLog := p.ofLog()
 	for _, theta := range components {
-		total += law.logDensity(math.Log(theta[0]))
+		total += ofLog.logDensity(math.Log(theta[0]))
 	}
 	return total
 }

@@ -1,7 +1,11 @@
 package law
 
 import (
+	"encoding/json"
+	"errors"
 	"math"
+	"os"
+	"slices"
 	"testing"
 
 	"litreport/theory/montecarlo"
@@ -61,6 +65,59 @@ func TestFarQuantilesAndEdges(t *testing.T) {
 	} {
 		if c.got != c.want && !(math.Abs(c.got/c.want-1) < 1e-7) {
 			t.Errorf("got %g, want %g", c.got, c.want)
+		}
+	}
+}
+
+func TestExtremeParametersAgainstR(t *testing.T) {
+	var answers []struct {
+		Law
+		X, PDF, CDF, Survival []float64
+	}
+	text, err := os.ReadFile("testdata/answers.json")
+	if err = errors.Join(err, json.Unmarshal(text, &answers)); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range answers {
+		l := c.Law
+		// R's density of chi2(1e7) has only nine digits, and a last bit of x moves a far tail by the second term.
+		tolerance := 1e-9 + 1e-14*math.Sqrt(min(slices.Max(l.Params), 1e12))
+		for i, x := range c.X {
+			want := []float64{c.PDF[i], c.CDF[i], c.Survival[i]}
+			for j, got := range []float64{l.PDF(x), l.CDF(x), l.Survival(x)} {
+				if !(math.Abs(got-want[j]) <= tolerance*want[j]) {
+					t.Errorf("%s at %v: figure %d is %v, want %v", l, x, j, got, want[j])
+				}
+			}
+			if p := l.CDF(x); p > 0 && p < 0.999 && !(math.Abs(l.Quantile(p)-x) <= 1e-9*math.Abs(x)) {
+				t.Errorf("%s: the quantile of its cdf at %v is %v", l, x, l.Quantile(p))
+			}
+		}
+	}
+}
+
+func TestClosedFormsAtTheExtremes(t *testing.T) {
+	inf, nan := math.Inf(1), math.NaN()
+	for i, c := range []struct{ got, want float64 }{
+		{of("student_t", 1).Mean(), nan}, {of("student_t", 1).Variance(), nan},
+		{of("student_t", 2).Mean(), 0}, {of("student_t", 2).Variance(), inf},
+		{of("f_law", 3, 2).Mean(), inf}, {of("f_law", 3, 2).Variance(), nan},
+		{of("f_law", 3, 4).Mean(), 2}, {of("f_law", 3, 4).Variance(), inf},
+		{of("f_law", 3, 10).Variance(), 2200.0 / 1152}, {of("f_law", 4, 1e200).Variance(), 0.5},
+		{of("beta", 1e-200, 1e-200).Variance(), 0.25}, {of("beta", 1e200, 1e200).Variance(), 1.25e-201},
+		{of("lognormal", 0, 1e-10).Variance(), 1e-20}, {of("lognormal", -900, 30).Variance(), 1},
+		{of("lognormal", 0, 30).PDF(0), 0}, {of("gamma", 0.5, 1e200).PDF(0), inf}, {of("gamma", 1, 1e200).PDF(0), 1e200},
+		{of("f_law", 2, 7).PDF(0), 1}, {of("beta", 1e6, 1).PDF(1), 1e6},
+		{of("normal", 0, 1e-200).PDF(0), 1e200 / math.Sqrt(2*math.Pi)},
+		{of("student_t", 1).Survival(1e200), 1e-200 / math.Pi}, {of("student_t", 1).Quantile(1e-200), -1e200 / math.Pi},
+		{of("student_t", 1e100).CDF(-2), normalTail(2)}, {of("student_t", 3).CDF(0), 0.5},
+		{of("f_law", 2, 2).Survival(1e308), 1e-308}, {of("f_law", 30, 2).CDF(1e308), 1},
+		{of("poisson", 1e20).Quantile(0.975), 1e20 + 1.959964e10}, {of("poisson", 3).Survival(1e300), 0},
+		{of("chi2", 1e7).PDF(1.0095439051634e7), 4.7372722321406358e-103}, // by 60-digit arithmetic
+		{of("binomial", 2, 0.5).Quantile(0.75), 1}, {of("binomial", 1e6, 0.5).PDF(0.5), 0},
+	} {
+		if c.got != c.want && !(math.Abs(c.got/c.want-1) < 1e-12) && !(math.IsNaN(c.got) && math.IsNaN(c.want)) {
+			t.Errorf("case %d: got %v, want %v", i, c.got, c.want)
 		}
 	}
 }
