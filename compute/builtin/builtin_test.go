@@ -70,7 +70,7 @@ func runCases(t *testing.T, file string, run func(code string) (string, bool)) {
 }
 
 func TestCases(t *testing.T) {
-	for _, topic := range []string{"language", "arrays", "chance", "checks"} {
+	for _, topic := range []string{"language", "arrays", "chance", "checks", "statistics"} {
 		runCases(t, "testdata/"+topic+".txt", func(code string) (string, bool) {
 			run := NewRun(t.Context())
 			run.Random = new(montecarlo.NewStream(1, code))

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
-	"gonum.org/v1/gonum/mat"
 
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
@@ -38,7 +37,7 @@ func init() {
 		},
 		Func{
 			Signature: `cor_test(x, y, method="pearson", ` + question + ")",
-			Doc:       "Tests whether a correlation is 0, and gives its confidence interval. `method=\"spearman\"` uses ranks, with the t approximation." + questionDoc,
+			Doc:       "Tests whether a correlation is 0, and gives its confidence interval. `method=\"spearman\"` uses ranks; its p-value is exact for up to 9 pairs." + questionDoc,
 			Example:   "d = " + cars + "\ncor_test(d[\"mpg\"], d[\"wt\"])",
 			Do: func(x, y []float64, method, alternative string, level float64) (*stats.Test, error) {
 				test, ok := map[string]func(x, y []float64, q stats.Question) (*stats.Test, error){"pearson": stats.Pearson, "spearman": stats.Spearman}[method]
@@ -57,9 +56,10 @@ func init() {
 			},
 		},
 		Func{
-			Signature: "chi2_test(x, y=None, p=None, correct=True)",
+			Signature: "chi2_test(x, y=None, p=None, correct=True, labels=None)",
 			Doc: "Pearson's χ² test. Two columns of categories, or a matrix or frame of counts, are tested for independence; a 2×2 table gets Yates's correction unless " +
-				"`correct=False`. A vector of counts is tested against the probabilities `p`, which are equal by default.",
+				"`correct=False`. A vector of counts is tested against the probabilities `p`, which are equal by default. " +
+				"A frame's texts, dates and Booleans label its rows. `labels` names any columns of numbers that do so too; where one might, it must be given.",
 			Example: "chi2_test([[30, 10], [20, 25]])",
 			Do:      chiSquareTest,
 		},
@@ -90,7 +90,7 @@ func declareStatisticsTypes() {
 			{"se", "its standard error", func(t test) any { return t.SE }},
 			{"lower", "the lower confidence limit", func(t test) any { return t.Low }},
 			{"upper", "the upper confidence limit", func(t test) any { return t.High }},
-			{"statistic", "the t statistic, or None for an exact test", func(t test) any { return noneIfNaN(t.Statistic) }},
+			{"statistic", "the t statistic, or None for the binomial test", func(t test) any { return noneIfNaN(t.Statistic) }},
 			{"df", "its degrees of freedom", func(t test) any { return noneIfNaN(t.DF) }},
 			{"p", "the p-value", func(t test) any { return t.P }},
 		},
@@ -207,54 +207,6 @@ func tTest(x, y []float64, mu float64, paired, equalVariance bool, alternative s
 		return stats.PooledT(x, y, q)
 	}
 	return stats.WelchT(x, y, q)
-}
-
-func chiSquareTest(r *Run, x starlark.Value, y value.Column, p []float64, correct bool) (test *stats.ChiSquare, err error) {
-	if d, ok := x.(*value.Frame); ok && len(d.Columns) > 2 && d.Columns[0].Type() == "texts" {
-		x, _ = d.Without(d.Names[:1]) // the labels of the rows
-	}
-	counts, notCounts := as[[]float64](r, x)
-	table, notTable := as[*mat.Dense](r, x)
-	if y != nil {
-		table, notTable = crossTable(x, y)
-	}
-	switch _, isColumn := x.(value.Column); {
-	case y == nil && (notCounts == nil || isColumn):
-		if err = notCounts; err == nil {
-			test, err = stats.GoodnessOfFit(counts, p)
-		}
-	case p != nil:
-		err = errors.New("p goes with one vector of counts")
-	case notTable != nil:
-		err = notTable
-	default:
-		test, err = stats.Independence(table, correct)
-	}
-	if err == nil && mat.Min(test.Expected) < 5 {
-		r.Warn("chi2_test: an expected count is below 5, so the p-value is rough")
-	}
-	return test, err
-}
-
-// crossTable counts the pairs of categories, with those of x in the rows.
-func crossTable(x starlark.Value, y value.Column) (*mat.Dense, error) {
-	d, err := frameFrom(record("x", x, "y", y))
-	if err == nil {
-		err = d.Complete()
-	}
-	if err != nil {
-		return nil, err
-	}
-	rows, m, _ := value.Codes(d.Columns[0])
-	columns, n, _ := value.Codes(d.Columns[1])
-	if m == 0 || value.CheckSize(m, n) != nil {
-		return nil, fmt.Errorf("cannot cross %d categories with %d", m, n)
-	}
-	table := mat.NewDense(m, n, nil)
-	for i, row := range rows {
-		table.RawRowView(row)[columns[i]]++
-	}
-	return table, nil
 }
 
 func bootstrap(r *Run, x starlark.Value, fn starlark.Callable, replicates int, level float64) (*stats.Bootstrap, error) {

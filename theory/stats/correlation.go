@@ -14,15 +14,6 @@ func Pearson(x, y []float64, q Question) (*Test, error) {
 	return correlation("Pearson correlation", x, y, q, 1)
 }
 
-// Spearman is Pearson on the ranks. Its p-value is the t approximation, and its interval takes the variance of
-// Fisher's transformation as 1.06/(n−3) (Fieller, Hartley and Pearson 1957).
-func Spearman(x, y []float64, q Question) (*Test, error) {
-	if err := checkPairs(3, x, y); err != nil {
-		return nil, err
-	}
-	return correlation("Spearman rank correlation", Ranks(x), Ranks(y), q, 1.06)
-}
-
 func correlation(method string, x, y []float64, q Question, inflation float64) (*Test, error) {
 	if err := cmp.Or(q.check(), checkPairs(3, x, y)); err != nil {
 		return nil, err

@@ -9,8 +9,9 @@ import (
 	"sort"
 
 	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"litreport/theory/law"
 )
 
 // A ChiSquare is Pearson's comparison of observed with expected counts.
@@ -115,10 +116,10 @@ func Binomial(successes, trials int, q Question) (*Test, error) {
 		High: 1, Statistic: math.NaN(), DF: math.NaN()}
 	below, above := q.tails()
 	if successes > 0 && below > 0 {
-		test.Low = mathext.InvRegIncBeta(k, n-k+1, below)
+		test.Low = beta(k, n-k+1).Quantile(below)
 	}
 	if successes < trials && above > 0 {
-		test.High = mathext.InvRegIncBeta(k+1, n-k, 1-above)
+		test.High = beta(k+1, n-k).Quantile(1 - above)
 	}
 	switch {
 	case q.Alternative == Less:
@@ -141,15 +142,17 @@ func atLeast(k, n, p float64) float64 {
 	case k > n:
 		return 0
 	}
-	return mathext.RegIncBeta(k, n-k+1, p)
+	return beta(k, n-k+1).CDF(p)
 }
+
+func beta(a, b float64) law.Law { return law.Law{Family: "beta", Params: []float64{a, b}} }
 
 // bothTails returns the two-sided p-value for k up to np. The slack keeps rounding from parting equal probabilities.
 func bothTails(k, n, p float64) float64 {
 	const slack = 1e-7
-	law, middle := distuv.Binomial{N: n, P: p}, math.Ceil(n*p)
+	counts, middle := law.Law{Family: "binomial", Params: []float64{n, p}}, math.Ceil(n*p)
 	mirror := middle + float64(sort.Search(int(n-middle)+1, func(i int) bool {
-		return law.LogProb(middle+float64(i)) <= law.LogProb(k)+slack
+		return counts.PDF(middle+float64(i)) <= counts.PDF(k)*(1+slack)
 	}))
 	return min(1, atLeast(n-k, n, 1-p)+atLeast(mirror, n, p))
 }

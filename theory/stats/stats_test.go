@@ -42,7 +42,21 @@ func TestAgainstR(t *testing.T) {
 	}
 	usual := func(null float64) Question { return Question{null, TwoSided, 0.95} }
 	s, rank, square := Summarise(mpg), test(Spearman(mpg, car("cyl"), usual(0))), mat.NewDense(2, 2, []float64{12, 7, 6, 7})
+	scrambled := func(n, factor int, side Alternative) []float64 {
+		y := upTo(n)
+		for i := range y {
+			y[i] = float64((i + 1) * factor % (n + 1))
+		}
+		return []float64{spearmanP(t, upTo(n), y, side)}
+	}
 	ours := map[string][]float64{
+		"cor.test(1:5, c(1, 2, 3, 5, 4), method = 'spearman')['p.value']":                      {spearmanP(t, upTo(5), []float64{1, 2, 3, 5, 4}, TwoSided)},
+		"cor.test(1:9, (1:9 * 7)%%10, method = 'spearman')['p.value']":                         scrambled(9, 7, TwoSided),
+		"cor.test(1:12, (1:12 * 2)%%13, method = 'spearman')['p.value']":                       scrambled(12, 2, TwoSided),
+		"cor.test(1:40, (1:40 * 38)%%41, method = 'spearman')['p.value']":                      scrambled(40, 38, TwoSided),
+		"cor.test(1:40, (1:40 * 3)%%41, method = 'spearman', alternative = 'less')['p.value']": scrambled(40, 3, Less),
+		"binom.test(500001000, 1e+09, 0.5)['p.value']":                                         {test(Binomial(500001000, 1e9, usual(0.5)))[3]},
+
 		"c(mean(mpg), sd(mpg), quantile(mpg))":                                             {s.Mean, s.SD, s.Min, s.Q1, s.Median, s.Q3, s.Max},
 		"t.test(mpg, mu = 18)":                                                             test(OneSampleT(mpg, usual(18))),
 		"t.test(mpg, mu = 18, alternative = 'greater', conf.level = 0.9)":                  test(OneSampleT(mpg, Question{18, Greater, 0.9})),
