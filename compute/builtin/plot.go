@@ -26,7 +26,8 @@ func init() {
 			Doc: "Draws data, layers and the usual figures of results on common axes. Data come first: `plot(y)`, `plot(x, y)`, " +
 				"or a frame with the columns `x` and `y`. A dict or a matrix as y gives several series, and so does `by`; `facet` gives each group a panel. " +
 				"`kind` is \"line\", \"points\", \"bars\" or \"histogram\", and by default suits x. A law or a function among the items is drawn as a curve. " +
-				"`log` is \"x\", \"y\" or \"xy\". Either of a pair of limits may be None. `xlabel` and `ylabel` are other names for `xlab` and `ylab`. " +
+				"With the fit or the forecast of a time series, `x` gives its times. " +
+				"What the limits cut off is not published. `log` is \"x\", \"y\" or \"xy\". Either of a pair of limits may be None. `xlabel` and `ylabel` are other names for `xlab` and `ylab`. " +
 				"`equal_aspect` gives a unit the same length on both axes, so that a circle is round.",
 			Example: `plot(read_csv("data/mtcars.csv"), hline(20, dashed=True), x="wt", y="mpg", by="cyl")`,
 			Do: func(r *Run, items starlark.Tuple, x, y, by, facet starlark.Value, kind, name string,
@@ -64,15 +65,28 @@ func plotItems(r *Run, items starlark.Tuple, data plotData, options plotOptions)
 		if err != nil {
 			return nil, err
 		}
+		if len(fig.Panels) > 1 {
+			if err := options.shareWithinLimits(fig); err != nil {
+				return nil, err
+			}
+		}
 		figures = append(figures, fig)
 	}
-	var curves []starlark.Value // drawn last, over the range of all else
+	loneX := data.x != nil && !data.given() // it belongs to the first item
+	var curves []starlark.Value             // drawn last, over the range of all else
 	for _, item := range unnest(items) {
+		if isCurve(item) && loneX {
+			return nil, errLoneX
+		}
 		if isCurve(item) {
 			curves = append(curves, item)
 			continue
 		}
 		fig, err := asFigure(r, item)
+		if err == nil && loneX {
+			fig, err = placeSeries(fig, data.x)
+			loneX = false
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -156,11 +170,48 @@ func (o plotOptions) apply(fig *result.Figure) error {
 				return err
 			}
 		}
-		xs, ys := p.Ranges()
-		if err := cmp.Or(setLimits(&p.X, "xlim", o.xlim, xs), setLimits(&p.Y, "ylim", o.ylim, ys)); err != nil {
+		if err := o.limit(p); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// limit sets a panel's limits. An end that is None comes from the data that the other axis leaves in view.
+func (o plotOptions) limit(p *result.Panel) error {
+	if o.xlim == nil && o.ylim == nil {
+		return nil
+	}
+	before := *p
+	xs, ys := p.Ranges()
+	err := cmp.Or(setLimits(&p.X, "xlim", o.xlim, xs), setLimits(&p.Y, "ylim", o.ylim, ys))
+	if err != nil || o.xlim == nil || o.ylim == nil {
+		return err
+	}
+	underX, underY := before, before
+	underX.X, underY.Y = p.X, p.Y
+	_, ysInView := rangesInView(underX)
+	xsInView, _ := rangesInView(underY)
+	if xsInView == nil || ysInView == nil {
+		return nil
+	}
+	return cmp.Or(setLimits(&p.X, "xlim", o.xlim, xsInView), setLimits(&p.Y, "ylim", o.ylim, ysInView))
+}
+
+// shareWithinLimits gives the facets of data common axes, of which the second suits what the limits of the first leave in view.
+func (o plotOptions) shareWithinLimits(fig *result.Figure) error {
+	panels := panelPointers(fig)
+	xFirst := o.xlim != nil
+	if xFirst {
+		o.ylim = nil
+	}
+	shareRanges(panels, xFirst, !xFirst)
+	for _, p := range panels {
+		if err := o.limit(p); err != nil {
+			return err
+		}
+	}
+	shareRanges(panels, !xFirst, xFirst)
 	return nil
 }
 

@@ -20,7 +20,9 @@ type plotData struct {
 	kind, name      string
 }
 
-func (d *plotData) given() bool { return d.frame != nil || d.x != nil || d.y != nil }
+func (d *plotData) given() bool {
+	return d.frame != nil || d.y != nil || d.x != nil && d.kind == "histogram"
+}
 
 // take moves the data at the head of items into d, and returns the rest.
 func (d *plotData) take(items starlark.Tuple) (starlark.Tuple, error) {
@@ -46,6 +48,9 @@ func (d *plotData) take(items starlark.Tuple) (starlark.Tuple, error) {
 		d.x = items[0]
 	case n > 0:
 		return nil, errors.New("x or y is given twice")
+	}
+	if !d.given() && d.x != nil && len(items) == 0 {
+		return nil, errLoneX
 	}
 	if !d.given() && (d.by != nil || d.facet != nil || d.kind != "" || d.name != "") {
 		return nil, errors.New("by, facet, kind and name apply to data, not to layers or results")
@@ -97,7 +102,7 @@ func (d *plotData) fillIn() {
 	if named, ok := labelled(d.y); ok && d.x == nil && !slices.ContainsFunc(named.Values, isSequence) {
 		d.x, d.y = &value.Texts{Data: named.Names}, starlark.Tuple(named.Values)
 	}
-	if d.y == nil && (d.frame == nil || d.kind == "histogram") {
+	if d.y == nil && d.kind == "histogram" {
 		d.x, d.y = nil, d.x
 	}
 	if d.y != nil {
@@ -222,9 +227,6 @@ func (d *plotData) draw(r *Run, x coordinate, ys []coordinate) (*result.Figure, 
 	if err := d.mark(r, fig); err != nil {
 		return nil, err
 	}
-	if len(facets) > 1 {
-		shareRanges(panelPointers(fig), true, true)
-	}
 	return fig, nil
 }
 
@@ -271,8 +273,16 @@ func (d *plotData) mark(r *Run, fig *result.Figure) error {
 	case mark != result.Line && mark != result.Points && mark != result.Bars:
 		return fmt.Errorf(`kind is "line", "points", "bars" or "histogram", not %q`, d.kind)
 	}
-	for _, l := range layers {
-		l.Mark = mark
+	for _, p := range fig.Panels {
+		for j := range p.Layers {
+			p.Layers[j].Mark = mark
+			if mark == result.Bars && p.Y.Categories != nil {
+				return value.Hinted("bars(names, heights, horizontal=True) lays them on their side", "the heights of bars must be numbers")
+			}
+			if err := refuseCoveredBars(p.Layers[j], p.X); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }

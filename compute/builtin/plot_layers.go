@@ -33,7 +33,7 @@ func init() {
 		},
 		Func{
 			Signature: `bars(x, y=None, name="", horizontal=False)`,
-			Doc:       "Bars of height y at numbers or names, or from a dict of heights. Layers of bars on the same places stand side by side.",
+			Doc:       "Bars of height y at numbers or names, or from a dict of heights. A layer has one bar at each place, and layers on the same places stand side by side.",
 			Example:   `bars(["north", "south"], [12, 7], horizontal=True)`,
 			Do: func(x, y starlark.Value, name string, horizontal bool) (*result.Figure, error) {
 				return pairedLayer(result.Layer{Mark: result.Bars, Name: name, Horizontal: horizontal}, x, y)
@@ -106,7 +106,7 @@ func pairedLayer(l result.Layer, x, y starlark.Value) (*result.Figure, error) {
 		return nil, value.Hinted("names come first, also with horizontal=True", "the heights of bars must be numbers")
 	}
 	l.X, l.Y = xs.values, ys.values
-	return loneLayer(l, xs.axis, ys.axis)
+	return loneLayer(l, xs.axis, ys.axis, refuseCoveredBars(l, xs.axis))
 }
 
 // alongside converts v, which has a value for each x, or one value for all of them.
@@ -125,7 +125,11 @@ func bandLayer(x, low, high starlark.Value, name string) (*result.Figure, error)
 	xs, errX := asCoordinate("x", x)
 	lows, errLow := alongside(xs, "low", low)
 	highs, errHigh := alongside(xs, "high", high)
-	return loneLayer(result.Layer{Mark: result.Band, Name: name, X: xs.values, Low: lows.values, High: highs.values}, xs.axis, lows.axis, errX, errLow, errHigh)
+	if err := cmp.Or(errX, errLow, errHigh); err != nil {
+		return nil, err
+	}
+	l := result.Layer{Mark: result.Band, Name: name, X: xs.values, Low: lows.values, High: highs.values}
+	return loneLayer(inOrderOfX(l), xs.axis, lows.axis)
 }
 
 func errorBarsLayer(x, y, low, high, se starlark.Value, level float64, name string, horizontal bool) (*result.Figure, error) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"litreport/internal/result"
+	"litreport/internal/write/figure"
 	"litreport/internal/write/figure/thin"
 )
 
@@ -48,7 +49,7 @@ func (r *Run) visible(fig *result.Figure) *result.Figure {
 	if notPositive > 0 {
 		r.Warn("the figure leaves out %d of %d points: zero or negative on a log axis", notPositive, total)
 	}
-	return thin.Figure(fig)
+	return thin.Figure(figure.Crop(fig))
 }
 
 // pointOf returns a layer's point i. A coordinate that it lacks is 1, which every axis shows.

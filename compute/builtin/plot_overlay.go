@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"litreport/internal/result"
+	"litreport/internal/write/figure"
 )
 
 var errSharedGraph = errors.New("a graph cannot share a figure")
@@ -120,12 +121,20 @@ func panelPointers(fig *result.Figure) []*result.Panel {
 	return pointers
 }
 
+// rangesInView returns a panel's ranges, to which what its limits cut off adds nothing.
+func rangesInView(p result.Panel) (x, y result.Floats) {
+	if (&result.Figure{Panels: []result.Panel{p}}).Validate() != nil {
+		return p.Ranges() // the error is reported when the figure is whole
+	}
+	return figure.CropPanel(p).Ranges()
+}
+
 // shareRanges gives the chosen axes of the panels one range, if they are of one kind. With both, so do heat maps' colours.
 func shareRanges(panels []*result.Panel, x, y bool) {
 	var xAxes, yAxes []*result.Axis
 	var xs, ys, zs []result.Floats
 	for _, p := range panels {
-		xRange, yRange := p.Ranges()
+		xRange, yRange := rangesInView(*p)
 		xAxes, yAxes, xs, ys = append(xAxes, &p.X), append(yAxes, &p.Y), append(xs, xRange), append(ys, yRange)
 		for _, l := range p.Layers {
 			switch stands := l.Mark == result.Bars || l.Mark == result.Histogram; {

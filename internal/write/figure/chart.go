@@ -14,7 +14,7 @@ import (
 
 // Chart returns the figure as the option of an ECharts chart, in JSON that is safe inside a script element.
 // It reports false for a figure that has no interactive view: a graph, a heat map that is not alone in its figure,
-// error bars that stand side by side, and a panel of equal aspect, which zooming would distort.
+// error bars that stand side by side, bars or colours that the limits cut off, and a panel of equal aspect, which zooming would distort.
 //
 // The option names colours as the SVG of a page does, in strings that are exactly "currentColor" or
 // "var(--series-1,#0072b2)". ECharts cannot read those. So the page's script replaces each such string under a key
@@ -23,6 +23,9 @@ import (
 // of ECharts, for heat maps, and should give the chart the size of the SVG that it replaces.
 func Chart(fig *result.Figure) (option []byte, ok bool) {
 	if fig.Validate() != nil || fig.Graph != nil || slices.ContainsFunc(fig.Panels, func(p result.Panel) bool { return p.EqualAspect }) {
+		return nil, false
+	}
+	if slices.ContainsFunc(fig.Panels, hasCutValues) {
 		return nil, false
 	}
 	dressed := dress(fig.Panels)
@@ -49,6 +52,20 @@ func Chart(fig *result.Figure) (option []byte, ok bool) {
 	delete(fields, "color")
 	option, err := json.Marshal(fields)
 	return option, err == nil
+}
+
+// hasCutValues reports whether Crop has changed the height of a bar or the value of a cell, which a tooltip would misreport.
+func hasCutValues(panel result.Panel) bool {
+	x, y := scales(panel)
+	return slices.ContainsFunc(panel.Layers, func(l result.Layer) bool {
+		switch {
+		case l.Mark == result.HeatMap:
+			return slices.ContainsFunc(l.Z, newHeatScale(panel).cuts)
+		case l.Mark == result.Bars && l.Horizontal:
+			return slices.ContainsFunc(l.Y, x.cuts)
+		}
+		return l.Mark == result.Bars && slices.ContainsFunc(l.Y, y.cuts)
+	})
 }
 
 // pointerDigits keeps a tooltip from giving x to ten decimals, as ECharts does on a log axis.

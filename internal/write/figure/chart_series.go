@@ -2,6 +2,7 @@ package figure
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -88,6 +89,10 @@ func (c *chart) addSeries(index int, s series, x, y scale) {
 	if outline := t.outline(s); len(outline) > 0 {
 		shape := base
 		shape.Data = outline
+		if s.Mark == result.Line {
+			shape.LineStyle = new(*base.LineStyle)
+			shape.LineStyle.Width = float32(lineWidth(len(outline)))
+		}
 		if isArea(s.Mark) {
 			opacity := map[result.Mark]float32{result.Band: bandOpacity, result.Histogram: histogramOpacity}[s.Mark]
 			shape.AreaStyle = &opts.AreaStyle{Color: colour, Origin: "start", Opacity: opts.Float(opacity)}
@@ -119,6 +124,12 @@ func (c *chart) addSeries(index int, s series, x, y scale) {
 // outline returns the line that draws a mark for which ECharts has no series.
 func (t *trace) outline(s series) [][2]any {
 	switch s.Mark {
+	case result.Line: // its readings stop short of the frame
+		if slices.ContainsFunc(s.X, t.x.stopsAt) || slices.ContainsFunc(s.Y, t.y.stopsAt) {
+			for i, x := range s.X {
+				t.add(x, s.Y[i])
+			}
+		}
 	case result.Histogram:
 		for i, y := range s.Y {
 			t.addFloored(s.X[i], y)
@@ -179,7 +190,11 @@ func (t *trace) readings(s series) (sets [][][2]any) {
 	}
 	for _, ys := range columns {
 		for i, y := range ys {
-			t.add(xs[i], y)
+			if s.Mark != result.Bars && s.Mark != result.Points && (t.x.stopsAt(xs[i]) || t.y.stopsAt(y)) {
+				t.lift()
+			} else {
+				t.add(xs[i], y)
+			}
 		}
 		sets = append(sets, t.take())
 	}
