@@ -69,7 +69,7 @@ func verdictOf(holds bool) result.Verdict {
 
 // closeCheck compares two arrays of one shape, or an array with a number.
 func closeCheck(name string, a, b value.Array, rtol, atol float64) *result.Check {
-	c := &result.Check{Kind: "close", Name: name, N: max(len(a.Data), len(b.Data))}
+	c := &result.Check{Kind: result.CloseCheck, Name: name, N: max(len(a.Data), len(b.Data))}
 	if c.N <= maxEvidence {
 		c.Left, c.Right = arrayValue(a), arrayValue(b)
 	}
@@ -111,7 +111,7 @@ func summarise(c *result.Check, a, b value.Array, failing int) {
 		return
 	}
 	rms := func(data []float64) float64 { return floats.Norm(data, 2) / math.Sqrt(float64(len(data))) }
-	c.Left, c.Right, c.Reason = number(rms(a.Data)), number(rms(b.Data)), "each side's root mean square"
+	c.Left, c.Right, c.Reason = number(rms(a.Data)), number(rms(b.Data)), result.BySize
 }
 
 // A witness is the comparison that a call of holds is about to receive.
@@ -121,7 +121,7 @@ type witness struct {
 }
 
 func holds(r *Run, condition starlark.Value, name string) (*result.Check, error) {
-	c := &result.Check{Kind: "holds", Name: name}
+	c := &result.Check{Kind: result.HoldsCheck, Name: name}
 	w, vacuous := r.witness, r.vacuous
 	if r.witness, r.vacuous = nil, false; w != nil {
 		if _, isList := listElements(w.left); isList && w.op != syntax.EQL && w.op != syntax.NEQ && condition.Type() == "bool" {
@@ -175,9 +175,9 @@ func checkOutput(c *result.Check) result.Output {
 	}
 	left, right := value.Largest(c.Left.Numbers), value.Largest(c.Right.Numbers)
 	switch {
-	case c.Kind == "close" && max(left, right) <= float64(c.Allowed):
+	case c.Kind == result.CloseCheck && max(left, right) <= float64(c.Allowed):
 		o.Tolerance.Absolute = float64(c.Allowed)
-	case c.Kind == "holds" && max(left, right) <= 1e-6:
+	case c.Kind == result.HoldsCheck && max(left, right) <= 1e-6:
 		o.Tolerance.Absolute = max(left, right)
 	}
 	return o

@@ -37,7 +37,7 @@ func init() {
 					return nil, errors.New("with so wide a margin the check could not fail")
 				}
 				e := montecarlo.Share(successes, trials)
-				return simulated(&result.Check{Kind: "rate", Name: name}, e, montecarlo.Estimate{Value: p}, margin)
+				return simulated(&result.Check{Kind: result.RateCheck, Name: name}, e, montecarlo.Estimate{Value: p}, margin)
 			},
 		},
 		Func{
@@ -65,7 +65,7 @@ func agrees(r *Run, estimate, target starlark.Value, margin *float64, name strin
 			return nil, fmt.Errorf("target: %w", err)
 		}
 	}
-	return simulated(&result.Check{Kind: "agrees", Name: name}, e, t, margin)
+	return simulated(&result.Check{Kind: result.AgreesCheck, Name: name}, e, t, margin)
 }
 
 func simulated(c *result.Check, e, target montecarlo.Estimate, margin *float64) (*result.Check, error) {
@@ -106,7 +106,7 @@ func judged(c *result.Check, d montecarlo.Discrepancy, margin float64) (*result.
 }
 
 func follows(sample *value.Vector, l law.Law, margin float64, name string) (*result.Check, error) {
-	c := &result.Check{Kind: "follows", Name: name, N: sample.Len(), Left: &result.Value{Text: "the sample"}, Right: &result.Value{Text: l.String()}}
+	c := &result.Check{Kind: result.FollowsCheck, Name: name, N: sample.Len(), Left: &result.Value{Text: "the sample"}, Right: &result.Value{Text: l.String()}}
 	if margin >= 1 {
 		return nil, errors.New("with a margin of 1 or more the check could not fail")
 	}

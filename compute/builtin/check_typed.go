@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"go.starlark.net/starlark"
 	"golang.org/x/text/unicode/norm"
@@ -17,16 +15,6 @@ import (
 	"litreport/internal/result"
 	"litreport/theory/montecarlo"
 )
-
-func init() {
-	declare("Checks", Func{
-		Signature: `matches(published, computed, name="")`,
-		Doc: "Checks a published table, cell by cell, as typed numbers are checked. `published` holds its figures as text, so that their last digits are known: " +
-			"a dict of lists, or `read_csv(path, text=True)`. Columns are paired by name and rows by position. An empty cell is passed over.",
-		Example: `matches({"x": ["1.41", "1.73"]}, {"x": sqrt([2, 3])})`,
-		Do:      matches,
-	})
-}
 
 // A TypedNumber is a number as an author printed it.
 type TypedNumber struct {
@@ -81,7 +69,7 @@ func (r *Run) CheckTyped(typed TypedNumber, tol, se float64, computed starlark.V
 }
 
 func (t TypedNumber) check(e montecarlo.Estimate, tol, se float64) *result.Check {
-	c := &result.Check{Kind: "typed", Left: &result.Value{Text: t.Text}, Right: estimateValue(e), N: e.N}
+	c := &result.Check{Kind: result.TypedCheck, Left: &result.Value{Text: t.Text}, Right: estimateValue(e), N: e.N}
 	if math.IsNaN(e.Value+e.SE) || math.IsInf(e.Value, 0) {
 		return inconclusive(c, "the computed value is NaN or infinite")
 	}
@@ -120,79 +108,4 @@ func within(gap, allowed, size float64) bool { return gap <= allowed*(1+1e-9)+0x
 
 func (t TypedNumber) bounds(x float64) bool {
 	return map[string]bool{"<": x < t.Value, "≤": x <= t.Value, ">": x > t.Value, "≥": x >= t.Value}[t.Relation]
-}
-
-func matches(published, computed starlark.Value, name string) (*result.Check, error) {
-	want, err := tableOf(published, nil)
-	if err != nil {
-		return nil, fmt.Errorf("published: %w", err)
-	}
-	got, err := tableOf(computed, want)
-	if err != nil {
-		return nil, fmt.Errorf("computed: %w", err)
-	}
-	c := &result.Check{Kind: "matches", Name: name, Table: &result.Table{}}
-	if want.Len() != got.Len() {
-		c.Table = nil
-		return inconclusive(c, "the published table has %d rows, and the computed one %d", want.Len(), got.Len()), nil
-	}
-	count := map[result.Verdict]int{}
-	for j, column := range want.Columns {
-		texts, ok := column.(*value.Texts)
-		if !ok {
-			return nil, value.Hinted("read it with read_csv(path, text=True)", "the published column %q is not text, so its last digits are lost", want.Names[j])
-		}
-		counterpart, _ := got.Column(want.Names[j])
-		compared := matchColumn(want.Names[j], texts.Data, counterpart)
-		c.Table.Columns = append(c.Table.Columns, compared)
-		for _, verdict := range compared.Verdicts {
-			count[verdict]++
-		}
-	}
-	c.N, c.Gap = count[result.Holds]+count[result.Fails]+count[result.Inconclusive], result.Float(count[result.Fails])
-	if c.Verdict = verdictOf(c.Gap == 0); c.Gap == 0 && (c.N == 0 || count[result.Inconclusive] > 0) {
-		return inconclusive(c, "a published cell is not a number or has no computed counterpart, or nothing was compared"), nil
-	}
-	return c, nil
-}
-
-// tableOf converts a frame or a dict of columns. A matrix takes the names of the last columns of like.
-func tableOf(v starlark.Value, like *value.Frame) (*value.Frame, error) {
-	if f, ok := v.(*value.Frame); ok {
-		return f, nil
-	}
-	named, ok := fields(v)
-	if m, isMatrix := v.(*value.Matrix); isMatrix && like != nil && m.Cols <= len(like.Names) {
-		named, ok = &value.Record{Names: like.Names[len(like.Names)-m.Cols:]}, true
-		for j := range m.Cols {
-			named.Values = append(named.Values, value.NewVector(m.Col(j)))
-		}
-	}
-	if !ok {
-		return nil, expect(false, v, "a frame or a dict of columns")
-	}
-	return frameFrom(named)
-}
-
-// matchColumn judges each published cell. A column of words with no counterpart only labels the rows.
-func matchColumn(name string, published []string, computed value.Column) result.Column {
-	column := result.Column{Name: name, Texts: published, Verdicts: make([]result.Verdict, len(published))}
-	var counterpart result.Column
-	if computed != nil {
-		counterpart = computed.Display(name)
-		column.Numbers = counterpart.Numbers
-	}
-	for i, text := range published {
-		typed, err := ParseTyped(strings.TrimRight(text, "*†"))
-		switch text = strings.TrimSpace(text); {
-		case slices.Contains([]string{"", "-", "–", "—"}, text), computed == nil && err != nil && strings.ContainsFunc(text, unicode.IsLetter):
-		case counterpart.Texts != nil:
-			column.Verdicts[i] = verdictOf(text == counterpart.Texts[i])
-		case computed == nil || err != nil:
-			column.Verdicts[i] = result.Inconclusive
-		default:
-			column.Verdicts[i] = typed.check(montecarlo.Estimate{Value: column.Numbers[i]}, math.NaN(), math.NaN()).Verdict
-		}
-	}
-	return column
 }
