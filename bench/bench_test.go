@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -31,17 +32,18 @@ func TestAWrongAnswerIsRefused(t *testing.T) {
 }
 
 func TestRivalsComeFastestFirst(t *testing.T) {
-	b := &bench{heard: map[string]string{"one": "a warning\na1 x\tslow, BLAS x2\t2.5\t5\tv=1\na2 x\tother\t0.1\t1\tv=2\na1 x\tquick\t0.5\t1\tv=3\n"}}
+	b := &bench{heard: map[string]string{"one": "a warning\na1\tslow\t2.5\tv=1\na10\tother\t0.1\tv=2\na1\tquick\t0.5\tv=3\n"}}
 	want := []rival{{"quick", "v=3", 0.5}, {"slow", "v=1", 2.5}}
 	if got := b.rivals("a1", []script{{"one"}}); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func TestAMissIsMarked(t *testing.T) {
-	for want, got := range map[string]string{"2.0×": speedup(1, 0.5, 2), "**1.5×, missed**": speedup(3, 2, 2), "125×": speedup(5, 0.04, 100)} {
-		if got != want {
-			t.Errorf("got %s, want %s", got, want)
-		}
+func TestOnlyAMissIsTold(t *testing.T) {
+	var told strings.Builder
+	misses = &told
+	figures := []string{speedup("met", 1, 0.5, 2), speedup("slow", 3, 2, 2), speedup("clear", 5, 0.04, 100)}
+	if !slices.Equal(figures, []string{"2.0×", "1.5×", "125×"}) || told.String() != "missed: slow: 1.5×, against a target of 2×\n" {
+		t.Errorf("the figures are %q, and it told %q", figures, told.String())
 	}
 }

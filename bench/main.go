@@ -1,4 +1,5 @@
 // Command bench times report beside its peers, checks that their answers agree, and prints the tables of docs/performance.md.
+// Progress, and each figure that misses the project's own target, go to standard error.
 //
 //	go run ./bench -prepare     makes the inputs, once
 //	go run ./bench              runs every row
@@ -36,7 +37,6 @@ type row struct {
 
 func main() {
 	cache, _ := os.UserCacheDir()
-	peers := flag.String("peers", "../shared/peers", "the `folder` with the peers' scripts")
 	inputs := flag.String("inputs", filepath.Join(cache, "litreport-bench"), "the `folder` that keeps the inputs (2 GB)")
 	prepare := flag.Bool("prepare", false, "make the inputs, and time nothing")
 	list := flag.Bool("list", false, "list the rows' names")
@@ -47,7 +47,7 @@ func main() {
 			printNames(tables)
 			return
 		}
-		b := open(*peers, *inputs)
+		b := open(*inputs)
 		defer os.RemoveAll(b.scratch)
 		if b.prepare(); !*prepare {
 			b.print(tables)
@@ -83,11 +83,12 @@ func printNames(tables []table) {
 	}
 }
 
-func open(peers, inputs string) *bench {
+func open(inputs string) *bench {
 	require(exists("cmd/report"), "run it from the root of the repository")
-	require(exists(filepath.Join(peers, "with-peers")),
-		"%s does not hold the peers' scripts; name their folder with -peers (see docs/performance.md)", peers)
-	b := &bench{peers: must(filepath.Abs(peers)), inputs: must(filepath.Abs(inputs)), heard: map[string]string{}, built: map[string]built{}}
+	b := &bench{
+		peers: must(filepath.Abs("bench/peers")), inputs: must(filepath.Abs(inputs)),
+		heard: map[string]string{}, built: map[string]built{},
+	}
 	check(os.MkdirAll(b.inputs, 0o755))
 	b.scratch = must(os.MkdirTemp(b.inputs, "run-"))
 	b.binary = filepath.Join(b.scratch, "report")

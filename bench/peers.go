@@ -28,7 +28,7 @@ type script []string
 var (
 	python  = script{"python", "kernels.py"}
 	r       = script{"Rscript", "kernels.R", "main"}
-	bnlearn = script{"Rscript", "kernels.R", "hc", "200"}
+	bnlearn = script{"Rscript", "kernels.R", "network"}
 )
 
 // hear runs a script, once in a run, and returns what it printed.
@@ -46,14 +46,13 @@ type rival struct {
 	seconds      float64
 }
 
-// rivals returns the peers' lines for the workloads whose names start with prefix, fastest first.
-func (b *bench) rivals(prefix string, scripts []script) (found []rival) {
+// rivals returns the peers' lines for the workload of that name, fastest first.
+func (b *bench) rivals(workload string, scripts []script) (found []rival) {
 	for _, s := range scripts {
 		for text := range strings.Lines(b.hear(s)) {
-			// Workload, peer, wall seconds, CPU seconds, answer.
-			if f := strings.Split(text, "\t"); len(f) == 5 && strings.HasPrefix(f[0], prefix) {
-				name, _, _ := strings.Cut(f[1], ", BLAS")
-				found = append(found, rival{name, strings.TrimSpace(f[4]), number(f[2])})
+			// Workload, peer, seconds, answer.
+			if f := strings.Split(text, "\t"); len(f) == 4 && f[0] == workload {
+				found = append(found, rival{f[1], strings.TrimSpace(f[3]), number(f[2])})
 			}
 		}
 	}

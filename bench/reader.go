@@ -14,7 +14,7 @@ import (
 
 func (b *bench) serve() []line {
 	lines := b.onBoth("Save to reload in `serve`", saveToReload)
-	lines[0][4] = judged(lines[0][4], number(lines[0][4]) < 0.1)
+	lines[0][4] = judged(lines[0][0], lines[0][4], "0.1 s", number(lines[0][4]) < 0.1)
 	return lines
 }
 
