@@ -16,7 +16,7 @@ import (
 type bundleCommand struct {
 	Output string `short:"o" required:"" placeholder:"FILE" help:"A .zip, or an .html that also reads as the report."`
 	sourceFlags
-	WithHidden bool `help:"Pack the sources even if they hold content that this edition hides."`
+	WithHidden bool `help:"Pack the sources even if they hold comments, or content that this edition hides."`
 }
 
 func (bundleCommand) Help() string {
@@ -56,7 +56,7 @@ func (c bundleCommand) Run(ctx context.Context) error {
 	}
 	failures := terminal.Verdicts(b.Results.Cells)
 	terminal.Diagnostics(os.Stderr, failures, terminal.SourcesIn(b.Files))
-	fmt.Printf("Packed these %d files into %s. Whoever has it can read them all, hidden code, comments and data included.\n", len(entries), c.Output)
+	fmt.Printf("Packed these %d files into %s. Whoever has it can read them all, hidden code and data included.\n", len(entries), c.Output)
 	if failures != nil {
 		return doesNotHold
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"maps"
 	"math"
 	"reflect"
 	"slices"
@@ -46,6 +47,9 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 		return nil, append(t.build.Problems, t.changedInputs()...)
 	}
 	recomputed := t.build.Results
+	if !t.sameVersion() {
+		recomputed.Params = t.paramsAsListed()
+	}
 	c := newComparer(t.ledger, recomputed, t.ceiling())
 	r := c.report("verify")
 	r.Old.Name, r.New.Name = t.shown, t.Path
@@ -67,6 +71,18 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 	}
 	r.OK = r.Reproduces() && len(r.Failing) == 0 && r.Seeds.stable()
 	return r, nil
+}
+
+// paramsAsListed returns the present values of the parameters that the ledger lists, which in 0.1.0 were also the unused ones.
+func (t *Target) paramsAsListed() map[string]any {
+	params := map[string]any{}
+	maps.Copy(params, t.build.Results.Params)
+	for name, value := range t.build.Book.Program.Params {
+		if _, listed := t.ledger.Params[name]; listed {
+			params[name] = value
+		}
+	}
+	return params
 }
 
 // changedInputs names the likely causes when the sources no longer build.

@@ -123,7 +123,7 @@ func poison(t *testing.T, dir, old, with string) {
 	}
 }
 
-// Its pages have that release's theme, and it holds a table, a claim, a typed number and random draws.
+// Its pages have that release's theme, and it holds a table, a claim, a typed number, random draws and an unused parameter.
 func TestABundleOfTheFirstReleaseVerifies(t *testing.T) {
 	r := verify(t, Options{Path: "testdata/format-1/release-0.1.0.zip"})
 	expect(t, r, true, "engine version 0.1.0", "5 results")

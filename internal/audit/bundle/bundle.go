@@ -61,7 +61,7 @@ type Entry struct {
 // what the edition hides are refused, unless withHidden is set.
 func Write(ctx context.Context, file string, b *build.Build, withHidden bool) ([]Entry, error) {
 	if b.Book.HasHidden && !withHidden {
-		return nil, diag.Errorf(diag.Pos{}, "the sources hold content that this edition hides, and a bundle would give it away").
+		return nil, diag.Errorf(b.Book.HiddenAt, "the sources hold content that this edition hides, such as this, and a bundle would give it away").
 			WithHint("--with-hidden packs them all the same")
 	}
 	if isInput(file, b) {
