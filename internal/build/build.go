@@ -17,10 +17,11 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
 	"litreport/internal/result"
-	"litreport/internal/site"
 	"litreport/internal/source/book"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/project"
+	"litreport/internal/weave"
+	"litreport/internal/write"
 )
 
 // Version is the engine's release.
@@ -54,8 +55,8 @@ type Build struct {
 	Ran     []compute.Timing
 	Output  map[string][]byte
 
-	plan *compute.Plan
-	site *site.Options
+	plan  *compute.Plan
+	pages *write.Job
 }
 
 // Run takes a project through every phase. The caller closes the build.
@@ -84,11 +85,11 @@ func Read(options Options) *Build {
 		b.Problems = diag.From(err, diag.Pos{})
 		return b
 	}
-	b.site = &site.Options{Files: b.Files, Cache: options.Engine.Cache}
 	b.Book, b.Problems = book.Read(b.Files, book.Options{
 		Source: source, Profile: options.Profile, Params: options.Params, NoExecute: options.NoExecute, InputsOnly: options.InputsOnly,
 	})
 	if b.Book != nil {
+		b.pages = write.NewJob("html", weave.NewSources(b.Book, options.Engine.Cache))
 		b.resolve()
 	}
 	return b
@@ -143,7 +144,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	var fromCells, fromSite diag.List
 	err := parallel.For(ctx, 2, func(i int) error {
 		if i == 1 {
-			fromSite = site.Check(ctx, b.Book, b.site)
+			fromSite = b.pages.Check(ctx)
 		} else if !b.Problems.Failed() {
 			outcome, fromCells = b.plan.Run(ctx, b.Engine)
 		}
@@ -178,7 +179,7 @@ func (b *Build) Cells(ctx context.Context) []*result.Cell {
 
 // Pages renders the sources with the given results, which need not be the build's own.
 func (b *Build) Pages(ctx context.Context, results *result.Results) (map[string][]byte, diag.List) {
-	return site.Render(ctx, b.Book, results, b.site)
+	return b.pages.Render(ctx, results)
 }
 
 // Render makes the output, and lists it in the ledger.

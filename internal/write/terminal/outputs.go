@@ -4,77 +4,65 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
 	"litreport/internal/diag"
 	"litreport/internal/result"
-	"litreport/internal/weave/numfmt"
+	"litreport/internal/source/cell"
+	"litreport/internal/weave"
 	"litreport/internal/write/figure"
 )
 
+const english = weave.Language("en")
+
 // Outputs writes what a cell showed.
 func Outputs(w io.Writer, outputs []result.Output) {
-	for _, o := range outputs {
-		var text string
-		switch {
-		case o.Value != nil:
-			text = Value(o.Value)
-		case o.Table != nil:
-			text = table(o.Table)
-		case o.Check != nil:
-			text = Check(o.Check)
-		case o.Figure != nil:
-			text = "[" + figure.Describe(o.Figure) + "]"
-		case o.Slider != nil:
-			text = fmt.Sprintf("[a slider of %d figures]", len(o.Slider.Steps))
-		default:
-			text = strings.TrimSuffix(o.Printed+o.Error, "\n")
-		}
-		fmt.Fprintln(w, Printable(text))
+	for _, b := range weave.Outputs(&result.Cell{Outputs: outputs}, english) {
+		fmt.Fprintln(w, Printable(output(b)))
 	}
 }
 
-// Value writes a value as a page rounds it.
-func Value(v *result.Value) string {
-	texts := make([]string, len(v.Numbers))
-	for i, x := range v.Numbers {
-		texts[i] = numfmt.Show(x, v.Format)
-	}
-	switch {
-	case len(texts) == 0:
-		return v.Text
-	case v.SE != 0:
-		return fmt.Sprintf("%s (se %s)", texts[0], numfmt.Default(float64(v.SE)))
-	case len(v.Shape) == 0:
-		return texts[0]
-	case len(v.Shape) == 2:
-		var rows []string
-		for row := range slices.Chunk(texts, max(v.Shape[1], 1)) {
-			rows = append(rows, "["+strings.Join(row, ", ")+"]")
+func output(b weave.Block) string {
+	switch b := b.(type) {
+	case *weave.Printed:
+		return b.Text
+	case *weave.Failure:
+		return strings.TrimSuffix(b.Text, "\n")
+	case *weave.Value:
+		return plain(b.Content)
+	case *weave.DataTable:
+		return table(b.Table)
+	case *weave.Figure:
+		return "[" + figure.Describe(b.Plot) + "]"
+	case *weave.Slider:
+		return fmt.Sprintf("[a slider of %d figures]", len(b.Steps))
+	case *weave.Evidence:
+		var lines []string
+		for _, c := range b.Checks {
+			lines = append(lines, check(c))
 		}
-		texts = rows
+		return strings.Join(lines, "\n")
 	}
-	return "[" + strings.Join(texts, ", ") + "]"
+	panic(fmt.Sprintf("the terminal cannot write a %T", b))
 }
 
-// Check writes a verdict and its evidence on one line.
-func Check(c *result.Check) string {
-	var parts []string
-	if c.Left != nil && c.Right != nil {
-		parts = append(parts, Value(c.Left)+" "+cmp.Or(c.Relation, "against")+" "+Value(c.Right))
+// check writes a verdict and its evidence on one line.
+func check(c *weave.Check) string {
+	var sides, measures string
+	if len(c.Sides) == 2 {
+		sides = plain(c.Sides[0].Value) + " " + cmp.Or(c.Relation, "against") + " " + plain(c.Sides[1].Value)
 	}
-	switch {
-	case c.Kind != "holds" && c.Kind != "matches" && c.Gap+c.Allowed > 0:
-		parts = append(parts, fmt.Sprintf("gap %s, allowed %s", numfmt.Default(float64(c.Gap)), numfmt.Default(float64(c.Allowed))))
-	case c.N > 1 && c.Verdict != result.Inconclusive && (c.Kind == "holds" || c.Kind == "matches"):
-		parts = append(parts, fmt.Sprintf("%d of %d fail", int(c.Gap), c.N))
+	if !c.Unmeasured {
+		for _, m := range c.Measures {
+			measures = join(", ", measures, strings.ToLower(m.Name)+" "+plain(m.Value))
+		}
 	}
-	if c.Reason != "" {
-		parts = append(parts, c.Reason)
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%s: %s", strings.TrimSpace(c.Name+" "+string(c.Verdict)), strings.Join(parts, "; ")), ": ")
+	return join(": ", join(" ", c.Name, c.Verdict.Word), join("; ", sides, measures, c.Reason))
+}
+
+var failures = map[result.Verdict]string{
+	result.Fails: "does not hold", result.Inconclusive: "is inconclusive", result.NotRefuted: "was expected to fail, but holds",
 }
 
 // Verdicts returns a diagnostic for each cell whose verdict is not the expected one.
@@ -83,50 +71,63 @@ func Verdicts(cells []*result.Cell) (problems diag.List) {
 		if c.Verdict.OK() {
 			continue
 		}
-		subject := cmp.Or(c.Label, map[bool]string{true: "the typed number", false: "the check"}[c.Kind == "typed"])
-		message := subject + map[result.Verdict]string{
-			result.Fails: " does not hold", result.Inconclusive: " is inconclusive", result.NotRefuted: " was expected to fail, but holds",
-		}[c.Verdict]
-		for _, o := range c.Outputs {
-			if o.Check != nil && !result.Judge([]result.Output{o}, c.Refutes).OK() {
-				message += "\n  " + Check(o.Check)
-			}
+		subject := cmp.Or(c.Label, "the check")
+		if c.Kind == string(cell.Typed) {
+			subject = "the typed number"
 		}
-		problems.Add(diag.Errorf(c.At, "%s", message))
+		lines := append([]string{subject + " " + failures[c.Verdict]}, unexpected(c)...)
+		problems.Add(diag.Errorf(c.At, "%s", strings.Join(lines, "\n  ")))
 	}
 	return problems
 }
 
-func table(t *result.Table) string {
+// unexpected writes those of a cell's checks that did not come out as its author expected.
+func unexpected(c *result.Cell) (lines []string) {
+	for _, b := range weave.Outputs(c, english) {
+		evidence, ok := b.(*weave.Evidence)
+		if !ok {
+			continue
+		}
+		for _, c := range evidence.Checks {
+			if !c.Verdict.Is.OK() {
+				lines = append(lines, check(c))
+			}
+		}
+	}
+	return lines
+}
+
+func table(t *weave.Table) string {
+	rows := append([][]weave.TableCell{t.Head}, t.Rows...)
+	widths := make([]int, len(t.Head))
+	for _, row := range rows {
+		for j, c := range row {
+			widths[j] = max(widths[j], columns(plain(c.Content)))
+		}
+	}
 	var lines []string
-	for _, column := range t.Columns {
-		cells := append([]string{column.Name}, column.Texts...)
-		if column.Texts == nil {
-			for _, x := range column.Numbers {
-				if math.IsNaN(x) {
-					cells = append(cells, "–")
-				} else {
-					cells = append(cells, numfmt.Show(x, column.Format))
-				}
-			}
-		}
-		widest := columns(slices.MaxFunc(cells, func(a, b string) int { return columns(a) - columns(b) }))
-		for i, text := range cells {
-			if i == len(lines) {
-				lines = append(lines, "")
-			}
-			if padding := strings.Repeat(" ", widest-columns(text)); column.Texts == nil {
-				lines[i] += padding + text + "  "
+	for _, row := range rows {
+		line := ""
+		for j, c := range row {
+			text := plain(c.Content)
+			padding := strings.Repeat(" ", widths[j]-columns(text))
+			if c.Align == "right" {
+				line += padding + text + "  "
 			} else {
-				lines[i] += text + padding + "  "
+				line += text + padding + "  "
 			}
 		}
+		lines = append(lines, strings.TrimRight(line, " "))
 	}
-	for i := range lines {
-		lines[i] = strings.TrimRight(lines[i], " ")
-	}
-	if t.Omitted > 0 {
-		lines = append(lines, fmt.Sprintf("… %d more rows", t.Omitted))
-	}
-	return strings.Join(lines, "\n")
+	return join("\n", strings.Join(lines, "\n"), t.Note)
+}
+
+// plain has ordinary spaces around ±, so that the text can be searched for.
+func plain(content []weave.Inline) string {
+	return strings.ReplaceAll(weave.Plain(content), "\u00a0±\u00a0", " ± ")
+}
+
+// join joins the parts that are not empty.
+func join(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }

@@ -1,0 +1,184 @@
+package weave
+
+import (
+	"slices"
+	"strings"
+
+	"litreport/internal/diag"
+	"litreport/internal/result"
+	"litreport/internal/source/book"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
+)
+
+// show finds a cell's results. A ledger that was edited may lack them.
+func (w *weaver) show(c *cell.Cell) showing {
+	r := w.trail.resultOf(c)
+	if r == nil {
+		w.faults.Add(diag.Errorf(c.At, "the results hold nothing for this cell"))
+		return showing{&result.Cell{At: c.At}, &Origin{At: c.At}, w.chapter.Lang}
+	}
+	return showing{r, w.trail.origins[r.ID], w.chapter.Lang}
+}
+
+// cell returns nil if nothing of the cell shows.
+func (w *weaver) cell(c *markdown.Cell) Block {
+	if !c.Options.Include && !w.book.NoExecute {
+		return nil
+	}
+	outputs := w.outputs(c)
+	if c.Shows.Prefix == "clm" && c.Target != nil && !c.Target.Unseen {
+		return w.claim(c, outputs)
+	}
+	content := w.code(c)
+	if c.Shows.Role == markdown.Float && (c.Run != nil || c.Placeholder) && c.Options.Output && c.Options.Include {
+		content = append(content, w.cellFloat(c, outputs)...)
+	} else {
+		content = append(content, grid(columns(c, len(outputs)), placed(outputs))...)
+	}
+	if len(content) == 0 {
+		return nil
+	}
+	return &Cell{Content: content}
+}
+
+func columns(c *markdown.Cell, items int) int {
+	if rows := c.Options.Rows; rows > 0 && c.Options.Columns == 0 {
+		return (items + rows - 1) / rows
+	}
+	return c.Options.Columns
+}
+
+func placed(outputs []shown) (blocks []Block) {
+	for _, output := range outputs {
+		blocks = append(blocks, &Output{Content: output.content})
+	}
+	return blocks
+}
+
+// code weaves a cell's code. When nothing is run every cell shows it, folded if the author would not.
+func (w *weaver) code(c *markdown.Cell) []Block {
+	o := c.Options
+	echoed := o.Echo && o.Include
+	if !echoed && !w.book.NoExecute || strings.TrimSpace(c.Code) == "" {
+		return nil
+	}
+	fold := o.Fold
+	if !echoed || fold == markdown.FoldByDefault && c.Run != nil {
+		fold = markdown.Folded
+	}
+	code := &CellCode{Code: c.Code, Language: c.Language, Open: fold == markdown.Unfolded}
+	code.Folds = code.Open || fold == markdown.Folded
+	code.Summary = []Inline{Text(w.say("Code"))}
+	if c.Summary != nil {
+		code.Summary = w.inlines(c.Summary)
+	}
+	if c.Listing == nil && c.ListingCaption == nil {
+		return []Block{code}
+	}
+	return []Block{w.float(c, markdown.KindOf("lst-x"), c.Listing, c.ListingCaption, []Block{code})}
+}
+
+// outputs returns what a cell shows, with printed Markdown read, or placeholders for it.
+func (w *weaver) outputs(c *markdown.Cell) []shown {
+	switch {
+	case !c.Options.Output || !c.Options.Include:
+		return nil
+	case c.Placeholder:
+		pending := shown{content: []Block{&Pending{Text: w.say("Not computed")}}, kind: c.Shows}
+		return slices.Repeat([]shown{pending}, max(1, len(c.Parts)))
+	case c.Run == nil:
+		return nil
+	}
+	outputs := w.show(c.Run).outputs(c.Options)
+	if !c.Options.AsIs {
+		return outputs
+	}
+	var read []shown
+	for len(outputs) > 0 {
+		var text strings.Builder
+		for ; len(outputs) > 0 && outputs[0].text != ""; outputs = outputs[1:] {
+			text.WriteString(strings.TrimSuffix(outputs[0].text, "\n") + "\n")
+		}
+		if text.Len() > 0 {
+			read = append(read, shown{content: w.printed(c, text.String())})
+		} else {
+			read, outputs = append(read, outputs[0]), outputs[1:]
+		}
+	}
+	return read
+}
+
+func (w *weaver) printed(c *markdown.Cell, text string) []Block {
+	doc, faults := w.book.ReadPrinted(w.chapter, text, c.At)
+	w.faults.Add(faults...)
+	w.doc = doc
+	defer func() { w.doc = w.chapter.Document }()
+	w.worded[c] += w.plain(doc.Root) + " "
+	return w.blocks(doc.Root)
+}
+
+// cellFloat puts a cell's figures or tables under its caption. What else it shows goes before and after.
+// If it shows none of the kind, all that it does show goes there.
+func (w *weaver) cellFloat(c *markdown.Cell, outputs []shown) []Block {
+	var before, inside, after []shown
+	for _, output := range outputs {
+		switch {
+		case output.kind == c.Shows:
+			inside = append(inside, output)
+		case inside == nil:
+			before = append(before, output)
+		default:
+			after = append(after, output)
+		}
+	}
+	if inside == nil {
+		before, inside = nil, before
+	}
+	if len(inside) == 0 {
+		w.faults.Add(diag.Warnf(c.At, "this cell has a %s's label or caption, but shows nothing", strings.ToLower(c.Shows.Name)).
+			WithHint("a cell shows its last expression, and what it passes to show"))
+	} else if c.Parts != nil && len(c.Parts) != len(inside) {
+		w.faults.Add(diag.Warnf(c.At, "this cell has %d subcaptions, but shows %d", len(c.Parts), len(inside)))
+	}
+	var target *markdown.Target
+	if c.Target != nil && c.Target.Kind == c.Shows {
+		target = c.Target
+	}
+	whole := w.float(c, c.Shows, target, c.Caption, grid(columns(c, len(inside)), w.parts(c, placed(inside))))
+	whole.Align = c.Options.FigAlign
+	return slices.Concat(placed(before), []Block{whole}, placed(after))
+}
+
+// parts makes a lettered float of each output, if the author asked for that.
+func (w *weaver) parts(c *markdown.Cell, outputs []Block) (parts []Block) {
+	if !c.Options.Lettered {
+		return outputs
+	}
+	for i := range max(len(outputs), len(c.Parts)) {
+		var typed markdown.Part
+		if i < len(c.Parts) {
+			typed = c.Parts[i]
+		}
+		part := w.float(c, c.Shows, typed.Target, typed.Caption, nil)
+		if typed.Target == nil {
+			part.letter(book.PartLetter(i + 1))
+		}
+		if i < len(outputs) {
+			part.Content = []Block{outputs[i]}
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func (w *weaver) claim(c *markdown.Cell, evidence []shown) Block {
+	claim := &Claim{
+		Attrs: attrsOf(c, w.anchor(c.Target)), Title: w.book.Name(c.Target, w.chapter.Lang),
+		Badge: w.badge(c.Target), Statement: w.phrase(c.Caption), Code: w.code(c),
+	}
+	if c.Run != nil && len(evidence) > 0 {
+		claim.Evidence = grid(columns(c, len(evidence)), placed(evidence))
+	}
+	return claim
+}

@@ -1,0 +1,165 @@
+package weave
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"litreport/internal/result"
+	"litreport/internal/source/markdown"
+)
+
+// Printed is text in a fixed width, with no line end after it. IsValue is set if it is a cell's value rather than a print.
+type Printed struct {
+	block
+	Text    string
+	IsValue bool
+}
+
+// A Failure is the error of a cell that was allowed one. Lead is "Error: ".
+type Failure struct {
+	block
+	Lead, Text string
+}
+
+// A Value is a number, an array or a formula on a line of its own. Display says that its Content is displayed maths.
+type Value struct {
+	block
+	Content []Inline
+	Display bool
+	Origin  *Origin
+}
+
+// A DataTable is a computed table. Name is unique among the book's outputs.
+type DataTable struct {
+	block
+	Table  *Table
+	Name   string
+	Origin *Origin
+
+	data *result.Table
+}
+
+// A Figure is the description of one, for a writer to draw. Name is unique among the book's outputs.
+type Figure struct {
+	block
+	Plot *result.Figure
+	// Width and Height are in inches. They and Alt are zero where the author gave none.
+	Width, Height float64
+	Alt, Name     string
+	Origin        *Origin
+}
+
+// A Slider is figures that the reader steps through, from the one at Start. It has at least one.
+type Slider struct {
+	block
+	Label string
+	Start int
+	Steps []Step
+}
+
+// A Step is one position of a slider.
+type Step struct {
+	Value  []Inline
+	Figure *Figure
+}
+
+// Evidence is checks that a cell stated in a row. A writer that can fold puts those that are Minor under More.
+type Evidence struct {
+	block
+	Checks []*Check
+	More   string
+	Origin *Origin
+}
+
+// Pending stands for what a cell would show if it were run.
+type Pending struct {
+	block
+	Text string
+}
+
+// Outputs weaves what a cell showed, apart from any book.
+func Outputs(r *result.Cell, lang Language) []Block {
+	var blocks []Block
+	for _, s := range (showing{r, &Origin{ID: r.ID, At: r.At}, lang}).outputs(markdown.CellOptions{}) {
+		blocks = append(blocks, s.content...)
+	}
+	return blocks
+}
+
+// showing words the results of one cell.
+type showing struct {
+	cell   *result.Cell
+	origin *Origin
+	lang   Language
+}
+
+// shown is an Output that has yet to find its place in its cell.
+type shown struct {
+	content []Block
+	// kind is that of the float whose caption it belongs under, if any.
+	kind markdown.Kind
+	// text is set for what output: asis reads as Markdown.
+	text string
+}
+
+// outputs is where each kind of result.Output becomes a block. Neighbouring checks make one.
+func (s showing) outputs(options markdown.CellOptions) []shown {
+	var all []shown
+	figures := 0
+	for rest := s.cell.Outputs; len(rest) > 0; {
+		o, taken := rest[0], 1
+		name := s.cell.ID
+		if len(s.cell.Outputs) > 1 {
+			name = fmt.Sprintf("%s--%d", name, len(all)+1)
+		}
+		var out shown
+		switch {
+		case o.Figure != nil || o.Slider != nil:
+			out = shown{content: s.drawing(o, options, figures, name), kind: markdown.KindOf("fig-x")}
+			figures++
+		case o.Table != nil:
+			table := &DataTable{Table: s.table(o.Table, options.ColumnWidths), Name: name, Origin: s.origin, data: o.Table}
+			out = shown{content: []Block{table}, kind: markdown.KindOf("tbl-x")}
+		case o.Check != nil:
+			if taken = slices.IndexFunc(rest, func(o result.Output) bool { return o.Check == nil }); taken < 0 {
+				taken = len(rest)
+			}
+			out.content = []Block{s.evidence(rest[:taken])}
+			if o.Check.Table != nil && markdown.KindOf(s.cell.Label) == markdown.KindOf("tbl-x") {
+				out.kind = markdown.KindOf("tbl-x")
+			}
+		case o.Value != nil:
+			out = shown{content: []Block{s.blockValue(o.Value)}, text: o.Value.Text}
+		case o.Error != "":
+			out.content = []Block{&Failure{Lead: s.lang.Say("Error") + s.lang.Say(": "), Text: o.Error}}
+		default:
+			out = shown{content: []Block{&Printed{Text: strings.TrimSuffix(o.Printed, "\n")}}, text: o.Printed}
+		}
+		all, rest = append(all, out), rest[taken:]
+	}
+	return all
+}
+
+// drawing weaves a figure or a slider, which is the cell's index-th, counted from 0.
+func (s showing) drawing(o result.Output, options markdown.CellOptions, index int, name string) []Block {
+	figure := Figure{Plot: o.Figure, Width: options.FigWidth, Height: options.FigHeight, Name: name, Origin: s.origin}
+	if len(options.FigAlt) > 0 {
+		figure.Alt = options.FigAlt[min(index, len(options.FigAlt)-1)]
+	}
+	if o.Figure != nil {
+		return []Block{&figure}
+	}
+	steps := o.Slider.Steps
+	if len(steps) == 0 {
+		return nil
+	}
+	slider := &Slider{Label: cmp.Or(o.Slider.Label, s.lang.Say("Step")), Start: min(max(o.Slider.Start, 0), len(steps)-1)}
+	for i, step := range steps {
+		own := figure
+		own.Plot, own.Name = step.Figure, fmt.Sprintf("%s--step%d", name, i+1)
+		slider.Steps = append(slider.Steps, Step{s.value(&step.Value), &own})
+	}
+	return []Block{slider}
+}

@@ -1,0 +1,163 @@
+package html
+
+import (
+	"cmp"
+	"html"
+	"html/template"
+	"slices"
+
+	"litreport/internal/parallel"
+	"litreport/internal/weave"
+)
+
+// A view is what page.html is filled in with. docs/theme.md lists its fields for authors.
+type view struct {
+	Lang weave.Language
+	Book weave.About
+	// Title and Description are for the browser's tab and for search engines.
+	Title, Description string
+	assets
+	// Home and Audit are addresses. A report of one page with nothing computed has no Audit.
+	Home, Audit string
+	// Chapters and Contents are lists of links: to the book's chapters, and to the page's headings.
+	Chapters, Contents template.HTML
+	// Front is set on the first page.
+	Front          *front
+	Sections       []section
+	AuditReport    *auditReport
+	Previous, Next *neighbour
+}
+
+// front opens a book.
+type front struct {
+	Tallies []tally
+	// Chapters lists every chapter. It is empty in a report of one page.
+	Chapters template.HTML
+}
+
+// A section is one chapter.
+type section struct {
+	Lang weave.Language
+	weave.About
+	Part                                         string
+	Heading, Subtitle, Body, References, Origins template.HTML
+	// Tallies is set where the chapter is the whole report.
+	Tallies []tally
+}
+
+type neighbour struct {
+	Address string
+	Title   template.HTML
+}
+
+// Package book keeps these names for us, though a chapter may be the front page.
+const (
+	frontPage = "index.html"
+	auditPage = "audit.html"
+)
+
+func (s *site) assemble() error {
+	assets, err := s.publishAssets()
+	if err != nil {
+		return err
+	}
+	audit := s.audit()
+	common := view{Lang: s.book.Lang, Book: s.book.About, Title: s.book.Title, Description: s.book.Description, assets: assets}
+	views := s.bookViews
+	if s.out.onePage {
+		views = s.oneView
+	}
+	names, viewOf := views(common, audit)
+	return parallel.For(s.ctx, len(names), func(i int) error {
+		v := viewOf(i)
+		size := 8<<10 + len(v.Styles) + len(v.Scripts) + len(v.Chapters) + len(v.Contents)
+		for _, section := range v.Sections {
+			size += 1<<10 + len(section.Body) + len(section.References) + len(section.Origins)
+		}
+		data, err := s.theme.execute(s.ctx, "page.html", v, size)
+		s.out.add(names[i], data)
+		return err
+	})
+}
+
+// oneView is the only page of a report in one file.
+func (s *site) oneView(v view, audit *auditReport) ([]string, func(int) view) {
+	v.Home = "#top"
+	if s.book.Computed {
+		v.Audit, v.AuditReport = "#"+auditID, audit
+	}
+	for _, p := range s.pages {
+		v.Sections = append(v.Sections, p.section())
+	}
+	name := frontPage
+	if s.book.Single && len(s.pages) == 1 {
+		name, v.Contents, v.Sections[0].Tallies = s.pages[0].Page, template.HTML(s.pages[0].contents), audit.Tallies
+	} else {
+		v.Front, v.Chapters = &front{Tallies: audit.Tallies}, s.navigation().list(0, len(s.pages), -1)
+	}
+	return []string{name}, func(int) view { return v }
+}
+
+// bookViews are a page for each chapter, the audit, and a front page if no chapter is one.
+func (s *site) bookViews(common view, audit *auditReport) ([]string, func(int) view) {
+	common.Home, common.Audit = frontPage, auditPage
+	navigation := s.navigation()
+	var names []string
+	for _, p := range s.pages {
+		names = append(names, p.Page)
+	}
+	if !slices.Contains(names, frontPage) {
+		names = append(names, frontPage)
+	}
+	names = append(names, auditPage)
+	return names, func(i int) view {
+		v := common
+		v.Chapters = navigation.around(i)
+		if i < len(s.pages) {
+			p := s.pages[i]
+			v.Lang, v.Sections, v.Contents = p.Lang, []section{p.section()}, template.HTML(p.contents)
+			p.body, p.origins = "", "" // or a long book would be in memory twice
+			v.Description = cmp.Or(p.Description, v.Description)
+			v.Previous, v.Next = s.neighbour(i-1), s.neighbour(i+1)
+			if names[i] != frontPage && p.PlainName != v.Title {
+				v.Title = p.PlainName + " – " + v.Title
+			}
+		}
+		switch names[i] {
+		case frontPage:
+			v.Front = &front{Tallies: audit.Tallies, Chapters: navigation.list(0, len(s.pages), -1)}
+			if i >= len(s.pages) {
+				v.Next = s.neighbour(0)
+			}
+		case auditPage:
+			v.Title, v.AuditReport = v.Lang.Say("Audit")+" – "+v.Title, audit
+		}
+		return v
+	}
+}
+
+func (p *page) section() section {
+	s := section{
+		Lang: p.Lang, About: p.About, Heading: template.HTML(p.heading), Body: template.HTML(p.body),
+		Subtitle: template.HTML(p.subtitle), References: template.HTML(p.works), Origins: template.HTML(p.origins),
+	}
+	if !p.OpensPart {
+		s.Part = p.Part
+	}
+	return s
+}
+
+func (s *site) neighbour(i int) *neighbour {
+	if i < 0 || i >= len(s.pages) {
+		return nil
+	}
+	p := s.pages[i]
+	return &neighbour{s.out.address(p.Page, ""), template.HTML(numbered(p.Number, p.name))}
+}
+
+func numbered(number, title string) string {
+	if number == "" {
+		return "<span>" + title + "</span>"
+	}
+	return `<span class="number">` + html.EscapeString(number) + "</span> <span>" + title + "</span>"
+}

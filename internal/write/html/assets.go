@@ -1,0 +1,121 @@
+package html
+
+import (
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"regexp"
+	"strings"
+
+	"litreport/internal/js/npm"
+)
+
+// assets are the elements that give every page its styles and its scripts.
+type assets struct{ Styles, Scripts template.HTML }
+
+func (s *site) publishAssets() (assets, error) {
+	styles := "<script>" + joined("js/head/*.js", "", "") + "</script>\n"
+	if s.hasMaths.Load() {
+		css, err := s.mathsStyle()
+		if err != nil {
+			return assets{}, err
+		}
+		styles += s.out.style("assets/katex.css", css)
+	}
+	styles += s.out.style("assets/report.css", joined("css/*.css", "", "\n"))
+	for _, sheet := range s.sources.CSS {
+		css, err := s.styleSheet(sheet.Path, s.out, nil)
+		if err != nil {
+			return assets{}, err
+		}
+		styles += s.out.style("files/"+sheet.Path, css)
+	}
+
+	scripts := s.out.lazyScript("assets/search-index.js", dataScript("report.passages", s.passages()))
+	s.publishPreviews()
+	if s.hasCharts.Load() {
+		echarts, err := npm.Read(s.ctx, "echarts/dist/echarts.min.js")
+		if err != nil {
+			return assets{}, err
+		}
+		scripts += s.out.lazyScript("assets/echarts.min.js", echarts)
+	}
+	scripts += s.out.script("assets/report.js", []byte(joined("js/*.js", "{\n", "}\n")))
+	return assets{template.HTML(styles), template.HTML(scripts)}, nil
+}
+
+var fontSources = regexp.MustCompile(`url\((fonts/[\w-]+\.woff2)\)[^}]*`)
+
+// mathsStyle returns KaTeX's style sheet with its licence, and publishes its fonts in the one format that browsers need.
+func (s *site) mathsStyle() (string, error) {
+	packages, err := npm.Packages(s.ctx)
+	read := func(name string) (data []byte) {
+		if err == nil {
+			data, err = fs.ReadFile(packages, "katex/"+name)
+		}
+		return data
+	}
+	css := fontSources.ReplaceAllStringFunc(string(read("dist/katex.min.css")), func(sources string) string {
+		name := fontSources.FindStringSubmatch(sources)[1]
+		return "url(" + strings.TrimPrefix(s.out.offer("assets/"+name, read("dist/"+name)), "assets/") + ")"
+	})
+	return "/* KaTeX\n" + string(read("LICENSE")) + "*/\n" + css, err
+}
+
+// dataScript passes data to a page as a script, since a page opened as a file may load scripts but not fetch JSON.
+func dataScript(variable string, data any) []byte {
+	encoded, _ := json.Marshal(data) // strings always encode
+	return fmt.Appendf(nil, "%s = %s;\n", variable, encoded)
+}
+
+// passages lists, for the search, the address, chapter, heading and text of each section.
+func (s *site) passages() [][4]string {
+	all := [][4]string{}
+	for _, p := range s.pages {
+		for _, passage := range p.Passages {
+			all = append(all, [4]string{s.out.address(p.Page, s.id(passage.To)), p.PlainName, passage.Title, passage.Text})
+		}
+	}
+	return all
+}
+
+// publishPreviews gives each page a script with what other pages refer to. A page previews its own content by copying it.
+func (s *site) publishPreviews() {
+	if s.out.onePage {
+		return
+	}
+	wanted := map[string]bool{}
+	if s.book.WorksPage != "" {
+		for _, work := range s.book.Works {
+			wanted[workID(work.Key)] = true
+		}
+	}
+	for _, p := range s.pages {
+		for label := range p.refers {
+			if _, own := p.previews[label]; !own {
+				wanted[label] = true
+			}
+		}
+	}
+	for _, p := range s.pages {
+		previews := map[string]string{}
+		for label, preview := range p.previews {
+			if wanted[label] {
+				previews[label] = preview
+			}
+		}
+		if len(previews) > 0 {
+			s.out.add("assets/previews/"+p.Page+".js", previewScript(previews))
+		}
+	}
+}
+
+// previewScript leaves < and > as they are, which JSON's default would write in six bytes each.
+func previewScript(previews map[string]string) []byte {
+	var script strings.Builder
+	encoder := json.NewEncoder(&script)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(previews) // strings always encode
+	return []byte("Object.assign(report.previews, " + script.String() + ");\n")
+}

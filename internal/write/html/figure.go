@@ -1,0 +1,105 @@
+package html
+
+import (
+	"html"
+	"strconv"
+
+	"litreport/internal/cache"
+	"litreport/internal/diag"
+	"litreport/internal/weave"
+	"litreport/internal/write/figure"
+	"litreport/internal/write/memo"
+)
+
+// A figure's SVG of more bytes than this is not drawn a second time for phones.
+const mostToDrawTwice = 200_000
+
+func (p *page) figure(f *weave.Figure) {
+	d, button := p.drawer(f), ""
+	p.write(`<div class="plot">`)
+	d.picture()
+	if chart := d.chart(); chart != "" {
+		p.hasCharts.Store(true)
+		p.write(`<script type="application/json" class="chart-option">`, chart, "</script>")
+		button = `<button type="button" class="interact needs-script" aria-pressed="false">` + p.say("Interactive") + "</button>"
+	}
+	p.tools(f.Origin, button, d.download())
+	p.write("</div>")
+}
+
+// slider holds every step, of which a script shows one at a time. Without scripts the first shows, and the rest unfold.
+func (p *page) slider(s *weave.Slider) {
+	p.write(`<div class="slider"><label class="slider-control needs-script"><span>`, html.EscapeString(s.Label), "</span>")
+	p.write(`<input type="range" min="0" max="`, strconv.Itoa(len(s.Steps)-1), `" value="`, strconv.Itoa(s.Start), `" autocomplete="off">`)
+	p.write(`<span class="slider-value"></span></label>`)
+	p.step(s, s.Start)
+	p.write(`<details class="other-steps"><summary>`, p.say("Other steps"), "</summary>")
+	for i := range s.Steps {
+		if i != s.Start {
+			p.step(s, i)
+		}
+	}
+	p.write("</details></div>")
+}
+
+func (p *page) step(s *weave.Slider, i int) {
+	step := s.Steps[i]
+	d := p.drawer(step.Figure)
+	p.write(`<div class="plot step" data-step="`, strconv.Itoa(i), `"><p class="step-label">`, html.EscapeString(s.Label))
+	p.wrap(" = <span>", step.Value, "</span></p>")
+	d.picture()
+	p.tools(step.Figure.Origin, d.download())
+	p.write("</div>")
+}
+
+// A drawer draws one figure in its several ways, each through the chapter's pack.
+type drawer struct {
+	*weave.Figure
+	page    *page
+	key     cache.Key
+	options figure.Options
+}
+
+func (p *page) drawer(f *weave.Figure) drawer {
+	options := figure.Options{Width: f.Width, Height: f.Height, Page: true, Title: f.Alt}
+	if options.Title == "" {
+		options.Title = figure.Phrases(p.Lang.Say).Describe(f.Plot)
+	}
+	return drawer{f, p, memo.Key(f.Plot), options}
+}
+
+func (d drawer) svg(options figure.Options) string {
+	svg, err := d.page.pack.Get(memo.Key(string(d.key[:]), options), func() (string, error) {
+		if d.Plot == nil {
+			return "", diag.Errorf(diag.Pos{}, "a step of the slider has no figure")
+		}
+		return figure.SVG(d.Plot, options)
+	})
+	d.page.faults.Add(diag.From(err, d.Origin.At)...)
+	return svg
+}
+
+func (d drawer) picture() {
+	wide := d.svg(d.options)
+	if len(wide) <= mostToDrawTwice {
+		if narrow := d.svg(d.options.Narrow()); narrow != wide {
+			d.page.write(`<div class="picture"><div class="wide">`, wide, `</div><div class="narrow">`, narrow, "</div></div>")
+			return
+		}
+	}
+	d.page.write(`<div class="picture"><div>`, wide, "</div></div>")
+}
+
+func (d drawer) download() string {
+	options := d.options
+	options.Page = false
+	return d.page.download(d.Name, ".svg", []byte(d.svg(options)), "SVG")
+}
+
+func (d drawer) chart() string {
+	option, _ := d.page.pack.Get(memo.Key(string(d.key[:]), "chart"), func() (string, error) {
+		option, _ := figure.Chart(d.Plot)
+		return string(option), nil
+	})
+	return option
+}

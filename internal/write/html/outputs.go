@@ -1,0 +1,57 @@
+package html
+
+import (
+	"fmt"
+	"html"
+
+	"litreport/internal/weave"
+)
+
+// output writes one of the blocks that a cell shows.
+func (p *page) output(b weave.Block) {
+	switch b := b.(type) {
+	case *weave.Printed:
+		class := "printed"
+		if b.IsValue {
+			class = "printed text"
+		}
+		p.write(`<pre class="`, class, `"><samp>`, html.EscapeString(b.Text), "</samp></pre>")
+	case *weave.Failure:
+		p.write(`<pre class="cell-error"><strong>`, b.Lead, "</strong>", html.EscapeString(b.Text), "</pre>")
+	case *weave.Value:
+		class := "computed"
+		if b.Display {
+			class = "computed-formula"
+		}
+		p.wrap(`<div class="value"><span class="`+class+`"`+originAttribute(b.Origin)+">", b.Content, "</span></div>")
+	case *weave.DataTable:
+		p.write(`<div class="computed-table">`)
+		p.computedTable(b.Table)
+		p.tools(b.Origin, p.download(b.Name, ".csv", b.CSV(), "CSV"))
+		p.write("</div>")
+	case *weave.Figure:
+		p.figure(b)
+	case *weave.Slider:
+		p.slider(b)
+	case *weave.Evidence:
+		p.evidence(b)
+	case *weave.Pending:
+		p.write(`<div class="placeholder">`, escape(b.Text), "</div>")
+	default:
+		panic(fmt.Sprintf("html cannot write a %T", b))
+	}
+}
+
+// tools writes the row of small links below an output. The last says where the output came from.
+func (p *page) tools(from *weave.Origin, links ...string) {
+	p.write(`<div class="tools">`)
+	p.write(links...)
+	p.write(`<a href="#`, html.EscapeString(from.Anchor().ID), `"`, originAttribute(from), ">", p.say("Source"), "</a></div>")
+}
+
+// download offers data as a file, under a name that may be a cell's label.
+func (p *page) download(name, extension string, data []byte, text string) string {
+	name = fileName(name) + extension
+	return fmt.Sprintf(`<a class="download" href="%s" download="%s">%s</a>`,
+		html.EscapeString(p.out.offer("downloads/"+name, data)), html.EscapeString(name), text)
+}
