@@ -10,6 +10,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"litreport/compute/calc"
+	"litreport/compute/kernel"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
@@ -17,8 +19,10 @@ import (
 	"litreport/internal/write/terminal"
 )
 
+var kernels = kernel.Set{cell.Calc: calc.Kernel{}}
+
 func TestMain(m *testing.M) {
-	ServeIfWorker()
+	ServeIfWorker(kernels)
 	os.Exit(m.Run())
 }
 
@@ -45,19 +49,24 @@ func said(t *testing.T, dir string, store *cache.Cache) map[string]string {
 		t.Fatal(err)
 	}
 	defer files.Close()
-	read := func(name string) (*cell.Chapter, diag.List) {
+	read := func(name string) *cell.Chapter {
 		text, _ := files.Text(name)
-		return chapterOf(name, string(text)), nil
+		return chapterOf(name, string(text))
 	}
-	main, _ := read("main.md")
-	plan, problems := Resolve(&cell.Program{Chapters: []*cell.Chapter{main}, Params: map[string]any{"k": int64(2), "name": "007"}}, files, read)
+	main := read("main.md")
+	program := &cell.Program{Chapters: []*cell.Chapter{main}, Params: cell.Params{"k": int64(2), "name": "007"}}
+	plan, problems := Resolve(program, files, kernels)
+	for plan.Unread != nil {
+		program.Loaded = append(program.Loaded, read(plan.Unread[0]))
+		plan, problems = Resolve(program, files, kernels)
+	}
 	lines := map[string]string{}
 	if !problems.Failed() {
 		outcome, more := plan.Run(t.Context(), Options{Cache: store})
 		problems.Add(more...)
 		for _, c := range main.Cells {
 			for i := 0; outcome != nil && i < len(outcome.Cells); i++ {
-				if shown := outcome.Cells[i]; shown.ID == c.ID && shown.Outputs != nil {
+				if shown := outcome.Cells[i]; shown.ID == plan.IDs()[c] && shown.Outputs != nil {
 					var text strings.Builder
 					terminal.Outputs(&text, shown.Outputs)
 					lines[fmt.Sprint("main.md:", c.At.Line+strings.Count(c.Code, "\n"))] = text.String()
@@ -100,12 +109,13 @@ func TestFixtures(t *testing.T) {
 func TestMovingProseChangesNoID(t *testing.T) {
 	ids := func(text string) map[string]bool {
 		chapter := chapterOf("main.md", text)
-		if _, problems := Resolve(&cell.Program{Chapters: []*cell.Chapter{chapter}}, nil, nil); problems != nil {
+		plan, problems := Resolve(&cell.Program{Chapters: []*cell.Chapter{chapter}}, nil, kernels)
+		if problems != nil {
 			t.Fatal(problems)
 		}
 		seen := map[string]bool{}
-		for _, c := range chapter.Cells {
-			seen[c.ID+" "+c.Code[:1]] = true
+		for c, id := range plan.IDs() {
+			seen[id+" "+c.Code[:1]] = true
 		}
 		return seen
 	}

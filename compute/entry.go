@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,36 +11,43 @@ import (
 	"slices"
 	"sync"
 
-	"litreport/compute/builtin"
-	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/cache"
 	"litreport/internal/parallel"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
 )
 
 // An entry is what the cache keeps of one run of a cell. The values that it bound are stored beside it, one by one.
 type entry struct {
 	// Key stands for the outcome: it covers the recipe and the files that were read. Dependent cells build on it.
-	Key      cache.Key
-	Files    []result.File         `json:",omitempty"`
-	Bound    []string              `json:",omitempty"`
-	Outputs  []result.Output       `json:",omitempty"`
-	Unseen   []builtin.UnseenCheck `json:",omitempty"`
-	Warnings []string              `json:",omitempty"`
-	Drew     bool                  `json:",omitempty"`
-	Accuracy builtin.Accuracy
-	// JSON is the last value, if the job asked for it.
-	JSON json.RawMessage `json:",omitempty"`
+	Key   cache.Key
+	Files []result.File `json:",omitempty"`
+	Bound []string      `json:",omitempty"`
+	kernel.Effects
+}
+
+// forReaders returns the part of an entry that dependent cells need.
+func (e *entry) forReaders() *entry {
+	return &entry{Key: e.Key, Bound: e.Bound, Effects: kernel.Effects{Accuracy: e.Accuracy}}
+}
+
+// paramsOf returns the parameters that a node reads, and no others.
+func (p *Plan) paramsOf(n *node) cell.Params {
+	params := cell.Params{}
+	for _, name := range n.params {
+		params[name] = p.program.Params[name]
+	}
+	return params
 }
 
 // recipe returns the key of all that goes into a cell, but for the files that it turns out to read.
 // entries holds, by index, those of the nodes that it needs.
 func (p *Plan) recipe(n *node, entries []*entry) cache.Key {
-	var params bytes.Buffer
-	_ = value.Encode(&params, p.paramsOf(n)) // parameters are plain data
+	params, _ := json.Marshal(p.paramsOf(n)) // parameters are plain data
 	parts := []string{
-		"cell", FloatFingerprint(), string(n.Kind), n.unit.Hash, path.Dir(n.At.File), n.Label,
-		fmt.Sprint(n.chapter.Seed, n.AllowError), n.Text, n.Tol, n.SE, params.String(),
+		"cell", FloatFingerprint(), n.Language, string(n.Kind), n.code.Hash, path.Dir(n.At.File), n.Label,
+		fmt.Sprint(n.chapter.Seed, n.AllowError), n.Text, n.Tol, n.SE, string(params),
 	}
 	add := func(inputs map[string][]*node) {
 		for _, name := range slices.Sorted(maps.Keys(inputs)) {

@@ -1,117 +1,99 @@
 package compute
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"io"
 	"maps"
 	"slices"
 
-	"go.starlark.net/starlark"
-
-	"litreport/compute/builtin"
-	"litreport/compute/calc/lang"
-	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
+	"litreport/compute/study"
 	"litreport/internal/cache"
+	"litreport/internal/diag"
 	"litreport/internal/result"
-	"litreport/internal/source/cell"
 	"litreport/theory/montecarlo"
 )
 
-// An execution is one run of one cell.
+// An execution is one run of one cell in the worker.
 type execution struct {
-	*builtin.Run
-	studies *cellStudies
-	json    []byte
+	*scheduler
+	node    *node
+	files   *kernel.Files
+	studies *study.Cell
+	*kernel.Outcome
 }
 
-// execute runs a cell, and returns the values that it bound, frozen, even if it ended in an error.
-func (s *scheduler) execute(n *node) (run *execution, values starlark.StringDict, err error) {
-	studies := &cellStudies{scheduler: s, node: n}
-	run = &execution{Run: builtin.NewRun(montecarlo.WithRunner(context.Background(), studies.complete)), studies: studies}
-	run.Files, studies.effects = s.plan.files, &run.Effects
-	if n.Kind == cell.Block {
-		run.Random = new(montecarlo.NewStream(n.chapter.Seed, n.streamName()))
+// execute has a cell's kernel run it.
+func (s *scheduler) execute(n *node) *execution {
+	run := &execution{scheduler: s, node: n, files: &kernel.Files{Project: s.plan.files}}
+	run.studies = &study.Cell{Host: run, Cache: s.job.Cache, Session: s.job.Cluster, Share: s.job.Share}
+	task, err := run.task()
+	if err != nil {
+		run.Outcome = &kernel.Outcome{Err: err, Problems: diag.From(err, n.At)}
+		return run
+	}
+	s.send(event{Kind: started, Node: n.index})
+	run.Outcome = n.kernel.Run(montecarlo.WithRunner(context.Background(), run.studies.Complete), task)
+	s.send(event{Kind: ended, Node: n.index})
+	return run
+}
+
+// task gathers all that the cell can reach.
+func (run *execution) task() (task *kernel.Task, err error) {
+	n := run.node
+	task = &kernel.Task{
+		Cell: n.Cell, Code: n.code, Params: run.plan.paramsOf(n), Files: run.files,
+		Seed: n.chapter.Seed, Stream: n.streamName(), JSON: run.job.JSON,
+		Loaded: map[string]map[string]kernel.Value{},
 	}
 	for _, need := range n.needs {
-		run.Accuracy = run.Accuracy.Join(s.entries[need.index].Accuracy)
+		task.Accuracy = task.Accuracy.Join(run.entries[need.index].Accuracy)
 	}
-	names, err := s.prepare(n, run.Thread)
-	if err != nil {
-		return run, nil, err
-	}
-	program, err := n.unit.Compile(names.Has)
-	if err != nil {
-		return run, nil, err
-	}
-
-	s.send(event{Kind: started, Node: n.index})
-	defer s.send(event{Kind: ended, Node: n.index})
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	values, err = program.Init(run.Thread, names)
-	last := values[lang.Last]
-	delete(values, lang.Last)
-	value.Freeze(starlark.Tuple(slices.Collect(maps.Values(values))))
-	if err == nil && last != nil {
-		err = s.showLast(n, run, last)
-	}
-	return run, values, err
-}
-
-// prepare fetches a cell's inputs, and returns all the names that it finds defined.
-func (s *scheduler) prepare(n *node, thread *starlark.Thread) (starlark.StringDict, error) {
-	inputs, err := s.fetch(n.inputs)
-	if err != nil {
-		return nil, err
-	}
-	loaded := map[string]starlark.StringDict{}
-	for source, names := range n.loads {
-		if loaded[source], err = s.fetch(names); err != nil {
+	for file, names := range n.loads {
+		if task.Loaded[file], err = run.fetch(names); err != nil {
 			return nil, err
 		}
 	}
-	thread.Load = func(_ *starlark.Thread, source string) (starlark.StringDict, error) { return loaded[source], nil }
-	names := maps.Clone(builtin.Names)
-	names["params"] = s.plan.paramsOf(n)
-	maps.Copy(names, inputs)
-	return names, nil
+	task.Inputs, err = run.fetch(n.inputs)
+	return task, err
 }
 
-func (s *scheduler) showLast(n *node, run *execution, last starlark.Value) (err error) {
-	switch {
-	case n.Kind == cell.Inline:
-		return run.ShowInline(last)
-	case n.Kind == cell.Typed:
-		return run.CheckTyped(n.typed.number, n.typed.tol, n.typed.se, last)
-	case n.Kind == library:
-		return run.KeepChecks(last)
-	case n.isClaim():
-		return cmp.Or(builtin.RefuseBareCondition(last), run.Show(last))
-	case s.job.JSON:
-		if run.json, err = builtin.JSON(last); err != nil {
-			return err
-		}
-		return run.KeepChecks(last)
-	}
-	return run.Show(last)
+// failed reports whether the run ended in an error that its cell may not show as its result.
+func (run *execution) failed() bool {
+	return run.Err != nil && (!run.node.AllowError || study.IsClusterError(run.Err))
 }
 
-// entryOf records a run. failure is the error that the cell is allowed to show, if it had one.
-func (s *scheduler) entryOf(run *execution, values starlark.StringDict, recipe cache.Key, failure error) *entry {
-	run.Finish()
-	e := &entry{Bound: values.Keys(), Outputs: run.Outputs, Warnings: run.Warnings, Drew: run.Drew, Accuracy: run.Accuracy, JSON: run.json}
-	if e.Unseen = run.UnseenChecks(values); failure != nil {
-		e.Outputs = append(e.Outputs, result.Output{Error: failure.Error()})
+// filesRead returns the files that the cell has asked for so far. One that could not be read has no hash.
+func (run *execution) filesRead() (files []result.File) {
+	for _, name := range slices.Sorted(slices.Values(run.files.Read)) {
+		hash, _ := run.plan.files.Hash(name)
+		files = append(files, result.File{Path: name, SHA256: hash})
 	}
-	parts := []string{recipe.String()}
-	for _, name := range slices.Sorted(slices.Values(run.Read)) {
-		hash, _ := s.plan.files.Hash(name) // empty for the missing file that caused the failure
-		e.Files, parts = append(e.Files, result.File{Path: name, SHA256: hash}), append(parts, name, hash)
+	return files
+}
+
+// lostFile reports whether a file that the cell asked for has changed or gone since the build first read it.
+func (run *execution) lostFile() bool {
+	skip := func(io.Reader, int64) error { return nil }
+	return slices.ContainsFunc(run.plan.files.Seen(), func(file result.File) bool {
+		return slices.Contains(run.files.Read, file.Path) && run.plan.files.Stream(file.Path, skip) != nil
+	})
+}
+
+// entry records the run for the cache.
+func (run *execution) entry(recipe cache.Key) *entry {
+	e := &entry{Bound: slices.Sorted(maps.Keys(run.Values)), Files: run.filesRead(), Effects: run.Effects}
+	if run.Err != nil {
+		e.Outputs = append(e.Outputs, result.Output{Error: run.Err.Error()})
 	}
-	e.Key = cache.NewKey(parts...)
+	e.Key = withFiles(recipe, e.Files)
 	return e
+}
+
+func withFiles(key cache.Key, files []result.File) cache.Key {
+	parts := []string{key.String()}
+	for _, file := range files {
+		parts = append(parts, file.Path, file.SHA256)
+	}
+	return cache.NewKey(parts...)
 }

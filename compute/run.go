@@ -5,9 +5,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
+	"litreport/compute/study"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/result"
@@ -32,7 +32,7 @@ type Options struct {
 	// JSON asks for each cell's last value as JSON, in place of its display.
 	JSON bool
 	// Cluster, if set, computes the long studies.
-	Cluster *Cluster
+	Cluster *study.Cluster
 }
 
 // An Outcome is the results of a plan's cells, each after those that it needs.
@@ -83,17 +83,15 @@ func (p *Plan) Run(ctx context.Context, options Options) (*Outcome, diag.List) {
 }
 
 // streamName names a cell's random stream, so that neither a comment nor any other cell changes its draws.
-func (n *node) streamName() string { return cmp.Or(n.Label, n.unit.Hash) }
-
-func (p *Plan) isShown(n *node) bool { return slices.Contains(p.chapters[:p.shown], n.chapter) }
+func (n *node) streamName() string { return cmp.Or(n.Label, n.code.Hash) }
 
 // result returns what the pages publish of a cell.
 func (p *Plan) result(n *node, e *entry) *result.Cell {
-	c := &result.Cell{ID: n.ID, Kind: string(n.Kind), Label: n.Label, At: n.At, CodeHash: n.unit.Hash, Needs: result.Needs{Params: n.params}}
+	c := &result.Cell{ID: n.id, Kind: string(n.Kind), Label: n.Label, At: n.At, CodeHash: n.code.Hash, Needs: result.Needs{Params: n.params}}
 	for _, need := range n.needs {
-		c.Needs.Cells = append(c.Needs.Cells, need.ID)
+		c.Needs.Cells = append(c.Needs.Cells, need.id)
 	}
-	if n.Kind == library {
+	if n.Kind == cell.Library {
 		c.Needs.Files = []string{n.At.File}
 	}
 	for _, file := range e.Files {
@@ -102,7 +100,7 @@ func (p *Plan) result(n *node, e *entry) *result.Cell {
 	if e.Drew {
 		c.Needs.Seed = &n.chapter.Seed
 	}
-	if !p.isShown(n) {
+	if !n.chapter.shown {
 		return c
 	}
 	outputs := p.outputs(n, e)
@@ -137,17 +135,15 @@ func (n *node) reads(binder *node, names []string) bool {
 	return false
 }
 
-func (n *node) isClaim() bool { return strings.HasPrefix(strings.ToLower(n.Label), "clm-") }
-
 // review finds what can be wrong with a cell that ran without an error.
 func (p *Plan) review(n *node, e *entry) (problems diag.List) {
-	if n.Kind == library && !result.Judge(e.Outputs, false).OK() {
+	if n.Kind == cell.Library && !result.Judge(e.Outputs, false).OK() {
 		return diag.List{diag.Errorf(n.At, "a check at the top level of this file does not hold").WithHint("move it into a cell, which shows its evidence")}
 	}
-	if !p.isShown(n) {
+	if !n.chapter.shown {
 		return nil
 	}
-	if i := slices.IndexFunc(e.Outputs, func(o result.Output) bool { return o.Error != "" }); i >= 0 && n.isClaim() {
+	if i := slices.IndexFunc(e.Outputs, func(o result.Output) bool { return o.Error != "" }); i >= 0 && n.IsClaim() {
 		return diag.List{diag.Errorf(n.At, "a claim cannot end in an error, even with error: true: %s", e.Outputs[i].Error)}
 	}
 	for _, warning := range e.Warnings {
@@ -155,7 +151,7 @@ func (p *Plan) review(n *node, e *entry) (problems diag.List) {
 			problems.Add(diag.Warnf(n.At, "%s", warning))
 		}
 	}
-	if (n.isClaim() || n.Refutes) && result.Judge(e.Outputs, false) == "" {
+	if (n.IsClaim() || n.Refutes) && result.Judge(e.Outputs, false) == "" {
 		problems.Add(diag.Errorf(n.At, "a claim must end in a check or a list of checks, and this cell has none").
 			WithHint("end it in close(a, b), holds(condition), agrees(…), rate(…) or follows(…)"))
 	}

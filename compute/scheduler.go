@@ -8,9 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"go.starlark.net/starlark"
-
-	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/result"
@@ -25,8 +23,6 @@ type scheduler struct {
 	// entries[i] is final once tasks[i].settled is closed. It stays nil if the cell failed.
 	entries []*entry
 	tasks   []task
-	// base is made for the first study that goes to the cluster.
-	base func() (clusterBase, error)
 }
 
 type task struct {
@@ -35,7 +31,7 @@ type task struct {
 	readers atomic.Int32
 
 	mu     sync.Mutex
-	values starlark.StringDict
+	values map[string]kernel.Value
 }
 
 func newScheduler(plan *Plan, j job, send func(event)) *scheduler {
@@ -43,10 +39,7 @@ func newScheduler(plan *Plan, j job, send func(event)) *scheduler {
 	if j.OneAtATime {
 		free = 1
 	}
-	return &scheduler{
-		plan: plan, job: j, send: send, slots: &slots{free: free}, entries: j.Entries, tasks: make([]task, len(plan.nodes)),
-		base: sync.OnceValues(j.Cluster.newBase),
-	}
+	return &scheduler{plan: plan, job: j, send: send, slots: &slots{free: free}, entries: j.Entries, tasks: make([]task, len(plan.nodes))}
 }
 
 func (s *scheduler) runAll() {
@@ -86,7 +79,8 @@ func (t *task) release() {
 
 func (s *scheduler) settle(n *node) {
 	for _, need := range n.needs {
-		if <-s.tasks[need.index].settled; s.entries[need.index] == nil {
+		<-s.tasks[need.index].settled
+		if s.entries[need.index] == nil {
 			return // its error is the cause
 		}
 	}
@@ -102,39 +96,38 @@ func (s *scheduler) settle(n *node) {
 		}
 	}
 	s.send(event{Kind: settled, Node: n.index, Entry: e})
-	s.entries[n.index] = &entry{Key: e.Key, Bound: e.Bound, Accuracy: e.Accuracy}
+	s.entries[n.index] = e.forReaders()
 }
 
 // compute runs a cell and stores the outcome: the values first, so that an entry implies them.
 func (s *scheduler) compute(n *node, recipe cache.Key) (*entry, diag.List) {
-	run, values, err := s.execute(n)
-	if !n.allows(err) {
-		return nil, n.unit.Explain(err)
+	run := s.execute(n)
+	if run.failed() {
+		return nil, run.Problems
 	}
-	s.tasks[n.index].values = values
-	e := s.entryOf(run, values, recipe, err)
-	if slices.ContainsFunc(e.Files, func(file result.File) bool { return file.SHA256 == "" }) {
-		return e, nil // it shows an error about a file that has no hash
+	s.tasks[n.index].values = run.Values
+	e := run.entry(recipe)
+	if s.job.Cache == nil || slices.ContainsFunc(e.Files, func(file result.File) bool { return file.SHA256 == "" }) {
+		return e, nil // an error about a file that has no hash is not kept
 	}
 	allStored := true
-	for name, v := range values {
-		// A value that cannot be stored is computed again when it is needed.
-		allStored = s.job.Cache.Write(e.valueKey(name), func(w io.Writer) error { return value.Encode(w, v) }) == nil && allStored
-	}
-	if s.job.Cache != nil {
-		if data, err := json.Marshal(e); err == nil {
-			s.job.Cache.Put(recipe, data)
+	for name, v := range run.Values {
+		if s.job.Cache.Write(e.valueKey(name), func(w io.Writer) error { return n.kernel.Encode(w, v) }) != nil {
+			allStored = false // it is computed again when it is needed
 		}
 	}
+	if data, err := json.Marshal(e); err == nil {
+		s.job.Cache.Put(recipe, data)
+	}
 	if allStored {
-		run.studies.discard()
+		run.studies.Discard()
 	}
 	return e, nil
 }
 
 // fetch returns the values of inputs. A name that none of its binders did bind is left out.
-func (s *scheduler) fetch(inputs map[string][]*node) (starlark.StringDict, error) {
-	values := starlark.StringDict{}
+func (s *scheduler) fetch(inputs map[string][]*node) (map[string]kernel.Value, error) {
+	values := map[string]kernel.Value{}
 	for name, binders := range inputs {
 		i := slices.IndexFunc(binders, func(n *node) bool { return slices.Contains(s.entries[n.index].Bound, name) })
 		if i < 0 {
@@ -149,38 +142,31 @@ func (s *scheduler) fetch(inputs map[string][]*node) (starlark.StringDict, error
 }
 
 // valueOf returns a value of a settled cell: from memory, from the cache, or by running the cell again.
-func (s *scheduler) valueOf(n *node, name string) (v starlark.Value, err error) {
+func (s *scheduler) valueOf(n *node, name string) (v kernel.Value, err error) {
 	t := &s.tasks[n.index]
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.values == nil {
-		t.values = starlark.StringDict{}
+		t.values = map[string]kernel.Value{}
 	}
 	if v, ok := t.values[name]; ok {
 		return v, nil
 	}
 	err = s.job.Cache.Read(s.entries[n.index].valueKey(name), func(r io.Reader) (err error) {
-		v, err = value.Decode(r)
+		v, err = n.kernel.Decode(r)
 		return err
 	})
 	if err == nil {
 		t.values[name] = v
 		return v, nil
 	}
-	run, values, err := s.execute(n)
-	if !n.allows(err) || err != nil && s.lostFile(run) {
-		return nil, err // what it has bound so far is not what it bound before
+	run := s.execute(n)
+	if run.failed() || run.Err != nil && run.lostFile() {
+		return nil, run.Problems // what it has bound so far is not what it bound before
 	}
-	t.values = values
+	t.values = run.Values
 	if v, ok := t.values[name]; ok {
 		return v, nil
 	}
-	return nil, err
-}
-
-// lostFile reports whether a file that a run asked for has changed or gone since the build first read it.
-func (s *scheduler) lostFile(run *execution) bool {
-	return slices.ContainsFunc(s.plan.files.Seen(), func(file result.File) bool {
-		return slices.Contains(run.Read, file.Path) && s.plan.files.Stream(file.Path, func(io.Reader, int64) error { return nil }) != nil
-	})
+	return nil, run.Err
 }

@@ -1,20 +1,16 @@
 package compute
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
 
-	"litreport/compute/calc/value"
+	"litreport/compute/study"
+	"litreport/internal/cache"
 	"litreport/internal/diag"
 )
 
@@ -29,9 +25,10 @@ type supervisor struct {
 	running  map[int]*runningCell
 
 	// cluster is set where long studies go to Slurm, and share in a task there.
-	cluster    *clusterRun
+	cluster    *study.Session
 	submitted  bool
-	share      *share
+	share      *study.Share
+	replayed   int
 	handedBack *int
 }
 
@@ -50,7 +47,11 @@ var (
 
 func (s *supervisor) computeMisses(ctx context.Context) {
 	if s.options.Cluster != nil {
-		defer s.joinCluster()()
+		s.cluster = s.options.Cluster.Join(s.options.Limits.Time)
+		defer s.cluster.Close()
+		if s.options.Cache == nil {
+			s.options.Cache = &cache.Cache{Dir: s.cluster.Dir} // the tasks' results come through it
+		}
 	}
 	err := s.supervise(ctx, false)
 	if err != nil && ctx.Err() == nil && len(s.running) > 1 {
@@ -115,19 +116,14 @@ func (s *supervisor) supervise(ctx context.Context, oneAtATime bool) error {
 }
 
 func (s *supervisor) job(oneAtATime bool) job {
-	var params bytes.Buffer
-	_ = value.Encode(&params, s.plan.params) // parameters are plain data
 	j := job{
-		Root: s.plan.files.Dir, Seen: s.plan.files.Seen(), Shown: s.plan.shown, Params: params.Bytes(),
-		Cache: s.options.Cache, Memory: s.options.Limits.Memory, OneAtATime: oneAtATime, JSON: s.options.JSON,
-		Cluster: s.cluster, Share: s.share,
-	}
-	for _, ch := range s.plan.chapters {
-		j.Chapters = append(j.Chapters, ch.Chapter)
+		Root: s.plan.files.Dir, Seen: s.plan.files.Seen(), Program: s.plan.program,
+		Cache: s.options.Cache, Limits: s.options.Limits, OneAtATime: oneAtATime, JSON: s.options.JSON,
+		Cluster: s.cluster, Share: s.share, Replayed: s.replayed,
 	}
 	for _, e := range s.entries {
 		if e != nil {
-			e = &entry{Key: e.Key, Bound: e.Bound, Accuracy: e.Accuracy}
+			e = e.forReaders()
 		}
 		j.Entries = append(j.Entries, e)
 	}
@@ -188,71 +184,4 @@ func (s *supervisor) showProgress() {
 		}
 	}
 	s.options.Progress(done, len(s.entries))
-}
-
-// A workerProcess is a running child.
-type workerProcess struct {
-	command *exec.Cmd
-	stdin   io.Closer
-	stderr  bytes.Buffer
-	events  chan event
-}
-
-func startWorker(j job, jobs int) (*workerProcess, error) {
-	self, err := os.Executable()
-	if err != nil {
-		return nil, err
-	}
-	w := &workerProcess{command: exec.Command(self), events: make(chan event, 64)}
-	w.command.Env, w.command.Stderr = append(os.Environ(), workerVariable+"=1"), &w.stderr
-	if jobs > 0 {
-		w.command.Env = append(w.command.Env, fmt.Sprint("GOMAXPROCS=", jobs))
-	}
-	stdin, inErr := w.command.StdinPipe()
-	stdout, outErr := w.command.StdoutPipe()
-	if err := errors.Join(inErr, outErr); err != nil {
-		return nil, err
-	}
-	if err := w.command.Start(); err != nil {
-		return nil, err
-	}
-	w.stdin = stdin
-	go w.converse(j, stdin, stdout)
-	return w, nil
-}
-
-// converse sends the job and passes on the events. It leaves stdin open, since the worker ends when that closes.
-func (w *workerProcess) converse(j job, stdin io.Writer, stdout io.Reader) {
-	defer close(w.events)
-	_ = json.NewEncoder(stdin).Encode(j) // a worker that cannot read has died, which the next read shows
-	for decoder := json.NewDecoder(stdout); ; {
-		var e event
-		if decoder.Decode(&e) != nil {
-			return
-		}
-		w.events <- e
-	}
-}
-
-func (w *workerProcess) stop() {
-	_ = w.command.Process.Kill()
-	for range w.events {
-	}
-	_ = w.command.Wait()
-}
-
-// causeOfDeath reads the Go runtime's last words, which are never shown as they are.
-func (w *workerProcess) causeOfDeath() error {
-	w.stop()
-	words := w.stderr.String()
-	switch {
-	case strings.Contains(words, "stack overflow"):
-		return errors.New("nests values or calls too deeply")
-	case strings.Contains(words, "out of memory"), strings.Contains(words, "cannot allocate"):
-		return errors.New("needs more memory than this machine allows")
-	case words == "":
-		return fmt.Errorf("%w (%s), perhaps for lack of memory", errKilled, w.command.ProcessState)
-	}
-	first, _, _ := strings.Cut(strings.TrimPrefix(words, "panic: "), "\n")
-	return fmt.Errorf("met an internal error: %s", first)
 }

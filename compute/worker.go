@@ -1,17 +1,16 @@
 package compute
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
 
-	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
+	"litreport/compute/study"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/result"
@@ -24,20 +23,19 @@ const workerVariable = "REPORT_WORKER"
 
 // A job is all that the worker needs to arrive at the supervisor's plan, and to compute the entries that are nil.
 type job struct {
-	Root     string
-	Seen     []result.File
-	Chapters []*cell.Chapter
-	Shown    int
-	Params   []byte
-	Entries  []*entry
+	Root    string
+	Seen    []result.File
+	Program *cell.Program
+	Entries []*entry
 
 	Cache      *cache.Cache
-	Memory     int64
+	Limits     Limits
 	OneAtATime bool
 	JSON       bool
-	// Cluster is set where long studies go to Slurm, and Share in a task there.
-	Cluster *clusterRun
-	Share   *share
+	// Cluster is set where long studies go to Slurm. In a task there, Share is its part of a study of the node Replayed.
+	Cluster  *study.Session
+	Share    *study.Share
+	Replayed int
 }
 
 // An event is one message from the worker to the supervisor.
@@ -69,19 +67,12 @@ const (
 
 // ServeIfWorker turns the process into the worker, and never returns, if a supervisor or a batch script started it.
 // Any program that runs plans calls it first thing, in main or TestMain.
-func ServeIfWorker() {
-	role := os.Getenv(workerVariable)
-	if role == "" {
+func ServeIfWorker(kernels kernel.Set) {
+	study.ServeIfTask(func(task study.Task) (*int, error) { return replayShare(task, kernels) })
+	if os.Getenv(workerVariable) == "" {
 		return
 	}
 	paceCollector()
-	if role == taskRole {
-		if err := serveTask(); err != nil {
-			fmt.Fprintln(os.Stderr, err)
-			os.Exit(1)
-		}
-		os.Exit(0)
-	}
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs
 	var j job
@@ -89,24 +80,15 @@ func ServeIfWorker() {
 	if err == nil {
 		go func() {
 			_, _ = io.Copy(io.Discard, os.Stdin)
-			j.Cluster.abandon()
+			j.Cluster.Abandon()
 			os.Exit(1) // the supervisor is gone
 		}()
-		err = j.serve(eventsTo(os.Stdout))
+		err = j.serve(kernels, eventsTo(os.Stdout))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}
 	os.Exit(0)
-}
-
-var ballast []byte
-
-// paceCollector suits both simulations, which make much garbage and keep little, and large arrays, which cost little to
-// scan. The ballast spares the first most collections. It is made before any memory is freed, so it is never touched.
-func paceCollector() {
-	ballast = make([]byte, 48<<20)
-	debug.SetGCPercent(50)
 }
 
 func eventsTo(w io.Writer) func(event) {
@@ -122,14 +104,12 @@ func eventsTo(w io.Writer) func(event) {
 	}
 }
 
-func (j job) serve(send func(event)) error {
-	plan, err := j.plan()
+func (j job) serve(kernels kernel.Set, send func(event)) error {
+	plan, err := j.plan(kernels)
 	if err != nil {
 		return err
 	}
-	if j.Memory > 0 {
-		WatchMemory(j.Memory+int64(len(ballast)), func() { send(event{Kind: overMemory}) })
-	}
+	WatchMemory(j.Limits.Memory, func() { send(event{Kind: overMemory}) })
 	if s := newScheduler(plan, j, send); j.Share != nil {
 		s.replay()
 	} else {
@@ -139,7 +119,7 @@ func (j job) serve(send func(event)) error {
 	return nil
 }
 
-func (j job) plan() (*Plan, error) {
+func (j job) plan(kernels kernel.Set) (*Plan, error) {
 	files, err := project.Open(j.Root)
 	if err != nil {
 		return nil, err
@@ -147,10 +127,6 @@ func (j job) plan() (*Plan, error) {
 	for _, file := range j.Seen {
 		_ = files.Note(file) // the first note of a file cannot conflict
 	}
-	params, err := value.Decode(bytes.NewReader(j.Params))
-	if err != nil {
-		return nil, err
-	}
-	plan, problems := resolve(j.Chapters, j.Shown, params.(*value.Record), files, nil)
+	plan, problems := Resolve(j.Program, files, kernels)
 	return plan, problems.Err()
 }

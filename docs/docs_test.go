@@ -18,7 +18,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	compute.ServeIfWorker()
+	build.ServeIfWorker()
 	os.Exit(m.Run())
 }
 

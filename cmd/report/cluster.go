@@ -4,7 +4,7 @@ import (
 	"errors"
 	"time"
 
-	"litreport/compute"
+	"litreport/compute/study"
 	"litreport/compute/study/slurm"
 	"litreport/internal/cache"
 	"litreport/internal/write/terminal"
@@ -20,7 +20,7 @@ type clusterFlags struct {
 	KeepLocal  time.Duration `default:"5s" help:"Keep here a study that this machine finishes within this time."`
 }
 
-func (f clusterFlags) cluster() (*compute.Cluster, error) {
+func (f clusterFlags) cluster() (*study.Cluster, error) {
 	resources := slurm.Resources{Partition: f.Partition, Time: f.TaskTime, Memory: int64(f.TaskMemory)}
 	switch {
 	case f.Tasks < 0 || f.TaskTime < 0 || f.KeepLocal < 0:
@@ -34,5 +34,5 @@ func (f clusterFlags) cluster() (*compute.Cluster, error) {
 		return nil, err
 	}
 	shared, err := cache.Default()
-	return &compute.Cluster{Shared: shared, Resources: resources, Tasks: f.Tasks, KeepLocal: f.KeepLocal, Tell: terminal.Tell}, err
+	return &study.Cluster{Shared: shared, Resources: resources, Tasks: f.Tasks, KeepLocal: f.KeepLocal, Tell: terminal.Tell}, err
 }

@@ -5,26 +5,14 @@ import (
 	"slices"
 
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/result"
 )
 
-// Accuracy says how far a cell's numbers may move between processors. A cell inherits it from those that it reads.
-type Accuracy struct {
-	// Relative is set by fits that cannot reach the default tolerance.
-	Relative float64
-	// Noise is the size below which a number may be nothing but the rounding error of a cancellation.
-	Noise float64
-	// Doubt is the rounding error of a small difference of large numbers, which keeps some digits but fewer than nine.
-	Doubt float64
-}
-
-// Join returns the looser of the two in each respect.
-func (a Accuracy) Join(b Accuracy) Accuracy {
-	return Accuracy{max(a.Relative, b.Relative), max(a.Noise, b.Noise), max(a.Doubt, b.Doubt)}
-}
-
 // Loosen says that this cell's numbers, and all that follow from them, may move by the given relative amount between processors.
-func (r *Run) Loosen(relative float64) { r.Accuracy = r.Accuracy.Join(Accuracy{Relative: relative}) }
+func (r *Run) Loosen(relative float64) {
+	r.Accuracy = r.Accuracy.Join(kernel.Accuracy{Relative: relative})
+}
 
 // An outcome below cancelled times its operands may be nothing but their rounding error.
 const cancelled = 1e-11

@@ -14,6 +14,7 @@ import (
 
 	"litreport/compute/calc/lang"
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
@@ -111,7 +112,7 @@ func TestExamples(t *testing.T) {
 				t.Fatal("it needs a doc, and an example that calls it")
 			}
 			run := NewRun(t.Context())
-			run.Files, run.Random = files, new(montecarlo.NewStream(1, f.Name()))
+			run.Files, run.Random = &kernel.Files{Project: files}, new(montecarlo.NewStream(1, f.Name()))
 			last, err := evaluate(t, run, Names, f.Example)
 			if err != nil || last == nil {
 				t.Fatal("it must end in a value", err)

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/result"
 )
 
@@ -78,15 +79,8 @@ func (r *Run) noteChecks(v starlark.Value) {
 	}
 }
 
-// An UnseenCheck does not hold, and its cell neither showed it nor read a field of it.
-// It counts against that cell, unless another cell takes it up through one of the names that hold it.
-type UnseenCheck struct {
-	Output result.Output
-	Names  []string `json:",omitempty"`
-}
-
-// UnseenChecks returns those of a finished cell, given the values that it bound.
-func (r *Run) UnseenChecks(bound starlark.StringDict) (unseen []UnseenCheck) {
+// UnseenChecks returns the failed checks that a finished cell passed over, given the values that it bound.
+func (r *Run) UnseenChecks(bound starlark.StringDict) (unseen []kernel.UnseenCheck) {
 	failed := slices.DeleteFunc(r.failed, func(o *Object) bool { return o.read.Load() || shows(r.Outputs, o.Data.(*result.Check)) })
 	if len(failed) == 0 {
 		return nil
@@ -98,7 +92,7 @@ func (r *Run) UnseenChecks(bound starlark.StringDict) (unseen []UnseenCheck) {
 		}
 	}
 	for _, o := range failed[:min(len(failed), maxOutputs)] {
-		unseen = append(unseen, UnseenCheck{checkOutput(o.Data.(*result.Check)), holders[o]})
+		unseen = append(unseen, kernel.UnseenCheck{Output: checkOutput(o.Data.(*result.Check)), Names: holders[o]})
 	}
 	return unseen
 }

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/source/project"
 	_ "litreport/internal/testkit/seeded"
 	"litreport/theory/montecarlo"
@@ -23,7 +24,7 @@ import (
 // It returns JSON, or the error with its hint.
 func afterCells(t *testing.T, files *project.Files, cells [][2]string, code string) (string, bool) {
 	run := NewRun(context.Background())
-	run.Files, run.Random = files, new(montecarlo.NewStream(1, "frames"))
+	run.Files, run.Random = &kernel.Files{Project: files}, new(montecarlo.NewStream(1, "frames"))
 	names := maps.Clone(Names)
 	for _, cell := range cells {
 		v, err := evaluate(t, run, names, cell[1])

@@ -14,6 +14,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/theory/montecarlo"
 )
 
@@ -34,7 +35,7 @@ func TestAwkwardArguments(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond) // some awkward sizes are merely large
 		defer cancel()
 		run := NewRun(ctx)
-		run.Files, run.Random = files, new(montecarlo.NewStream(1, "awkward"))
+		run.Files, run.Random = &kernel.Files{Project: files}, new(montecarlo.NewStream(1, "awkward"))
 		call := fmt.Sprintf("%s with %s=%s", fn, a.params[i].name, odd)
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -74,7 +75,7 @@ func TestAwkwardArguments(t *testing.T) {
 				return made, err
 			})
 			run := NewRun(t.Context())
-			run.Files, run.Random = files, new(montecarlo.NewStream(1, f.Name()))
+			run.Files, run.Random = &kernel.Files{Project: files}, new(montecarlo.NewStream(1, f.Name()))
 			if _, err := evaluate(t, run, names, f.Example); err != nil {
 				t.Fatal(err)
 			}

@@ -13,6 +13,7 @@ import (
 
 	"litreport/compute/calc/lang"
 	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
@@ -26,9 +27,9 @@ type Run struct {
 	Thread  *starlark.Thread
 
 	// Files is nil where no file may be read, and Random is nil where nothing may be drawn.
-	Files  *project.Files
+	Files  *kernel.Files
 	Random *montecarlo.Stream
-	Effects
+	kernel.Effects
 
 	inReplicate bool
 	generator   *rand.Rand
@@ -46,15 +47,6 @@ type Run struct {
 	vacuous bool
 	// failed are the checks made here that do not hold.
 	failed []*Object
-}
-
-// Effects is what a run did besides binding names.
-type Effects struct {
-	Outputs  []result.Output
-	Warnings []string
-	Read     []string
-	Drew     bool
-	Accuracy Accuracy
 }
 
 const runKey = "run"
@@ -109,9 +101,6 @@ func (r *Run) ReadFile(path string, read func(name string, content io.Reader, si
 	name, err := project.Resolve(r.place().File, path)
 	if err != nil {
 		return err
-	}
-	if !slices.Contains(r.Read, name) {
-		r.Read = append(r.Read, name)
 	}
 	return r.Files.Stream(name, func(content io.Reader, size int64) error { return read(name, content, size) })
 }

@@ -99,13 +99,29 @@ func (b *Build) resolve() {
 	for _, chapter := range b.Book.Program.Chapters {
 		chapter.Seed += b.SeedShift
 	}
-	plan, problems := compute.Resolve(b.Book.Program, b.Files, func(file string) (*cell.Chapter, diag.List) {
+	plan, problems := resolveWithLoads(b.Book.Program, b.Files, func(file string) (*cell.Chapter, diag.List) {
 		chapter, problems := b.Book.Load(file)
 		chapter.Seed += b.SeedShift
 		return chapter, problems
 	})
 	b.plan = plan
 	b.Problems.Add(problems...)
+}
+
+// resolveWithLoads resolves a program, after adding to it the chapters outside the book that its cells load.
+func resolveWithLoads(program *cell.Program, files *project.Files, read func(string) (*cell.Chapter, diag.List)) (*compute.Plan, diag.List) {
+	var fromReading diag.List
+	for {
+		plan, problems := compute.Resolve(program, files, kernels)
+		for _, file := range plan.Unread {
+			chapter, found := read(file)
+			program.Loaded = append(program.Loaded, chapter)
+			fromReading.Add(found...)
+		}
+		if plan.Unread == nil || fromReading.Failed() {
+			return plan, append(fromReading, problems...)
+		}
+	}
 }
 
 // Locate returns the project's root, and the source relative to it.

@@ -15,6 +15,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/compute/kernel"
 	"litreport/internal/diag"
 )
 
@@ -44,7 +45,7 @@ var options = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true,
 
 // A Unit is a parsed cell or .star file.
 type Unit struct {
-	Names
+	kernel.Names
 	// Hash covers the syntax tree, so comments, spacing and redundant parentheses do not change it.
 	Hash string
 	// IsExpression says that the code is one expression and nothing else.
@@ -52,13 +53,15 @@ type Unit struct {
 
 	at   diag.Pos
 	file *syntax.File
+	// updated holds the targets of augmented assignments.
+	updated nameSet
 	// instrumented is put off until Compile, since most units are parsed only to find their entry in the cache.
 	instrumented func()
 }
 
 // Parse reads code whose first character stands at the given place.
 func Parse(code string, at diag.Pos) (*Unit, diag.List) {
-	u := &Unit{at: at}
+	u := &Unit{at: at, updated: nameSet{}}
 	if len(code) > maxCodeSize {
 		return nil, diag.List{diag.Errorf(at, "the code is longer than the limit of %d MB", maxCodeSize>>20)}
 	}
@@ -94,10 +97,10 @@ func (u *Unit) Compile(defined func(name string) bool) (*starlark.Program, error
 	file := &syntax.File{Path: u.file.Path, Options: options}
 	// Starlark hides an outer name from a cell that binds it, so `x = x` brings the earlier value in first.
 	for _, read := range u.Reads {
-		if u.Bind(read.Name) != nil && defined(read.Name) {
+		if u.Binds[read.Name] != nil && defined(read.Name) {
 			start := syntax.MakePosition(&file.Path, 1, 1)
 			var earlier syntax.Expr = &syntax.Ident{Name: read.Name, NamePos: start}
-			if u.Bind(read.Name).updated {
+			if u.updated[read.Name] {
 				earlier = call(Thaw, start, earlier)
 			}
 			file.Stmts = append(file.Stmts, assign(read.Name, earlier))

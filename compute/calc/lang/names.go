@@ -7,68 +7,24 @@ import (
 	"go.starlark.net/resolve"
 	"go.starlark.net/syntax"
 
-	"litreport/internal/diag"
+	"litreport/compute/kernel"
 )
-
-// Names says how a unit connects to the cells around it.
-type Names struct {
-	// Reads are the names that the unit may read before it has bound them, in order of appearance.
-	Reads []Read
-	Binds []*Bind
-	Loads []Load
-	// Params are the parameters read as params.name. AllParams says that params is also used in another way.
-	Params    []Read
-	AllParams bool
-
-	binds map[string]*Bind
-}
-
-// A Read is the first use of a name.
-type Read struct {
-	Name string
-	At   diag.Pos
-	// Required says that the unit cannot have bound the name by then.
-	Required bool
-	// Called says that the unit calls the name.
-	Called bool
-}
-
-// A Bind is a name that the unit binds at its top level.
-type Bind struct {
-	Name string
-	// Always is false if the binding stands in a branch or a loop.
-	Always bool
-	// Captures are the outer names that the function of this name uses.
-	Captures []string
-	// updated says that the name is the target of an augmented assignment.
-	updated bool
-}
-
-// A Load is one load statement.
-type Load struct {
-	Path  string
-	At    diag.Pos
-	Names []Read
-}
-
-// Bind returns the binding of a name, or nil.
-func (n *Names) Bind(name string) *Bind { return n.binds[name] }
 
 type nameSet = map[string]bool
 
 // A flow follows the top-level statements in order, knowing at each which names are certainly bound.
 type flow struct {
-	Names
+	kernel.Names
 	unit *Unit
 	read nameSet
 }
 
-func findNames(u *Unit) Names {
-	f := flow{Names: Names{binds: map[string]*Bind{}}, unit: u, read: nameSet{}}
+func findNames(u *Unit) kernel.Names {
+	f := flow{Names: kernel.Names{Binds: map[string]*kernel.Bind{}}, unit: u, read: nameSet{}}
 	bound := nameSet{}
 	f.block(u.file.Stmts, bound)
-	for _, b := range f.Binds {
-		b.Always = bound[b.Name]
+	for name, b := range f.Binds {
+		b.Always = bound[name]
 	}
 	called := nameSet{}
 	syntax.Walk(u.file, func(n syntax.Node) bool {
@@ -81,7 +37,7 @@ func findNames(u *Unit) Names {
 	})
 	for i, read := range f.Reads {
 		f.Reads[i].Called = called[read.Name]
-		f.Reads[i].Required = read.Required || f.Bind(read.Name) == nil
+		f.Reads[i].Required = read.Required || f.Binds[read.Name] == nil
 	}
 	f.findParams()
 	return f.Names
@@ -94,13 +50,13 @@ func (f *flow) block(stmts []syntax.Stmt, bound nameSet) {
 			f.use(s.RHS, bound)
 			if s.Op != syntax.EQ {
 				f.use(s.LHS, bound)
-				if name, ok := s.LHS.(*syntax.Ident); ok && f.Bind(name.Name) == nil {
-					f.Reads[slices.IndexFunc(f.Reads, func(r Read) bool { return r.Name == name.Name })].Required = true
+				if name, ok := s.LHS.(*syntax.Ident); ok && f.Binds[name.Name] == nil {
+					f.Reads[slices.IndexFunc(f.Reads, func(r kernel.Read) bool { return r.Name == name.Name })].Required = true
 				}
 			}
 			f.target(s.LHS, s.RHS, bound)
 			if name, ok := s.LHS.(*syntax.Ident); ok && (s.Op != syntax.EQ || isRestoredUpdate(s)) {
-				f.Bind(name.Name).updated = true
+				f.unit.updated[name.Name] = true
 			}
 		case *syntax.DefStmt:
 			f.target(s.Name, s, bound)
@@ -134,7 +90,7 @@ func (f *flow) use(n syntax.Node, bound nameSet) {
 		if !bound[id.Name] && !f.read[id.Name] {
 			f.read[id.Name] = true
 			required := id.Binding.(*resolve.Binding).Scope == resolve.Predeclared
-			f.Reads = append(f.Reads, Read{Name: id.Name, At: f.unit.pos(id.NamePos), Required: required})
+			f.Reads = append(f.Reads, kernel.Read{Name: id.Name, At: f.unit.pos(id.NamePos), Required: required})
 		}
 	}
 }
@@ -142,10 +98,10 @@ func (f *flow) use(n syntax.Node, bound nameSet) {
 func (f *flow) target(lhs syntax.Expr, value syntax.Node, bound nameSet) {
 	switch lhs := lhs.(type) {
 	case *syntax.Ident:
-		b := f.Bind(lhs.Name)
+		b := f.Binds[lhs.Name]
 		if b == nil {
-			b = &Bind{Name: lhs.Name}
-			f.Binds, f.binds[b.Name] = append(f.Binds, b), b
+			b = &kernel.Bind{}
+			f.Binds[lhs.Name] = b
 		}
 		bound[lhs.Name], b.Captures = true, captures(value)
 	case *syntax.ParenExpr, *syntax.TupleExpr, *syntax.ListExpr:
@@ -179,9 +135,9 @@ func captures(value syntax.Node) []string {
 }
 
 func (f *flow) load(s *syntax.LoadStmt, bound nameSet) {
-	load := Load{Path: s.ModuleName(), At: f.unit.pos(s.Module.TokenPos)}
+	load := kernel.Load{Path: s.ModuleName(), At: f.unit.pos(s.Module.TokenPos)}
 	for i, name := range s.From {
-		load.Names = append(load.Names, Read{Name: name.Name, At: f.unit.pos(name.NamePos)})
+		load.Names = append(load.Names, kernel.Read{Name: name.Name, At: f.unit.pos(name.NamePos)})
 		f.target(s.To[i], nil, bound)
 	}
 	f.Loads = append(f.Loads, load)
@@ -195,7 +151,7 @@ func (f *flow) findParams() {
 	syntax.Walk(f.unit.file, func(n syntax.Node) bool {
 		if dot, ok := n.(*syntax.DotExpr); ok {
 			if id, ok := dot.X.(*syntax.Ident); ok && slices.Contains(uses, id) {
-				f.Params = append(f.Params, Read{Name: dot.Name.Name, At: f.unit.pos(dot.Name.NamePos)})
+				f.Params = append(f.Params, kernel.Read{Name: dot.Name.Name, At: f.unit.pos(dot.Name.NamePos)})
 			}
 		}
 		return true

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -12,10 +11,9 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
-)
 
-// ErrUnstorable reports a value, such as a function, that has no form in the cache.
-var ErrUnstorable = errors.New("the value cannot be stored")
+	"litreport/compute/kernel"
+)
 
 // A Storable value is cached as its kind and the gob of its data.
 type Storable interface {
@@ -97,7 +95,7 @@ type encoder struct {
 func (e *encoder) value(v starlark.Value, depth int) (err error) {
 	const maxDepth = 100 // also ends a list that holds itself
 	if depth > maxDepth || Current(v) != nil {
-		return ErrUnstorable
+		return kernel.ErrUnstorable
 	}
 	e.once(identityOfValue(v), func() { err = e.content(v, depth) })
 	return err
@@ -157,7 +155,7 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 func (e *encoder) column(c Column) (err error) {
 	bare, ok := WithOrigin(c, nil).(Storable)
 	if !ok {
-		return ErrUnstorable
+		return kernel.ErrUnstorable
 	}
 	var identity any
 	if t, ok := c.(*Texts); ok && t.Flaw == nil {
@@ -172,7 +170,7 @@ func (e *encoder) column(c Column) (err error) {
 // span writes a range by its own description, range(start, stop, step).
 func (e *encoder) span(v starlark.Value) error {
 	if v.Type() != "range" {
-		return fmt.Errorf("%w: it is or holds a %s", ErrUnstorable, v.Type())
+		return fmt.Errorf("%w: it is or holds a %s", kernel.ErrUnstorable, v.Type())
 	}
 	e.ints(tagRange)
 	e.text(v.String())
@@ -182,7 +180,7 @@ func (e *encoder) span(v starlark.Value) error {
 func (e *encoder) storable(v Storable) error {
 	kind, data := v.Stored()
 	if kinds[kind] == nil {
-		return ErrUnstorable
+		return kernel.ErrUnstorable
 	}
 	e.ints(tagStorable)
 	e.text(kind)

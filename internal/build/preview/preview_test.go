@@ -21,7 +21,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	compute.ServeIfWorker()
+	build.ServeIfWorker()
 	if len(os.Args) == 4 && os.Args[1] == "builder" {
 		options := build.Options{Path: os.Args[2], Engine: compute.Options{Cache: &cache.Cache{Dir: os.Args[3]}}}
 		if err := BuildOnRequest(context.Background(), options); err != nil {

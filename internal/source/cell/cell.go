@@ -1,13 +1,17 @@
 // Package cell describes the computations that a book asks for. The Markdown side writes these and the engine reads them.
 package cell
 
-import "litreport/internal/diag"
+import (
+	"litreport/internal/diag"
+	"litreport/internal/source/label"
+)
 
 // A Program is all the computations of one edition of a book.
 type Program struct {
 	Chapters []*Chapter
-	// Params holds nil, bool, int64, float64, string, []any and map[string]any values.
-	Params map[string]any
+	// Loaded are chapters outside the book that its cells load names from.
+	Loaded []*Chapter
+	Params Params
 }
 
 // A Chapter is the cells of one chapter in reading order, those of its includes among them.
@@ -17,6 +21,9 @@ type Chapter struct {
 	Cells []*Cell
 }
 
+// Calc is the language that needs nothing installed.
+const Calc = "calc"
+
 // Kind says where a cell stands.
 type Kind string
 
@@ -24,11 +31,15 @@ const (
 	Block  Kind = "block"  // a fenced {calc} cell
 	Inline Kind = "inline" // `{calc} expr`
 	Typed  Kind = "typed"  // [49.8]{check="expr"}
+	// Library is a whole file of code that a cell loads.
+	Library Kind = "library"
 )
 
 // A Cell is one piece of code to run. Cells with eval: false are not in the program.
 type Cell struct {
 	Kind Kind
+	// Language names the kernel that runs the cell.
+	Language string
 	// Code is the text to run. In a block, it starts below the options and keeps the chapter's line breaks.
 	Code string
 	// At is the place of Code's first character. Paths in the code are relative to At.File.
@@ -50,3 +61,9 @@ type Cell struct {
 	// Inline cells with the same code and the same inputs share one.
 	ID string
 }
+
+// IsInline reports whether the cell stands within prose.
+func (c *Cell) IsInline() bool { return c.Kind == Inline || c.Kind == Typed }
+
+// IsClaim reports whether the cell's label makes it a claim.
+func (c *Cell) IsClaim() bool { return label.IsClaim(c.Label) }

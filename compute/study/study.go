@@ -1,12 +1,12 @@
-package compute
+// Package study completes the simulations of a cell range by range. It stores finished ranges, so that an interrupted
+// study resumes, and it sends a long one to a Slurm cluster.
+package study
 
 import (
 	"fmt"
 	"runtime"
-	"slices"
 	"time"
 
-	"litreport/compute/builtin"
 	"litreport/internal/cache"
 	"litreport/theory/montecarlo"
 )
@@ -14,11 +14,29 @@ import (
 // stepTime is the least that the steps of a study grow to take. The first such step is also the probe of its length.
 const stepTime = 250 * time.Millisecond
 
-// cellStudies runs the studies of one execution of a cell, which calls them one after another.
-type cellStudies struct {
-	*scheduler
-	node    *node
-	effects *builtin.Effects
+// A Host is the engine, as the studies of one running cell see it.
+type Host interface {
+	// Keys returns the cell's recipe, and a key that also covers the files that it has read so far.
+	Keys() (recipe, inputs cache.Key)
+	// Progress hears which share of a study is done, and Tell a line for the user.
+	Progress(done float64)
+	Tell(text string)
+	// StandAside stops the cell's clock and lets another cell have its processor, until resume is called.
+	StandAside() (resume func())
+	// Replay returns what a task needs to run the cell again.
+	Replay() ([]byte, error)
+	// HandBack says that a task cannot deliver the replicates from that one on.
+	HandBack(from int)
+}
+
+// A Cell runs the studies of one execution of a cell, which calls them one after another.
+type Cell struct {
+	Host
+	Cache *cache.Cache
+	// Session is set where long studies go to Slurm, and Share in a task there.
+	Session *Session
+	Share   *Share
+
 	// ranges is nil before the first study, and where there is no cache.
 	ranges *rangeStore
 	calls  int
@@ -28,7 +46,7 @@ type cellStudies struct {
 // A studyRun is one study on its way to completion.
 type studyRun struct {
 	*montecarlo.Study
-	cell *cellStudies
+	cell *Cell
 	// id tells the study from the others with its cell's recipe.
 	id      string
 	missing spans
@@ -42,11 +60,11 @@ type studyRun struct {
 	staysHere   bool
 }
 
-// complete is the cell's montecarlo.Runner. It loads the ranges that are stored, and computes the rest in index order,
+// Complete is the cell's montecarlo.Runner. It loads the ranges that are stored, and computes the rest in index order,
 // so that an error is always that of the first replicate to fail.
-func (c *cellStudies) complete(study *montecarlo.Study) error {
+func (c *Cell) Complete(study *montecarlo.Study) error {
 	r := c.begin(study)
-	if c.job.Share != nil && c.job.Share.Study == r.id {
+	if c.Share != nil && c.Share.Study == r.id {
 		return r.computeShare()
 	}
 	r.load()
@@ -66,23 +84,20 @@ func (c *cellStudies) complete(study *montecarlo.Study) error {
 	return nil
 }
 
-func (c *cellStudies) begin(study *montecarlo.Study) *studyRun {
+func (c *Cell) begin(study *montecarlo.Study) *studyRun {
 	r := &studyRun{Study: study, cell: c, missing: spans{{0, study.N}}, stepSize: runtime.GOMAXPROCS(0)}
-	if c.job.Cluster == nil {
+	if c.Session == nil {
 		r.stepSize *= 16 // keeps the processors busy, at the price of a longer probe
 	}
-	if c.job.Cache == nil {
+	if c.Cache == nil {
 		return r
 	}
-	if c.calls++; c.ranges == nil {
-		c.ranges = openRanges(c.job.Cache, c.plan.recipe(c.node, c.entries))
+	recipe, inputs := c.Keys()
+	if c.ranges == nil {
+		c.ranges = openRanges(c.Cache, recipe)
 	}
-	parts := []string{fmt.Sprint(c.calls, study.Stream, study.N)}
-	for _, name := range slices.Sorted(slices.Values(c.effects.Read)) {
-		hash, _ := c.plan.files.Hash(name) // known, since the cell has read the file
-		parts = append(parts, name, hash)
-	}
-	r.id = cache.NewKey(parts...).String()
+	c.calls++
+	r.id = cache.NewKey(fmt.Sprint(c.calls, study.Stream, study.N), inputs.String()).String()
 	return r
 }
 
@@ -117,5 +132,5 @@ func (r *studyRun) timeLeft() float64 {
 }
 
 func (r *studyRun) showProgress() {
-	r.cell.send(event{Kind: advanced, Node: r.cell.node.index, Progress: 1 - float64(r.missing.count())/float64(r.N)})
+	r.cell.Progress(1 - float64(r.missing.count())/float64(r.N))
 }

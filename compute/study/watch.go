@@ -1,4 +1,4 @@
-package compute
+package study
 
 import (
 	"cmp"
@@ -33,7 +33,7 @@ const maxSilences = 20
 // await loads ranges as they appear, until all that are wanted are in or no task is left to bring them.
 // Results come through the file system, so squeue is needed only to notice losses, and is asked ever more rarely.
 func (a *array) await() error {
-	cluster := a.study.cell.job.Cluster
+	cluster := a.study.cell.Session
 	start, asked, silences := time.Now(), time.Now(), 0
 	for {
 		interval := min(max(time.Since(start)/4, 2*time.Second), time.Minute)
@@ -134,7 +134,7 @@ func (a *array) loss() diag.Diagnostic {
 		who += " on " + task.Node
 	}
 	if a.failedUnseen(index) {
-		return diag.Errorf(diag.Pos{}, "%s cannot see the cache in %s, or cannot write to it", who, a.study.cell.job.Cluster.Shared.Dir).WithHint(sharedCacheHint)
+		return diag.Errorf(diag.Pos{}, "%s cannot see the cache in %s, or cannot write to it", who, a.study.cell.Session.Shared.Dir).WithHint(sharedCacheHint)
 	}
 	loss := diag.Errorf(diag.Pos{}, "%s ended as %s", who, cmp.Or(task.State, "a job that Slurm no longer lists"))
 	if words, _ := a.lastWords(index); words != "" {

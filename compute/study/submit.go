@@ -1,4 +1,4 @@
-package compute
+package study
 
 import (
 	"encoding/json"
@@ -11,9 +11,8 @@ import (
 	"runtime"
 	"time"
 
-	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
 	"litreport/compute/study/slurm"
-	"litreport/internal/cache"
 	"litreport/internal/diag"
 )
 
@@ -21,7 +20,7 @@ import (
 const maxResubmissions = 3
 
 func (r *studyRun) isLong() bool {
-	cluster := r.cell.job.Cluster
+	cluster := r.cell.Session
 	return cluster != nil && !r.staysHere && r.spent >= min(stepTime, cluster.KeepLocal) && r.timeLeft() > cluster.KeepLocal.Seconds()
 }
 
@@ -29,13 +28,16 @@ func (r *studyRun) isLong() bool {
 // The caller runs the rest, and so meets an error in a replicate just as a local build does.
 func (r *studyRun) sendToCluster() error {
 	r.staysHere = true
-	if r.save(); isUnstorable(r.saveErr) {
+	r.save()
+	if isUnstorable(r.saveErr) {
 		r.tell("a study stays on this machine: %v", r.saveErr)
 		return nil
 	} else if r.saveErr != nil {
 		return fmt.Errorf("cannot write to the cache, which --on slurm needs: %w", r.saveErr)
 	}
-	defer r.cell.standAside()()
+	r.cell.Session.used.Store(true)
+	resume := r.cell.StandAside()
+	defer resume()
 	wanted := span{0, r.N}
 	for attempt := 0; ; attempt++ {
 		a, err := r.submit(wanted)
@@ -43,9 +45,10 @@ func (r *studyRun) sendToCluster() error {
 			return err
 		}
 		if err = a.await(); err != nil || a.wanted.To < wanted.To {
-			_ = r.cell.job.Cluster.Queue.Cancel(a.id) // the supervisor cancels again, and reports a failure
+			_ = r.cell.Session.Queue.Cancel(a.id) // the supervisor cancels again, and reports a failure
 		}
-		if wanted = a.wanted; err != nil || r.missing.within(wanted) == nil {
+		wanted = a.wanted
+		if err != nil || r.missing.within(wanted) == nil {
 			return err
 		}
 		loss := a.loss()
@@ -58,35 +61,16 @@ func (r *studyRun) sendToCluster() error {
 }
 
 func isUnstorable(err error) bool {
-	return errors.Is(err, value.ErrUnstorable) || errors.Is(err, errBulky)
+	return errors.Is(err, kernel.ErrUnstorable) || errors.Is(err, errBulky)
 }
 
-func (r *studyRun) tell(format string, args ...any) {
-	at := r.cell.node.At
-	r.cell.send(event{Kind: told, Text: fmt.Sprintf("%s:%d: %s", at.File, at.Line, fmt.Sprintf(format, args...))})
-}
-
-// standAside stops the cell's clock and lets another cell have its processor, until the result is called.
-func (c *cellStudies) standAside() (resume func()) {
-	// A cell that runs again for its values holds a lock, on which the cells in all the slots may come to wait.
-	yields := !c.job.OneAtATime && c.entries[c.node.index] == nil
-	c.job.Cluster.used.Store(true)
-	c.send(event{Kind: queued, Node: c.node.index})
-	if yields {
-		c.slots.leave()
-	}
-	return func() {
-		if yields {
-			c.slots.take(c.node.index)
-		}
-		c.send(event{Kind: resumed, Node: c.node.index})
-	}
-}
+func (r *studyRun) tell(format string, args ...any) { r.cell.Tell(fmt.Sprintf(format, args...)) }
 
 // submit queues one job array for the replicates that are missing within wanted.
 func (r *studyRun) submit(wanted span) (*array, error) {
 	c, todo := r.cell, r.missing.within(wanted)
-	base, err := c.base()
+	c.Session.prepare.Do(func() { c.Session.base, c.Session.baseErr = c.Session.newBase() })
+	base, err := c.Session.base, c.Session.baseErr
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +81,7 @@ func (r *studyRun) submit(wanted span) (*array, error) {
 	if err := r.writeOrder(a); err != nil {
 		return nil, err
 	}
-	if a.id, err = c.job.Cluster.Queue.Submit(batchScript(base.binary, a.dir), len(a.shares), c.job.Cluster.Resources); err != nil {
+	if a.id, err = c.Session.Queue.Submit(batchScript(base.binary, a.dir), len(a.shares), c.Session.Resources); err != nil {
 		return nil, err
 	}
 	r.tell("submitted job %s: %d replicates in %d tasks", a.id, todo.count(), len(a.shares))
@@ -106,13 +90,13 @@ func (r *studyRun) submit(wanted span) (*array, error) {
 
 // taskCount aims at half a minute a task, with up to 100 tasks, or as many as leave half of each time limit to spare.
 func (r *studyRun) taskCount() int {
-	cluster := r.cell.job.Cluster
+	cluster := r.cell.Session
 	if cluster.Tasks > 0 {
 		return cluster.Tasks
 	}
 	work := r.timeLeft() * float64(runtime.GOMAXPROCS(0))
 	tasks := min(max(work/30, 2), 100)
-	for _, limit := range []time.Duration{cluster.Limits.Time, cluster.Resources.Time} {
+	for _, limit := range []time.Duration{cluster.TimeLimit, cluster.Resources.Time} {
 		if limit > 0 {
 			tasks = max(tasks, 2*work/limit.Seconds())
 		}
@@ -122,32 +106,16 @@ func (r *studyRun) taskCount() int {
 
 // batchScript keeps a log of its own. A task that leaves none has not seen the folder.
 func batchScript(binary, dir string) string {
-	return fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec >\"$SLURM_ARRAY_TASK_ID.log\" 2>&1\n%s=%s exec %s\n",
-		slurm.Quote(dir), workerVariable, taskRole, slurm.Quote(binary))
+	return fmt.Sprintf("#!/bin/sh\ncd %s || exit\nexec >\"$SLURM_ARRAY_TASK_ID.log\" 2>&1\n%s=1 exec %s\n",
+		slurm.Quote(dir), taskVariable, slurm.Quote(binary))
 }
 
-func (r *studyRun) writeOrder(a *array) (err error) {
-	c := r.cell
-	o := order{
-		Build: cache.Build(), Float: FloatFingerprint(), Job: c.job, Limits: c.job.Cluster.Limits,
-		Node: c.node.index, Study: r.id, Shares: a.shares,
-	}
-	o.Job.Cluster, o.Job.Seen, o.Job.Entries = nil, c.plan.files.Seen(), make([]*entry, len(c.entries))
-	c.copyNeeds(c.node, o.Job.Entries)
-	if o.Job.Root, err = filepath.Abs(o.Job.Root); err != nil {
+func (r *studyRun) writeOrder(a *array) error {
+	replay, err := r.cell.Replay()
+	if err != nil {
 		return err
 	}
-	return writeJSON(filepath.Join(a.dir, orderFile), o)
-}
-
-// copyNeeds copies the entries of all that a node needs, directly or not. Others may still be changing.
-func (s *scheduler) copyNeeds(n *node, entries []*entry) {
-	for _, need := range n.needs {
-		if entries[need.index] == nil {
-			entries[need.index] = s.entries[need.index]
-			s.copyNeeds(need, entries)
-		}
-	}
+	return writeJSON(filepath.Join(a.dir, orderFile), order{Replay: replay, Study: r.id, Shares: a.shares})
 }
 
 func writeJSON(name string, v any) error {
@@ -166,19 +134,19 @@ func readJSON(name string, v any) error {
 	return json.Unmarshal(data, v)
 }
 
-// A clusterBase is what all the jobs of one worker share.
-type clusterBase struct {
+// A base is what all the jobs of one worker share.
+type base struct {
 	dir, binary string
 	maxTasks    int
 }
 
 // newBase copies the binary to the shared folder, since the nodes may not see it, and it may be replaced while jobs wait.
-func (c *clusterRun) newBase() (base clusterBase, err error) {
+func (s *Session) newBase() (base base, err error) {
 	if base.maxTasks, err = slurm.MaxTasks(); err != nil {
 		return base, err
 	}
-	if err = os.MkdirAll(c.Dir, 0o700); err == nil {
-		base.dir, err = os.MkdirTemp(c.Dir, "worker")
+	if err = os.MkdirAll(s.Dir, 0o700); err == nil {
+		base.dir, err = os.MkdirTemp(s.Dir, "worker")
 	}
 	if err == nil {
 		base.binary = filepath.Join(base.dir, "report")

@@ -1,4 +1,4 @@
-package compute
+package study
 
 // A span is the replicates [From, To) of a study.
 type span struct{ From, To int }

@@ -1,4 +1,4 @@
-package compute
+package study
 
 import (
 	"errors"
@@ -66,7 +66,7 @@ func (r *studyRun) isWorthSaving() bool {
 		return r.unsavedTime >= min(max(r.spent/8, time.Second), 30*time.Second)
 	}
 	// Each task would have to repeat what is not saved.
-	return r.unsavedTime >= 50*time.Millisecond && (c.job.Cluster != nil || c.spent >= time.Second)
+	return r.unsavedTime >= 50*time.Millisecond && (c.Session != nil || c.spent >= time.Second)
 }
 
 // save stores the unsaved ranges, as far as it can.
@@ -100,8 +100,8 @@ func (w *cappedWriter) Write(data []byte) (int, error) {
 	return w.Writer.Write(data)
 }
 
-// discard removes the ranges, once nothing will run the cell again.
-func (c *cellStudies) discard() {
+// Discard removes the ranges, once nothing will run the cell again.
+func (c *Cell) Discard() {
 	if c.ranges != nil {
 		c.ranges.group.Clear()
 	}

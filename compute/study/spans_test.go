@@ -1,4 +1,4 @@
-package compute
+package study
 
 import (
 	"math/rand/v2"

@@ -1,0 +1,44 @@
+package calc
+
+import (
+	"fmt"
+	"math"
+
+	"litreport/compute/builtin"
+	"litreport/internal/source/cell"
+)
+
+// A typedNumber is a number in the prose with its attributes, which are NaN where the author gave none.
+type typedNumber struct {
+	number  builtin.TypedNumber
+	tol, se float64
+}
+
+func parseTyped(c *cell.Cell) (t typedNumber, err error) {
+	if t.number, err = builtin.ParseTyped(c.Text); err != nil {
+		return t, err
+	}
+	if t.tol, err = t.attribute("tol", c.Tol); err != nil {
+		return t, err
+	}
+	t.se, err = t.attribute("se", c.SE)
+	return t, err
+}
+
+// attribute reads tol= or se=. Beside a percentage it is in percentage points. Beside another number,
+// one with a percent sign is a share of that number.
+func (t typedNumber) attribute(name, text string) (float64, error) {
+	if text == "" {
+		return math.NaN(), nil
+	}
+	a, err := builtin.ParseTyped(text)
+	switch {
+	case err != nil || a.Relation != "" || a.Value < 0:
+		return 0, fmt.Errorf("%s=%q must be a number of at least 0", name, text)
+	case a.Scale == 1:
+		return a.Value * t.number.Scale, nil
+	case t.number.Scale == 1:
+		return a.Value * math.Abs(t.number.Value), nil
+	}
+	return a.Value, nil
+}

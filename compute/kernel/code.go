@@ -1,0 +1,51 @@
+package kernel
+
+import (
+	"litreport/internal/diag"
+)
+
+// Code is a parsed cell.
+type Code struct {
+	// Hash is the same for cells that differ only in what cannot change a result, such as a comment.
+	Hash string
+	Names
+	// Syntax is the kernel's own form of the code.
+	Syntax any
+}
+
+// Names says how a cell connects to the cells around it.
+type Names struct {
+	// Reads are the names that the cell may read before it has bound them, in order of appearance.
+	Reads []Read
+	// Binds are those that it binds at its top level.
+	Binds map[string]*Bind
+	Loads []Load
+	// Params are the parameters read as params.name. AllParams says that params is also used in another way.
+	Params    []Read
+	AllParams bool
+}
+
+// A Read is the first use of a name.
+type Read struct {
+	Name string
+	At   diag.Pos
+	// Required says that the cell cannot have bound the name by then.
+	Required bool
+	// Called says that the cell calls the name.
+	Called bool
+}
+
+// A Bind says how a cell binds a name.
+type Bind struct {
+	// Always is false if the binding stands in a branch or a loop.
+	Always bool
+	// Captures are the outer names that the function of this name uses.
+	Captures []string
+}
+
+// A Load is one load statement.
+type Load struct {
+	Path  string
+	At    diag.Pos
+	Names []Read
+}

@@ -1,0 +1,118 @@
+// Package kernel is the contract between the engine and a language. The engine keeps the graph, the keys, the cache and
+// the limits. A kernel parses cells and runs them.
+package kernel
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+
+	"litreport/internal/diag"
+	"litreport/internal/result"
+	"litreport/internal/source/cell"
+)
+
+// A Kernel is one language.
+type Kernel interface {
+	// Parse reads a cell without running it. The code is nil if the list holds an error.
+	Parse(c *cell.Cell) (*Code, diag.List)
+	// Run runs one cell. It may be called for several cells at once.
+	Run(ctx context.Context, task *Task) *Outcome
+
+	// Defines reports whether every cell finds the name defined.
+	Defines(name string) bool
+	// Suggest says what an author may have meant by an undefined name, given those that the chapter binds.
+	Suggest(name string, bound []string) string
+
+	// Encode writes a value for Decode, or returns ErrUnstorable.
+	Encode(w io.Writer, v Value) error
+	Decode(r io.Reader) (Value, error)
+}
+
+// A Set has the kernel of each language, under the name that a cell's fence gives it.
+type Set map[string]Kernel
+
+// A Value is bound to a name by one cell and read by others. Only its kernel looks inside, and nothing changes it.
+type Value any
+
+// ErrUnstorable reports a value, such as a function, that has no form in the cache.
+var ErrUnstorable = errors.New("the value cannot be stored")
+
+// A Task is one run of a cell, with all that the cell can reach.
+type Task struct {
+	*cell.Cell
+	Code *Code
+	// Inputs has the values of the names that the cell reads, and Loaded those of each file that it loads.
+	Inputs map[string]Value
+	Loaded map[string]map[string]Value
+	// Params has the parameters that the cell reads, and no others.
+	Params cell.Params
+	Files  *Files
+	// Seed and Stream choose the cell's random numbers.
+	Seed   int64
+	Stream string
+	// Accuracy is inherited from the cells that this one reads.
+	Accuracy Accuracy
+	// JSON asks for the last value as JSON, in place of its display.
+	JSON bool
+}
+
+// Files is the project's files as one task reads them.
+type Files struct {
+	Project interface {
+		Stream(name string, read func(r io.Reader, size int64) error) error
+	}
+	// Read lists every file that was asked for, even in vain.
+	Read []string
+}
+
+// Stream hands a file to read, and makes it an input of the task.
+func (f *Files) Stream(name string, read func(r io.Reader, size int64) error) error {
+	if !slices.Contains(f.Read, name) {
+		f.Read = append(f.Read, name)
+	}
+	return f.Project.Stream(name, read)
+}
+
+// An Outcome is what a task bound and showed, as far as it came.
+type Outcome struct {
+	Values map[string]Value
+	Effects
+	// Err is the error that ended the cell, and Problems has it in the author's terms, with its place.
+	Err      error
+	Problems diag.List
+}
+
+// Effects is what a task did besides binding names.
+type Effects struct {
+	Outputs  []result.Output `json:",omitempty"`
+	Unseen   []UnseenCheck   `json:",omitempty"`
+	Warnings []string        `json:",omitempty"`
+	Drew     bool            `json:",omitempty"`
+	Accuracy Accuracy
+	// JSON is the last value, if the task asked for it.
+	JSON []byte `json:",omitempty"`
+}
+
+// An UnseenCheck does not hold, and its cell neither showed it nor read a field of it.
+// It counts against that cell, unless another reads one of the Names that hold it.
+type UnseenCheck struct {
+	Output result.Output
+	Names  []string
+}
+
+// Accuracy says how far a cell's numbers may move between processors.
+type Accuracy struct {
+	// Relative is set by fits that cannot reach the default tolerance.
+	Relative float64
+	// Noise is the size below which a number may be nothing but the rounding error of a cancellation.
+	Noise float64
+	// Doubt is the rounding error of a small difference of large numbers, which keeps some digits but fewer than nine.
+	Doubt float64
+}
+
+// Join returns the looser of the two in each respect.
+func (a Accuracy) Join(b Accuracy) Accuracy {
+	return Accuracy{max(a.Relative, b.Relative), max(a.Noise, b.Noise), max(a.Doubt, b.Doubt)}
+}

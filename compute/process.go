@@ -1,0 +1,79 @@
+package compute
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// A workerProcess is a running child.
+type workerProcess struct {
+	command *exec.Cmd
+	stdin   io.Closer
+	stderr  bytes.Buffer
+	events  chan event
+}
+
+func startWorker(j job, jobs int) (*workerProcess, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	w := &workerProcess{command: exec.Command(self), events: make(chan event, 64)}
+	w.command.Env, w.command.Stderr = append(os.Environ(), workerVariable+"=1"), &w.stderr
+	if jobs > 0 {
+		w.command.Env = append(w.command.Env, fmt.Sprint("GOMAXPROCS=", jobs))
+	}
+	stdin, inErr := w.command.StdinPipe()
+	stdout, outErr := w.command.StdoutPipe()
+	if err := errors.Join(inErr, outErr); err != nil {
+		return nil, err
+	}
+	if err := w.command.Start(); err != nil {
+		return nil, err
+	}
+	w.stdin = stdin
+	go w.converse(j, stdin, stdout)
+	return w, nil
+}
+
+// converse sends the job and passes on the events. It leaves stdin open, since the worker ends when that closes.
+func (w *workerProcess) converse(j job, stdin io.Writer, stdout io.Reader) {
+	defer close(w.events)
+	_ = json.NewEncoder(stdin).Encode(j) // a worker that cannot read has died, which the next read shows
+	for decoder := json.NewDecoder(stdout); ; {
+		var e event
+		if decoder.Decode(&e) != nil {
+			return
+		}
+		w.events <- e
+	}
+}
+
+func (w *workerProcess) stop() {
+	_ = w.command.Process.Kill()
+	for range w.events {
+	}
+	_ = w.command.Wait()
+}
+
+// causeOfDeath reads the Go runtime's last words, which are never shown as they are.
+func (w *workerProcess) causeOfDeath() error {
+	w.stop()
+	words := w.stderr.String()
+	switch {
+	case strings.Contains(words, "stack overflow"):
+		return errors.New("nests values or calls too deeply")
+	case strings.Contains(words, "out of memory"), strings.Contains(words, "cannot allocate"):
+		return errors.New("needs more memory than this machine allows")
+	case words == "":
+		return fmt.Errorf("%w (%s), perhaps for lack of memory", errKilled, w.command.ProcessState)
+	}
+	first, _, _ := strings.Cut(strings.TrimPrefix(words, "panic: "), "\n")
+	return fmt.Errorf("met an internal error: %s", first)
+}

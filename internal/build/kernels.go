@@ -1,0 +1,17 @@
+package build
+
+import (
+	"litreport/compute"
+	"litreport/compute/calc"
+	"litreport/compute/kernel"
+	"litreport/internal/source/cell"
+)
+
+// kernels are the languages that cells can be written in.
+var kernels = kernel.Set{
+	cell.Calc: calc.Kernel{},
+}
+
+// ServeIfWorker turns the process into the one that runs cells, and never returns, if a build started it for that.
+// Any program that builds calls it first thing, in main or TestMain.
+func ServeIfWorker() { compute.ServeIfWorker(kernels) }
