@@ -29,7 +29,7 @@ func init() {
 		}
 	}
 	declare("Arrays",
-		Func{"vector(values)", "A vector of numbers, with arithmetic element by element. None is a missing value.", "vector([1, 2, 3]) * 2", (*value.Vector).Copy},
+		Func{"vector(values)", "A vector of numbers, with arithmetic element by element. None is a missing value.", "vector([1, 2, 3]) * 2", value.VectorOf},
 		Func{"matrix(rows)", "A matrix from its rows, or from a frame of numbers.", "matrix([[1, 2], [3, 4]]).T",
 			func(m *value.Matrix) *value.Matrix { return value.NewMatrix(m.Rows, m.Cols, m.Data()) }},
 		Func{"zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)},

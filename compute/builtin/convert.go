@@ -38,6 +38,13 @@ func init() {
 	acceptPlain(value.AsMatrix)
 	acceptPlain(value.AsArray)
 	acceptPlain(value.AsColumn)
+	accept(func(r *Run, v starlark.Value) (starlark.Indexable, error) {
+		if text, ok := v.(starlark.String); ok {
+			return r.texts.Letters(text), nil
+		}
+		sequence, ok := v.(starlark.Indexable)
+		return sequence, expect(ok, v, "a list or a vector")
+	})
 	acceptPlain(func(v starlark.Value) (float64, error) {
 		x, ok := value.Number(v)
 		return x, expect(ok, v, "a number")

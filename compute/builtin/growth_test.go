@@ -31,6 +31,7 @@ func TestLoopsAllocateInProportion(t *testing.T) {
 		"s = 'é' * n\nt = 'ü' * n\nfor i in range(n): s[i:i + 100], t[i]",
 		"s = 'é' * n\nwhile len(s) > 0: s = s[1:]",
 		"s = 'é-' * n\ni = 0\nwhile i >= 0: i = s.find('-', i + 1)",
+		"s = ''\nfor i in range(n): s += 'line é'",
 		"xs = []\nfor i in range(n): xs += [i]",
 		"d = {}\ns = set()\nfor i in range(n):\n  d |= {i: i}\n  s |= set([i])",
 		"s = set(range(n))\nfor i in range(n): s -= set([i])",

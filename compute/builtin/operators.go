@@ -125,6 +125,11 @@ func (r *Run) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, erro
 }
 
 func (r *Run) update(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if a, ok := x.(starlark.String); ok && op == syntax.PLUS {
+		if b, ok := y.(starlark.String); ok {
+			return r.texts.Join(a, b), nil
+		}
+	}
 	return value.Update(r.Thread, op, x, y, func() (starlark.Value, error) { return r.binary(op, x, y) })
 }
 

@@ -11,7 +11,11 @@ import (
 // These stand in for those of Starlark's own functions whose answers are not always Python's.
 func init() {
 	declare("Output",
-		Func{"str(x)", "A value as text, as Python writes it, with every digit.", "str(1234567.0)", value.Str},
+		Func{"str(x)", "A value as text, as Python writes it, with every digit.", "str(1234567.0)", func(r *Run, x starlark.Value) string {
+			text := value.Str(x)
+			r.noteNotFinite(text, x)
+			return text
+		}},
 		Func{"repr(x)", "As `str`, but a text has its quotes.", `repr("a")`, value.Repr},
 	)
 	for _, name := range []string{"dict", "set"} {

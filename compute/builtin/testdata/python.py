@@ -2,15 +2,25 @@
 
 A line that ends in an error (=!) is left as it is: there a cell stops rather than give another answer.
 """
-import ast, builtins, json, sys
-import numpy as np, pandas as pd
+
+import ast
+import builtins
+import json
+import sys
+
+import numpy as np
+import pandas as pd
 
 NAMES = dict(
-    vector=lambda x: np.array(x, float), matrix=lambda x: np.array(x, float), frame=lambda **columns: pd.DataFrame(columns),
-    reshape=lambda x, rows, columns: np.asarray(x, float).reshape(rows, columns), is_in=np.isin,
+    vector=lambda x: np.array(x, float),
+    matrix=lambda x: np.array(x, float),
+    frame=lambda **columns: pd.DataFrame(columns),
+    reshape=lambda x, rows, columns: np.asarray(x, float).reshape(rows, columns),
+    is_in=np.isin,
     sum=lambda x, axis=None: np.sum(x, axis) if isinstance(x, np.ndarray) else builtins.sum(x),
     argsort=lambda x: np.argsort(x, kind="stable"),
-    **{name: getattr(np, name) for name in "nan inf zeros ones eye mean argmin argmax".split()})
+    **{name: getattr(np, name) for name in "nan inf zeros ones eye mean argmin argmax".split()},
+)
 
 
 def answer(code):

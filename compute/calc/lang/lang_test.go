@@ -94,6 +94,32 @@ func TestHashCoversSyntaxAlone(t *testing.T) {
 	}
 }
 
+// The hash names a cell's random stream, so it must never change. These are the hashes of release 0.1.0.
+func TestHashIsFixed(t *testing.T) {
+	for code, want := range map[string]string{
+		"x **= 2; m @= m; v[i - 1] += s.find('a') // 2 % 3":                    "97292a11b386b3f1",
+		"def f(a):\n  for c in a[1:]: a -= {k: 1 for k in c} | {}\n  return a": "6b23300774af30a7",
+	} {
+		if unit, _ := Parse(code, somewhere); unit.Hash[:16] != want {
+			t.Errorf("%q has the hash %.16s, want %s", code, unit.Hash, want)
+		}
+	}
+}
+
+func TestCapturesReachIntoListsAndDicts(t *testing.T) {
+	for code, want := range map[string]string{
+		"f = lambda x=a: x + b":                  "b",
+		"f = [a, (lambda: b), {c: lambda: d}]":   "b d",
+		"f = {k: lambda: a * k for k in b}":      "a",
+		"f = replicate(9, lambda: normal(a, 1))": "",
+	} {
+		unit, _ := Parse(code, somewhere)
+		if got := strings.Join(unit.Bind("f").Captures, " "); got != want {
+			t.Errorf("%s captures %q, want %q", code, got, want)
+		}
+	}
+}
+
 func TestErrorsHaveTheChaptersPlace(t *testing.T) {
 	for code, want := range map[string]string{
 		"x = 1\n'平均' ^ 2":             "a b.md:11:8",

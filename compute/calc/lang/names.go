@@ -113,10 +113,20 @@ func (f *flow) target(lhs syntax.Expr, value syntax.Node, bound nameSet) {
 	}
 }
 
-// captures returns the outer names in the body of a function. Those in its defaults are values already.
+// captures returns the outer names in the body of a function, or of the functions in a list or a dict.
+// Those in its defaults are values already.
 func captures(value syntax.Node) []string {
 	var body []syntax.Node
+	var names []string
 	switch function := value.(type) {
+	case *syntax.ParenExpr, *syntax.ListExpr, *syntax.TupleExpr, *syntax.Comprehension, *syntax.DictEntry:
+		for _, element := range slots(function) {
+			names = append(names, captures(*element)...)
+		}
+	case *syntax.DictExpr:
+		for _, entry := range function.List {
+			names = append(names, captures(entry)...)
+		}
 	case *syntax.LambdaExpr:
 		body = append(body, function.Body)
 	case *syntax.DefStmt:
@@ -124,7 +134,6 @@ func captures(value syntax.Node) []string {
 			body = append(body, stmt)
 		}
 	}
-	var names []string
 	for _, n := range body {
 		for _, id := range outerNames(n) {
 			names = append(names, id.Name)

@@ -32,8 +32,25 @@ func Compare(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 		same, err := equal(x, y, starlark.CompareLimit)
 		return starlark.Bool(same == (op == syntax.EQL)), err
 	}
+	if a, b, ok := firstDifference(x, y); ok && IsScalar(a) && IsScalar(b) {
+		return Compare(op, a, b) // Starlark would rank NaN above every number
+	}
 	ok, err := starlark.Compare(op, x, y)
 	return starlark.Bool(ok), err
+}
+
+// firstDifference returns the elements that decide the order of two lists or two tuples.
+func firstDifference(x, y starlark.Value) (a, b starlark.Value, found bool) {
+	if x.Type() != y.Type() || x.Type() != "list" && x.Type() != "tuple" {
+		return nil, nil, false
+	}
+	for i := range min(starlark.Len(x), starlark.Len(y)) {
+		a, b = x.(starlark.Indexable).Index(i), y.(starlark.Indexable).Index(i)
+		if same, _ := equal(a, b, starlark.CompareLimit); !same {
+			return a, b, true
+		}
+	}
+	return nil, nil, false
 }
 
 // compareNumbers compares x and y by their floats a and b, unless those have lost the digits that decide.

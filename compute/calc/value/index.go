@@ -33,6 +33,9 @@ func Positions(key starlark.Value, n int) ([]int, error) {
 		}
 		return mask.Which()
 	}
+	if v, ok := key.(*Vector); ok && v.flags {
+		return nil, Hinted("index with the Booleans themselves, or write flags == 1", "vector(…) has turned these Booleans into ones and zeros")
+	}
 	keys, ok := key.(starlark.Sequence)
 	if !ok {
 		return nil, fmt.Errorf("index: got %s, want a whole number, a list of them or a mask", key.Type())

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 	"unsafe"
 
@@ -21,6 +22,7 @@ type Letters struct {
 // The zero value is ready. It is not safe for concurrent use.
 type TextReader struct {
 	latest []Letters // the most recent is last
+	joined strings.Builder
 }
 
 const (
@@ -40,6 +42,20 @@ func (r *TextReader) Letters(text starlark.String) Letters {
 	known := r.latest[i]
 	r.latest = slices.Delete(r.latest, i, i+1)
 	return r.remember(known)
+}
+
+// Join is a + b. It leaves room after a long text, so that s += t in a loop does not copy s each time.
+func (r *TextReader) Join(a, b starlark.String) starlark.String {
+	if len(a) < longText {
+		return a + b
+	}
+	if identityOf(string(a)) != identityOf(r.joined.String()) {
+		r.joined.Reset()
+		r.joined.Grow(len(a) + len(b))
+		r.joined.WriteString(string(a))
+	}
+	r.joined.WriteString(string(b))
+	return starlark.String(r.joined.String())
 }
 
 // A textIdentity tells texts apart without reading them.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"go.starlark.net/starlark"
 )
 
 // numbers is the storage of a vector or a matrix. It is shared freely and copied before the first write,
@@ -15,6 +17,8 @@ type numbers struct {
 	frozen bool
 	// borrowed marks a column as a frame hands it out: x += y gives it new numbers, but x[i] = y would be lost on the frame.
 	borrowed bool
+	// flags marks ones and zeros that vector(…) made of Booleans, which must not be taken for positions.
+	flags bool
 	// part is set while this is a part of another array. outdated is what remains of it once this is frozen.
 	part     *part
 	outdated bool
@@ -60,9 +64,21 @@ func (n *numbers) overwrite(data []float64) error {
 	case n.frozen:
 		return Hinted(hint, "cannot change a frozen array in place")
 	}
-	n.data, n.owned, n.borrowed = data, false, false
+	n.data, n.owned, n.borrowed, n.flags = data, false, false, false
 	n.writes++
 	return nil
+}
+
+// VectorOf is vector(values).
+func VectorOf(values starlark.Value) (*Vector, error) {
+	v, err := AsVector(values)
+	if err != nil {
+		return nil, err
+	}
+	_, isMask := AsMask(values)
+	copied := v.Copy()
+	copied.flags = isMask || v.flags
+	return copied, nil
 }
 
 // Borrowed returns a column as a frame hands it out. As in pandas, x += y then changes x and leaves the frame alone.

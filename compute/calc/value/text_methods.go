@@ -35,8 +35,9 @@ func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
 	var m method
 	switch name {
 	case "find", "rfind", "index", "rindex", "count", "startswith", "endswith":
+		letters := r.Letters(text) // now, since the method may be called on another goroutine
 		m = func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			return r.Letters(text).search(thread, name, args, kwargs)
+			return letters.search(thread, name, args, kwargs)
 		}
 	case "strip", "lstrip", "rstrip":
 		m = func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
