@@ -58,7 +58,7 @@ func init() {
 			}},
 		Func{"argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.", "argsort([3, 1, 2])", value.Order},
 		Func{"zip(*sequences)", "A list of tuples: the first elements of the sequences, then the second, and so on, up to the end of the shortest.",
-			`zip([1, 2], ["a", "b"])`, func(r *Run, sequences starlark.Tuple) (starlark.Value, error) { return universal(r, "zip", sequences) }},
+			`zip([1, 2], ["a", "b"])`, zip},
 		Func{"record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b", func(r *value.Record) *value.Record { return r }},
 		Func{"len(x)", "The number of elements of a sequence, rows of a matrix or frame, or characters of a text.", `len("平均")`, length},
 		Func{"range(start, stop=None, step=1)", "The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))", wholeRange},
@@ -161,6 +161,13 @@ func bind(parts []value.Array, asColumns bool) (*value.Matrix, error) {
 func length(r *Run, x starlark.Value) (int, error) {
 	n := starlark.Len(r.texts.Indexed(x))
 	return n, expect(n >= 0, x, "a sequence")
+}
+
+func zip(r *Run, sequences []starlark.Value) (starlark.Value, error) {
+	for i, sequence := range sequences {
+		sequences[i] = r.texts.Indexed(sequence)
+	}
+	return universal(r, "zip", sequences)
 }
 
 // wholeRange is Starlark's range, which would refuse the 3.0 that comes out of a vector.
