@@ -114,7 +114,7 @@ func TestCapturesReachIntoListsAndDicts(t *testing.T) {
 		"f = replicate(9, lambda: normal(a, 1))": "",
 	} {
 		unit, _ := Parse(code, somewhere)
-		if got := strings.Join(unit.Bind("f").Captures, " "); got != want {
+		if got := strings.Join(unit.Binds["f"].Captures, " "); got != want {
 			t.Errorf("%s captures %q, want %q", code, got, want)
 		}
 	}
