@@ -28,6 +28,9 @@ type gathered struct {
 // finish turns the gathered cells into the table.
 func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
 	t.cutRows(g.lastFilled, o)
+	if err := t.checkRepeatedHeader(); err != nil && !o.Text {
+		return err
+	}
 	t.nameColumns(g.head.lastLine)
 	if !o.Text || o.Totals == "drop" {
 		if err := t.settleTotals(g, o); err != nil {

@@ -91,6 +91,22 @@ func (t *Table) checkNotes() error {
 	return found
 }
 
+// checkRepeatedHeader refuses the header of a second table, as where files were joined end to end.
+func (t *Table) checkRepeatedHeader() error {
+	if len(t.Columns) < 2 {
+		return nil
+	}
+	last := t.Columns[len(t.Columns)-1]
+	for i, cell := range last.Texts {
+		differs := func(c Column) bool { return c.Name != "" && (c.Kind != Texts || c.Texts[i] != c.Name) }
+		if cell != "" && cell == last.Name && !slices.ContainsFunc(t.Columns, differs) {
+			return t.Source.errorf(int(t.Lines[i]), "the header is repeated").
+				WithHint(fmt.Sprintf("skip_lines=[%d] leaves the line out", t.Lines[i]))
+		}
+	}
+	return nil
+}
+
 func (t *Table) checkMisfits(misfits []misfit, width int) error {
 	for _, m := range misfits {
 		if _, kept := slices.BinarySearch(t.Lines, int32(m.line)); !kept {

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 // This file finds the rows that sum up others, which would otherwise count as observations.
-// totals_labels.go reads their labels, and totals_values.go their numbers.
+// totals_labels.go reads their labels, and totals_values.go and totals_evidence.go their numbers.
 
 // maxHandMade is the most rows among which totals are also looked for by their numbers alone.
 const maxHandMade = 100_000
@@ -106,11 +105,7 @@ func (f *totalFinder) find() []int {
 	for j, c := range f.Columns {
 		candidates := c.markedRows(small && j < labelColumns)
 		if small && j < 2 && c.Kind != Texts {
-			for i, x := range c.Numbers {
-				if math.IsNaN(x) {
-					candidates = append(candidates, marked{row: i, label: blank})
-				}
-			}
+			candidates = c.gaps(j == 0)
 		}
 		if len(candidates) > 0 && len(candidates) < len(f.Lines) {
 			rows = append(rows, f.labelled(j, candidates)...)
@@ -161,25 +156,30 @@ func (f *totalFinder) labelled(j int, candidates []marked) []int {
 	for k, m := range candidates {
 		byText[m.text] = append(byText[m.text], k)
 	}
-	var rows, copies []int
+	var sure, fitting, copies []int
+	names := 0 // that fit
 	for _, text := range slices.Sorted(maps.Keys(byText)) {
 		same := byText[text]
-		sums, repeats := e.count(same)
-		var these []int
+		var rows []int
 		for _, k := range same {
-			these = append(these, candidates[k].row)
+			rows = append(rows, candidates[k].row)
 		}
-		switch {
-		case f.standsOut(j, e, same), sums > 0 && 2*(sums+repeats) > len(same), len(same) > 1 && e.sumTogether(same):
-			rows = append(rows, these...)
-		case repeats == len(same) && text != "":
-			copies = append(copies, these...)
+		sample := same[:min(len(same), sampleSize)]
+		switch sums, repeats := e.count(sample); {
+		case f.standsOut(j, e, same), e.sumTogether(same), e.sumUpAll(same):
+			sure = append(sure, rows...)
+		case sums > 0 && 2*(sums+repeats) > len(sample):
+			fitting, names = append(fitting, rows...), names+1
+		case repeats == len(sample) && text != "":
+			copies = append(copies, rows...) // the totals of groups that have one row
 		}
 	}
-	if len(rows) == 0 {
-		return nil
+	// Among many titles with "all" or "total" in them, a few fit by chance.
+	const odds = 5
+	if odds*names < len(byText)-len(sure)-len(copies) || len(sure)+len(fitting) == 0 {
+		return sure
 	}
-	return append(rows, copies...) // the totals of groups that have one row
+	return slices.Concat(sure, fitting, copies)
 }
 
 // standsOut reports whether a label marks totals even if their numbers do not add up, as weighted or outdated ones do not.

@@ -34,19 +34,28 @@ func newEvidence(columns [][]float64, candidates []marked, rows int) *evidence {
 	return e
 }
 
-// count returns how many of the given candidates sum up several rows, and how many only repeat the one row beside them.
+// atEdge reports whether candidate k has no observations above it, or none below it.
+func (e *evidence) atEdge(k int) bool {
+	return e.candidates[k].row == k || e.candidates[k].row >= e.tail
+}
+
+// sumUpAll reports whether each of the given candidates sums up the whole table.
+func (e *evidence) sumUpAll(which []int) bool {
+	return !slices.ContainsFunc(which, func(k int) bool {
+		m := e.candidates[k]
+		return !e.atEdge(k) && m.label < total || !e.gives(m, e.all, 2)
+	})
+}
+
+// count returns how many of the given candidates sum up the rows beside them, and how many only repeat the one such row.
 func (e *evidence) count(which []int) (sums, repeats int) {
 	for _, k := range which {
 		m := e.candidates[k]
-		atEdge := m.row == k || m.row >= e.tail
-		if m.label == average && len(which) == 1 && !atEdge {
+		if m.label == average && len(which) == 1 && !e.atEdge(k) {
 			continue // the middle grade is often the mean of its neighbours
 		}
-		above, below := e.run(k, -1), e.run(k, 1)
-		switch {
-		case atEdge && e.gives(m, e.all, 2), e.gives(m, above, 2), e.gives(m, below, 2):
-			sums++
-		case m.label >= total && e.gives(m, e.all, 2):
+		switch above, below := e.run(k, -1), e.run(k, 1); {
+		case e.gives(m, above, 2), e.gives(m, below, 2):
 			sums++
 		case e.gives(m, above, 1), e.gives(m, below, 1):
 			repeats++
@@ -85,15 +94,16 @@ func (e *evidence) gives(m marked, summaries []summary, least int) bool {
 	var votes tally
 	for j, s := range summaries {
 		x := e.columns[j][m.row]
-		// Where a label is merely missing, small counts add up by chance, and no rounding is allowed for.
-		byChance := m.label == blank && (math.Abs(x) < 10 && x == math.Trunc(x) || math.Abs(s.sum-x) > 1e-9*math.Abs(x))
-		votes.add(x, s.n >= least && !byChance && s.gives(x, m.text))
+		votes.add(x, s.n >= least && s.gives(x, m.text) && (m.label != blank || s.provesSum(x)))
 	}
 	return votes.convinces()
 }
 
 // sumTogether reports whether the candidates add up to what the plain rows do, as subtotals do in any order of the rows.
 func (e *evidence) sumTogether(which []int) bool {
+	if len(which) == 1 {
+		return false
+	}
 	var votes tally
 	for j, values := range e.columns {
 		sum := 0.0

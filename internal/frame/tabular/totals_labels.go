@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -74,6 +75,21 @@ type marked struct {
 	row   int
 	label label
 	text  string
+}
+
+// gaps returns the rows in which a column of numbers, such as years or quarters, is empty. One gap is a missing value,
+// unless it is in the first column.
+func (c Column) gaps(isFirst bool) []marked {
+	var found []marked
+	for i, x := range c.Numbers {
+		if math.IsNaN(x) {
+			found = append(found, marked{row: i, label: blank})
+		}
+	}
+	if len(found) == 1 && !isFirst {
+		return nil
+	}
+	return found
 }
 
 // markedRows returns the rows that a column may label as totals. Empty cells count only if withBlanks is set, and they are the exception.

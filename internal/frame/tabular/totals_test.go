@@ -2,6 +2,7 @@ package tabular
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -60,6 +61,8 @@ func TestTotalsAreRefusedOrDropped(t *testing.T) {
 		{"shares", "k,v a,50 b,25 c,15 d,10", nil},
 		{"small counts", "k,v a,1 b,2 c,3 d,6", nil},
 		{"tens", "k,v a,10 b,20 c,30", nil},
+		{"changes", "k,v a,0.5 b,-0.3 c,1.1 d,1.3", nil},
+		{"a missing amount", "k,v,w a,1,10 b,2,20 c,,30 d,4,7", nil},
 		{"a constant", "k,v a,25 b,25 c,25 d,25", nil},
 		{"a missing label", "k,v a,1 b,2 ,3 c,9", nil},
 		{"a missing label, first", "k,v ,25 a,25 b,7", nil},
@@ -90,6 +93,19 @@ func TestOptionsForTotals(t *testing.T) {
 		{name: "too short a footer", content: rows("k,v a,1 b,2 Total,3 Source:_us"), options: Options{Footer: new(1)}, want: "error: …footer=2…"},
 		{name: "a note is no total", content: rows("k,v a,1 b,2 Total,3 Source:_us"), options: Options{Totals: "drop"}, want: "error: …line 5…footer=1…"},
 	})
+}
+
+func TestChanceMakesNoTotalsOfTitles(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	var file strings.Builder
+	file.WriteString("title,copies\n")
+	for i := range 20_000 {
+		word := []string{"All", "Total", "Some", "More", "Other", "No", "Few", "Many"}[random.IntN(8)]
+		fmt.Fprintf(&file, "%s things %d,%d\n", word, i, 1+random.IntN(30))
+	}
+	if _, err := readCSV(file.String(), Options{}); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestSubtotalsNeverCountTwice(t *testing.T) {

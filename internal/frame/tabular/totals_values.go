@@ -91,6 +91,13 @@ func (s summary) gives(x float64, name string) bool {
 	return s.addsUpTo(x)
 }
 
+// provesSum asks more, for a row that has no label: an exact sum, and not of small counts or short numbers of both signs,
+// which add up by chance.
+func (s summary) provesSum(x float64) bool {
+	exact := math.Abs(s.sum-x) <= 1e-9*math.Abs(x)
+	return exact && (significant(x) >= 3 || math.Abs(x) >= 10 && s.least*s.most >= 0)
+}
+
 // lastPlace returns the worth of the last decimal of x, or 1 for a whole number.
 func lastPlace(x float64) float64 {
 	_, decimals, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
@@ -153,6 +160,8 @@ func tiling(values []float64, step int) []int {
 	switch {
 	case !slices.ContainsFunc(heads, large), 2*several < len(heads):
 		return nil
+	case digits < 3*several && slices.ContainsFunc(values, func(x float64) bool { return x*values[heads[0]] < 0 }):
+		return nil // a sum that goes up and down meets many numbers on its way
 	case len(heads) == 1 && parts < 3 && digits < 4:
 		return nil
 	case digits < 3 && (step > 0 || len(heads) > 1): // of shares in falling order, the first is often 50
