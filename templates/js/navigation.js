@@ -1,7 +1,9 @@
 // Keeps the lists of links in step with the reader's place.
 const sidebar = document.querySelector("nav.chapters");
 const current = sidebar?.querySelector("[aria-current]");
-const centre = () => current && (sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2);
+const centre = () => {
+  if (current) sidebar.scrollTop = current.offsetTop - sidebar.clientHeight / 2;
+};
 centre();
 sidebar?.addEventListener("toggle", centre);
 report.on("click", "nav.chapters:popover-open a", () => sidebar.hidePopover());
@@ -9,7 +11,9 @@ report.on("click", "nav.chapters:popover-open a", () => sidebar.hidePopover());
 // Where the contents stand above the text, they start folded.
 const contents = document.querySelector(".contents details");
 const beside = matchMedia("(width >= 80rem)");
-const fold = () => contents && (contents.open = beside.matches);
+const fold = () => {
+  if (contents) contents.open = beside.matches;
+};
 beside.addEventListener("change", fold);
 fold();
 

@@ -12,7 +12,10 @@ function length(box) {
 function fit(boxes) {
   const formulas = boxes.filter((box) => box.matches(".display:not([style])"));
   formulas.map(length).forEach((ems, i) => ems > 0 && formulas[i].style.setProperty("--length", ems));
-  boxes.map(overflows).forEach((scrolls, i) => (scrolls ? (boxes[i].tabIndex = 0) : boxes[i].removeAttribute("tabindex")));
+  boxes.map(overflows).forEach((scrolls, i) => {
+    if (scrolls) boxes[i].tabIndex = 0;
+    else boxes[i].removeAttribute("tabindex");
+  });
 }
 
 function tooWide(formula) {

@@ -11,6 +11,7 @@ for (const tabset of report.all(".panel-tabset:has(> .tab-pane)")) {
   const panes = panesOf(tabset);
   const tabs = panes.map((pane) => {
     const title = pane.querySelector(".tab-title");
+    // biome-ignore lint/performance/useDomNodeTextContent: textContent would add a formula's TeX
     Object.assign(pane, { role: "tabpanel", ariaLabel: title.innerText });
     return report.make("button", { type: "button", role: "tab", innerHTML: title.innerHTML });
   });

@@ -7,7 +7,7 @@ function typeset(source, preamble, display) {
   } catch (error) {
     if (!(error instanceof katex.ParseError)) throw error;
     // A position may lie in a macro's body. It is the formula's own only if the message underlines the same text.
-    const culprit = source.substr(error.position, error.length).replace(/[^]/g, "$&\u0332");
+    const culprit = source.substr(error.position, error.length).replace(/[\s\S]/g, "$&\u0332");
     const before = error.position !== undefined && error.message.includes(culprit) ? source.slice(0, error.position) : "";
     return JSON.stringify({ message: error.rawMessage, before });
   }
