@@ -144,6 +144,10 @@ func (p *state) parseOpenComment(rest excerpt) (ast.Node, int) {
 		p.run.hasOpenComment = true
 		p.failOpenComment(rest.offset(0))
 	}
+	// Word processors make a dash of the hyphens.
+	if slices.ContainsFunc([]string{"<!—", "<!–", "<!- "}, rest.hasPrefix) {
+		p.fail(rest.offset(0), "write <!-- and -->, each with two hyphens", "this is no comment, so it hides nothing")
+	}
 	return nil, 0
 }
 

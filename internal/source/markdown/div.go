@@ -24,7 +24,9 @@ func (divParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.No
 		return nil, parser.NoChildren
 	}
 	reader.AdvanceToEOL()
-	line = p.withoutComments(line)
+	if line = p.withoutComments(line); bytes.Contains(line.text, []byte(commentOpener)) {
+		p.failOpenComment(line.offset(0))
+	}
 	rest := line.slice(colons, max(colons, len(bytes.TrimRight(line.text, ":")))).trimmed()
 	if len(rest.text) == 0 {
 		p.fences.Add(diag.Warnf(p.doc.pos(line.offset(0)), "this ::: closes no div").WithHint("a div opens with attributes, as in ::: {.callout-note}"))

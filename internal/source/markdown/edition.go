@@ -63,6 +63,9 @@ func (p *state) cut(n ast.Node) {
 		case *included:
 			unwrap(child)
 		case *ast.LinkReferenceDefinition:
+			if len(child.Title) > 0 && (len(child.Destination) == 0 || string(child.Destination) == "#") { // [//]: # (a comment)
+				p.noteHidden(child.Pos())
+			}
 			remove(child)
 		case *east.Footnote:
 			p.defineNote(child)

@@ -66,6 +66,14 @@ func (f *Formula) Computed() bool {
 
 // Find returns the place of text, such as an unknown command, in the formula, or else the formula's own place.
 func (f *Formula) Find(text string) diag.Pos {
+	if i := f.index(text); i >= 0 {
+		return f.doc.pos(f.body.offset(i))
+	}
+	return f.At
+}
+
+// index returns where text is in the formula, other than as the start of a longer command, or -1.
+func (f *Formula) index(text string) int {
 	for from := 0; text != ""; {
 		i := bytes.Index(f.body.text[from:], []byte(text))
 		if i < 0 {
@@ -73,10 +81,10 @@ func (f *Formula) Find(text string) diag.Pos {
 		}
 		from += i + len(text)
 		if !isLetter(text[len(text)-1]) || !isLetter(byteAt(f.body.text, from)) {
-			return f.doc.pos(f.body.offset(from - len(text)))
+			return from - len(text)
 		}
 	}
-	return f.At
+	return -1
 }
 
 func (f *Formula) visit(p *state) {

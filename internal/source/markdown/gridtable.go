@@ -28,7 +28,7 @@ func (p *state) gridTable(n *ast.Paragraph, line func(int) excerpt) {
 		}
 		cells := splitRow(line(i), columns)
 		if len(cells) != columns {
-			p.warn(line(i).offset(0), "", "a cell of a grid table cannot span columns, so this row's cells are set from the left")
+			p.object(line(i).offset(0), "give the row a cell for each column, or write the table in HTML", "a cell of a grid table cannot span columns")
 		}
 		if row == nil {
 			row = p.tableRow(nil, columns)

@@ -89,6 +89,7 @@ func (r *Raw) clean(p *state) string {
 				p.failHTMLCondition(r)
 				continue
 			}
+			typed = p.withoutComments(excerpt{text: []byte(typed), start: r.Pos()}).String()
 			typed = p.fillIn(typed, r.Pos(), html.EscapeString)
 		case kind == html.EndTagToken:
 			inCode = inCode && !isCodeTag(tokens.Token().Data)

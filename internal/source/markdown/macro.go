@@ -63,7 +63,11 @@ func commandLength(text []byte) int {
 func (p *state) addMacro(name string, definition excerpt) {
 	macro := Macro{At: p.doc.pos(definition.offset(0)), Name: name, TeX: definition.String()}
 	if earlier, ok := p.macros[name]; ok && earlier.TeX != macro.TeX && !definition.hasPrefix(`\providecommand`) {
-		p.warn(definition.offset(0), "give one of them another name",
+		report := p.warn
+		if slices.ContainsFunc(p.doc.Formulas, func(f *Formula) bool { return f.index(name) >= 0 }) {
+			report = p.object // a formula above would change its meaning
+		}
+		report(definition.offset(0), "give one of them another name",
 			"%s is also defined at %s; the last definition holds in the whole chapter", name, earlier.At)
 	}
 	p.macros[name] = macro

@@ -214,7 +214,8 @@ func (p *state) checkCode(n ast.Node) {
 	if fenced {
 		return
 	}
-	if code := join(p.doc.Source, n.Lines()).trimmed(); code.hasPrefix(commentOpener) && commentLength(code.text) == len(code.text) {
+	code := join(p.doc.Source, n.Lines()).trimmed()
+	if length := commentLength(code.text); code.hasPrefix(commentOpener) && (length == 0 || length == len(code.text)) {
 		p.fail(code.offset(0), hint, "this comment is read as code, so it hides nothing")
 	}
 }

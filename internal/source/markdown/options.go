@@ -75,16 +75,31 @@ var sharedOptions = sync.OnceValue(func() map[string]setter {
 				o.summary = v.Silent()
 			}
 		},
+		"tags":       setTags,
 		"fig-width":  func(o *CellOptions, v settings.Value) { o.FigWidth = v.Positive(maxInches) },
 		"fig-height": func(o *CellOptions, v settings.Value) { o.FigHeight = v.Positive(maxInches) },
 		"fig-align":  func(o *CellOptions, v settings.Value) { o.FigAlign = v.OneOf("default", "left", "center", "right") },
 	}
 	// Quarto needs these; here there is nothing for them to do.
-	for _, name := range []string{"message", "cache", "dependson", "freeze", "tags"} {
+	for _, name := range []string{"message", "cache", "dependson", "freeze"} {
 		options[name] = func(*CellOptions, settings.Value) {}
 	}
 	return options
 })
+
+// setTags follows the tags by which a notebook hides parts of a cell, and passes over the rest.
+func setTags(o *CellOptions, v settings.Value) {
+	for _, tag := range v.Silent().Texts() {
+		switch strings.ReplaceAll(tag, "_", "-") {
+		case "remove-cell":
+			o.Include = false
+		case "remove-input", "remove-code":
+			o.Echo = false
+		case "remove-output":
+			o.Output = false
+		}
+	}
+}
 
 // cellOptions adds those that belong to one cell.
 var cellOptions = sync.OnceValue(func() map[string]setter {

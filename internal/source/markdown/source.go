@@ -47,7 +47,13 @@ func (d *Document) addFile(file string, firstLine int, piece []byte) int {
 	return d.add(piece, marks)
 }
 
-func (p *state) addSetting(v settings.Value) int { return p.doc.add([]byte(v.Text()), v.Marks()) }
+func (p *state) addSetting(v settings.Value) int {
+	start := p.doc.add([]byte(v.Text()), v.Marks())
+	if lost := v.CutOff(); lost != "" {
+		p.object(start, "put the whole value in single quotes", "YAML reads %q as a comment, so it would not show", lost)
+	}
+	return start
+}
 
 func (d *Document) pos(offset int) diag.Pos {
 	offset = min(max(offset, 0), len(d.Source))

@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,7 +88,11 @@ func (p *state) tableBody(table *Table, lines []text.Segment) {
 
 func (p *state) tableRow(cells []excerpt, columns int) *TableRow {
 	if len(cells) > columns {
-		p.warn(cells[columns].offset(0), `write \| for a bar in the text`, "this row has %d cells, but the table has %d columns", len(cells), columns)
+		report := p.warn
+		if slices.ContainsFunc(cells[columns:], func(cell excerpt) bool { return len(cell.text) > 0 }) {
+			report = p.object // their text would be lost
+		}
+		report(cells[columns].offset(0), `write \| for a bar in the text`, "this row has %d cells, but the table has %d columns", len(cells), columns)
 	}
 	row := &TableRow{}
 	for i := range columns {

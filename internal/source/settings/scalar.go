@@ -2,9 +2,11 @@ package settings
 
 import (
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -32,6 +34,16 @@ func (v Value) Text() string {
 	}
 	return v.node.Value
 }
+
+// CutOff returns a comment after unquoted text that looks like more of the text, as in "Run #3" and "The # of cases".
+func (v Value) CutOff() string {
+	if v.node == nil || v.node.Style != 0 || v.node.LineComment == "" || !readsOn().MatchString(v.node.LineComment) {
+		return ""
+	}
+	return v.node.LineComment
+}
+
+var readsOn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(?:[^\s#]| \d| of )`) })
 
 func hasMangledTeX(text string) bool {
 	inMaths := false

@@ -1,6 +1,7 @@
 package bib
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -54,5 +55,74 @@ func TestCSLJSON(t *testing.T) {
 	entries, faults := Parse(t.Context(), nil, "refs.json", `[{"id": "a", "author": [{"family": "Doe"}], "issued": {"date-parts": [[2001, 5]]}}]`)
 	if list := List(entries); faults != nil || len(list) != 1 || list[0].Authors != "Doe" || list[0].Year != "2001" {
 		t.Errorf("got %v and %v", list, faults)
+	}
+}
+
+func references(t *testing.T, text string) []Reference {
+	entries, faults := Parse(t.Context(), nil, "refs.bib", text)
+	if faults != nil {
+		t.Fatalf("%s: %v", text, faults)
+	}
+	return List(entries)
+}
+
+func TestNamesakesAreToldApart(t *testing.T) {
+	for authors, want := range map[string]string{
+		"Ann Author; Ann Author; Bo Author":        "A. Author 2003a; A. Author 2003b; B. Author 2003",
+		"Amy Author; Ann Author":                   "Amy Author 2003; Ann Author 2003",
+		"A. Author; Ann B. Author":                 "Author 2003a; Author 2003b",
+		"A. Author; Ann B. Author; Bo Author":      "A. B. Author 2003a; A. B. Author 2003b; B. Author 2003",
+		"Al One and Cy Two; Al One and Di Two":     "One and C. Two 2003; One and D. Two 2003",
+		"Al One and others; Bo One and others":     "A. One et al. 2003; B. One et al. 2003",
+		"Ann Author; Bo Author and Cy Two; Di Two": "Author 2003; Author and Two 2003; Two 2003",
+		"鈴木 一; 鈴木 一郎":                              "鈴木一 2003; 鈴木一郎 2003",
+	} {
+		var text string
+		for i, author := range strings.Split(authors, "; ") {
+			text += fmt.Sprintf("@book{k%d, author = {%s}, title = {T%d}, year = 2003}\n", i, author, i)
+		}
+		var cited []string
+		for _, r := range references(t, text) {
+			cited = append(cited, r.Authors+" "+r.Year)
+		}
+		if got := strings.Join(cited, "; "); got != want {
+			t.Errorf("%s are cited as %s, want %s", authors, got, want)
+		}
+	}
+}
+
+func TestFieldsReadAsTheyWouldPrint(t *testing.T) {
+	for fields, want := range map[string]string{
+		`title = {A $\sqrt{n}$ rate}`:                           "A √n rate",
+		`title = {$\sqrt n$ or $\sqrt{\frac{n+1}{2}}$}`:         "√n or √((n+1)/2)",
+		`title = {$O(n \log n)$ in $\mathbb{R}^d$}`:             "O(n log n) in ℝ<sup>d</sup>",
+		`title = {\(\hat{\beta}\), \ensuremath{\alpha}, $L_1$}`: "β\u0302, α, L₁",
+		`title = {$\mathcal{H}_\infty$ and \mbox{so} on}`:       "H<sub>∞</sub> and so on",
+		`title = {\LaTeX\ vs.\ $2 \times 2$}`:                   "LaTeX vs. 2 × 2",
+		`title = {An \odd{n} one}`:                              `An \odd{n} one`,
+		`title = {{\noopsort{a}}Hy\-phen\/s}`:                   "“Hyphens.”",
+		`author = {{\relax Th}omas Mann}`:                       "Mann, Thomas.",
+		`author = {Mann, {\relax Th}omas}`:                      "Mann, Thomas.",
+		`doi = {10.1/a\_b{\_}c}`:                                `href="https://doi.org/10.1/a_b_c"`,
+		`doi = {doi:10.1/a<1>;2-\#}`:                            `href="https://doi.org/10.1/a%3C1%3E;2-%23"`,
+		`url = {https://a.example/a\_b?c=1\&d=\%20}`:            `href="https://a.example/a_b?c=1&amp;d=%20"`,
+		`eprint = {1706.03762}, archivePrefix = {arXiv}`:        `<a href="https://arxiv.org/abs/1706.03762">arXiv:1706.03762</a>`,
+		`eprint = {math/0211159v1}`:                             `href="https://arxiv.org/abs/math/0211159v1"`,
+		`eprint = {123}, eprinttype = {jstor}`:                  "jstor: 123.",
+		`title = {入門}, edition = {2}, publisher = {培風館}`:        "第2版，培風館．",
+		`title = {入門}, edition = {改訂版}`:                         "改訂版．",
+		`howpublished = {\url{https://a.example/b}}`:            "https://a.example/b",
+		`author = {A. B}, year = {in press}`:                    "in press",
+	} {
+		if got := references(t, "@misc{k, "+fields+"}")[0].Full; !strings.Contains(got, want) {
+			t.Errorf("%s gives %s, without %s", fields, got, want)
+		}
+	}
+}
+
+func TestUndefinedStringShowsAsTyped(t *testing.T) {
+	entries, faults := Parse(t.Context(), nil, "refs.bib", "@article{a, title = {T}, month = jan,\n journal = JASA, year = 2001}")
+	if got := List(entries)[0].Full; !strings.Contains(got, "<i>JASA</i>") || len(faults) != 1 || faults[0].Pos.Line != 2 {
+		t.Errorf("got %s and %v", got, faults)
 	}
 }

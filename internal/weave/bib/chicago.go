@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 )
 
 // A Reference is a work as a book cites it. Its fields but Key are HTML.
@@ -26,15 +27,21 @@ func List(works []Entry) []Reference {
 	works = slices.Clone(works)
 	order := map[string]string{}
 	alike := map[string]int{}
+	namesakes := map[string][]Entry{}
+	for _, e := range works {
+		namesakes[e.cited(nil)] = append(namesakes[e.cited(nil)], e)
+	}
+	cited := map[string]string{}
 	for _, e := range works {
 		order[e.Key] = e.sortKey()
-		alike[e.cited()+e.year()]++
+		cited[e.Key] = e.cited(namesakes[e.cited(nil)])
+		alike[cited[e.Key]+e.year()]++
 	}
 	slices.SortFunc(works, func(a, b Entry) int { return strings.Compare(order[a.Key], order[b.Key]) })
 	references := make([]Reference, len(works))
 	seen := map[string]int{}
 	for i, e := range works {
-		authors, year := e.cited(), e.year()
+		authors, year := cited[e.Key], e.year()
 		if citation := authors + year; alike[citation] > 1 {
 			if strings.HasSuffix(year, ".") {
 				year += "-"
@@ -54,11 +61,20 @@ func (e Entry) creators() []Name {
 	return e.Editors
 }
 
-func (e Entry) cited() string {
+// cited names a work's authors, apart from the other people who would be cited alike for the works of namesakes.
+func (e Entry) cited(namesakes []Entry) string {
 	if len(e.creators()) == 0 {
 		return wrap("<i>", Text(cmp.Or(string(e.Title), e.Key)).html(), "</i>")
 	}
-	return Text(listNames(e.creators(), 3, 1, func(_ int, n Name) string { return n.short() })).html()
+	return Text(listNames(e.creators(), 3, 1, func(i int, n Name) string {
+		var others []Name
+		for _, other := range namesakes {
+			if i < len(other.creators()) {
+				others = append(others, other.creators()[i])
+			}
+		}
+		return n.apartFrom(others)
+	})).html()
 }
 
 func (e Entry) year() string {
@@ -86,7 +102,7 @@ func (e Entry) sortKey() string {
 func (e Entry) full(year string) string {
 	names := Text(listNames(e.creators(), 10, 7, func(i int, n Name) string { return n.full(i == 0) })).html()
 	if eastAsian(string(e.Title)) {
-		return join(" ", names, "("+year+")", e.japanese(), e.link())
+		return join(" ", names, "("+year+")", e.japanese(), e.eprint(), e.link())
 	}
 	if len(e.Authors) == 0 && len(e.Editors) > 0 {
 		names += ", ed" + strings.Repeat("s", min(1, len(e.Editors)-1))
@@ -103,7 +119,7 @@ func (e Entry) full(year string) string {
 	for i, part := range parts {
 		parts[i] = sentence(part)
 	}
-	return join(" ", append(parts, e.link())...)
+	return join(" ", append(parts, e.eprint(), e.link())...)
 }
 
 func (e Entry) standsAlone() bool { return e.Type == "book" || e.Type == "software" }
@@ -130,7 +146,17 @@ func (e Entry) japanese() string {
 		title = wrap("『", e.Title.html(), "』")
 	}
 	volume := e.Volume.html() + wrap("(", cmp.Or(e.Issue, e.Number).html(), ")")
-	return title + wrap("『", e.Container.html(), "』") + wrap("", join("，", volume, e.pages(), e.Publisher.html(), e.Note.html()), "．")
+	edition := e.Edition.html()
+	if _, err := strconv.Atoi(width.Narrow.String(edition)); err == nil {
+		edition = "第" + edition + "版"
+	}
+	editors := ""
+	if len(e.Authors) > 0 {
+		editors = wrap("", Text(listNames(e.Editors, 10, 7, func(_ int, n Name) string { return n.full(false) })).html(), "編")
+	}
+	genre := cmp.Or(map[Text]string{"phdthesis": "博士論文", "mathesis": "修士論文"}[e.Genre], e.genre())
+	facts := join("，", edition, editors, genre, volume, e.pages(), e.Publisher.html(), e.Note.html())
+	return title + wrap("『", e.Container.html(), "』") + wrap("", facts, "．")
 }
 
 func (e Entry) genre() string {
@@ -152,13 +178,36 @@ func (e Entry) edition() string {
 	return strconv.Itoa(n) + suffix + " ed."
 }
 
+var arXivNumber = regexp.MustCompile(`^(?i:arXiv:)?(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?)$`)
+
+// eprint says where an archive has the work. Publishers also use the field for the address of a PDF, which link gives if there is no other.
+func (e Entry) eprint() string {
+	number := arXivNumber.FindStringSubmatch(string(e.Eprint))
+	switch {
+	case number != nil && (e.EprintType == "" || strings.EqualFold(string(e.EprintType), "arxiv")):
+		return `<a href="https://arxiv.org/abs/` + number[1] + `">arXiv:` + number[1] + "</a>."
+	case e.Eprint == "" || isAddress(string(e.Eprint)):
+		return ""
+	}
+	return sentence(join(": ", e.EprintType.html(), e.Eprint.html()))
+}
+
+func isAddress(text string) bool {
+	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
+}
+
+var doiPrefix = regexp.MustCompile(`^(?i:doi:?\s*|(?:dx\.)?doi\.org/)`)
+
 func (e Entry) link() string {
-	address := cmp.Or(string(e.DOI), string(e.URL))
+	address := cmp.Or(doiPrefix.ReplaceAllString(string(e.DOI), ""), string(e.URL))
+	if address == "" && isAddress(string(e.Eprint)) {
+		address = string(e.Eprint)
+	}
 	if strings.HasPrefix(address, "10.") {
-		address = "https://doi.org/" + address
+		address = "https://doi.org/" + strings.NewReplacer("#", "%23", "?", "%3F", "<", "%3C", ">", "%3E").Replace(address)
 	}
 	address = html.EscapeString(address)
-	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
+	if !isAddress(address) {
 		return sentence(address)
 	}
 	return `<a href="` + address + `">` + address + "</a>."

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // A Name is a person's, or in Family alone an organisation's.
@@ -18,6 +19,53 @@ type Name struct {
 }
 
 func (n Name) short() string { return join(" ", n.Dropping, n.Particle, cmp.Or(n.Family, n.Literal)) }
+
+// apartFrom is the shortest form that tells a person from others of the same family name: Author, A. Author or Ann Author.
+func (n Name) apartFrom(namesakes []Name) string {
+	// Of A. Author and Ann Author, the fuller name stands for both, unless there is an Amy Author too.
+	for _, fuller := range namesakes {
+		isRival := func(other Name) bool { return n.mayBe(other) && !fuller.mayBe(other) }
+		if len(fuller.Given) > len(n.Given) && n.mayBe(fuller) && !slices.ContainsFunc(namesakes, isRival) {
+			n = fuller
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(namesakes), n.mayBe)
+	switch {
+	case len(others) == 0:
+		return n.short()
+	case eastAsian(n.Family) || slices.ContainsFunc(others, func(other Name) bool { return other.initials() == n.initials() }):
+		return n.full(false)
+	}
+	return join(" ", n.initials(), n.short())
+}
+
+func (n Name) givenNames() []string {
+	return strings.FieldsFunc(n.Given, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
+}
+
+func (n Name) initials() string {
+	var initials []string
+	for _, name := range n.givenNames() {
+		initials = append(initials, string([]rune(name)[0])+".")
+	}
+	return strings.Join(initials, " ")
+}
+
+// mayBe reports whether two namesakes' given names agree as far as both go, as "A." and "Ann B." do.
+func (n Name) mayBe(other Name) bool {
+	ours, theirs := n.givenNames(), other.givenNames()
+	for i := range min(len(ours), len(theirs)) {
+		if !abbreviates(ours[i], theirs[i]) && !abbreviates(theirs[i], ours[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func abbreviates(short, name string) bool {
+	isInitial := utf8.RuneCountInString(short) == 1 && !eastAsian(short)
+	return strings.EqualFold(short, name) || isInitial && strings.HasPrefix(name, short)
+}
 
 func (n Name) full(inverted bool) string {
 	switch {

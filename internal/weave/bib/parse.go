@@ -43,6 +43,9 @@ type Entry struct {
 	Note      Text `json:"note"`
 	DOI       Text `json:"DOI"`
 	URL       Text `json:"URL"`
+	// Eprint names the work in an archive of the kind EprintType, such as arXiv.
+	Eprint     Text `json:"eprint"`
+	EprintType Text `json:"eprint-type"`
 }
 
 // Text is a field that CSL-JSON may write as a string, a number or a list. It may hold CSL's few tags, such as <i>.
@@ -90,14 +93,22 @@ func Parse(ctx context.Context, store *cache.Cache, name, text string) (entries 
 		store.Put(key, data)
 	}
 	var parsed struct {
-		Entries []Entry
-		Faults  []fault
+		Entries        []Entry
+		Faults         []fault
+		UndefinedNames []string
 	}
 	if err := json.Unmarshal(data, &parsed); err != nil {
 		return nil, diag.List{diag.Errorf(at, "cannot read the BibTeX: %v", err)}
 	}
 	for _, f := range parsed.Faults {
 		faults.Add(f.explain(name))
+	}
+	for _, undefined := range parsed.UndefinedNames {
+		if use := regexp.MustCompile(`[=#]\s*` + regexp.QuoteMeta(undefined) + `\s*[,#})]`).FindStringIndex(text); use != nil {
+			at.Line, at.Column = 1+strings.Count(text[:use[0]], "\n"), 1
+		}
+		faults.Add(diag.Warnf(at, "no @string above defines %s, so it shows as typed", undefined).
+			WithHint("define it in this file, or put the text in braces"))
 	}
 	return parsed.Entries, faults
 }
