@@ -144,7 +144,7 @@ func (b *Book) meta(c *Chapter, name, profile string) (any, bool) {
 		return v.Setting(), true
 	}
 	if keys[0] == "params" {
-		var value any = b.Program.Params
+		var value any = map[string]any(b.Program.Params)
 		found := true
 		for _, key := range keys[1:] {
 			entries, _ := value.(map[string]any)
