@@ -47,9 +47,6 @@ func (p *Plan) identify() {
 	for i, n := range p.nodes {
 		n.index = i
 	}
-	for c, id := range p.IDs() {
-		c.ID = id
-	}
 }
 
 func (n *node) firstID() string {

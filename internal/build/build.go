@@ -195,7 +195,7 @@ func (b *Build) Cells(ctx context.Context) []*result.Cell {
 
 // Pages renders the sources with the given results, which need not be the build's own.
 func (b *Build) Pages(ctx context.Context, results *result.Results) (map[string][]byte, diag.List) {
-	return b.pages.Render(ctx, results)
+	return b.pages.Render(ctx, results, b.plan.IDs())
 }
 
 // Render makes the output, and lists it in the ledger.

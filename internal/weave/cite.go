@@ -106,8 +106,8 @@ func richUntilEnd(markup string) (inlines []Inline, rest string) {
 		}
 		var content []Inline
 		content, markup = richUntilEnd(markup)
-		if strings.HasPrefix(tag, "a ") {
-			inlines = append(inlines, &Link{URL: Plain(content), Content: content})
+		if address, ok := strings.CutPrefix(tag, "a href="); ok {
+			inlines = append(inlines, &Link{URL: html.UnescapeString(strings.Trim(address, `"`)), Content: content})
 		} else if style, ok := richStyles[tag]; ok {
 			inlines = append(inlines, &Styled{Style: style, Content: content})
 		} else {

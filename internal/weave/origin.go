@@ -15,9 +15,14 @@ import (
 // MostListed is the length at which a writer cuts an origin's lists.
 const MostListed = 12
 
-// A trail knows where each result came from. Its maps are by the cell's id, and do not change once it is made.
+// IDs holds the id of each cell's entry in the results.
+type IDs = map[*cell.Cell]string
+
+// A trail knows where each result came from. It does not change once it is made.
 type trail struct {
 	results *result.Results
+	ids     IDs
+	// cells, origins and inputs are by id.
 	cells   map[string]*result.Cell
 	origins map[string]*Origin
 	inputs  map[string]*inputs
@@ -29,9 +34,10 @@ type trail struct {
 // inputs are what a cell reads, itself or through other cells. Each list is sorted.
 type inputs struct{ files, params, seeds []string }
 
-func newTrail(b *book.Book, results *result.Results) *trail {
+func newTrail(b *book.Book, results *result.Results, ids IDs) *trail {
 	t := &trail{
-		results: results, cells: map[string]*result.Cell{}, origins: map[string]*Origin{}, inputs: map[string]*inputs{},
+		results: results, ids: ids,
+		cells: map[string]*result.Cell{}, origins: map[string]*Origin{}, inputs: map[string]*inputs{},
 		byChapter: map[string][]*result.Cell{}, hashes: map[string]string{},
 	}
 	for _, r := range results.Cells {
@@ -60,7 +66,7 @@ func newTrail(b *book.Book, results *result.Results) *trail {
 }
 
 // resultOf is the one link from a cell of the book to its entry in the results. It returns nil if there is none.
-func (t *trail) resultOf(c *cell.Cell) *result.Cell { return t.cells[c.ID] }
+func (t *trail) resultOf(c *cell.Cell) *result.Cell { return t.cells[t.ids[c]] }
 
 func (t *trail) follow(r *result.Cell) *inputs {
 	if known := t.inputs[r.ID]; known != nil {

@@ -86,13 +86,13 @@ func (s *Sources) Check(ctx context.Context) diag.List {
 
 // Weave makes the tree, which is a pure function of the book and the results. It changes neither.
 // The tree is whole in spite of faults, so that a writer can add its own. It is nil only if the work was cut short.
-func (s *Sources) Weave(ctx context.Context, results *result.Results) (*Book, diag.List) {
+func (s *Sources) Weave(ctx context.Context, results *result.Results, ids IDs) (*Book, diag.List) {
 	b := s.book
 	woven := &Book{
 		About: b.About, Lang: b.Lang, Single: b.Single, OneFile: b.Single || results.SingleFile, Computed: len(results.Cells) > 0,
 		Chapters: make([]*Chapter, len(b.Chapters)), Works: s.bibliography.works, WorksPage: s.bibliography.page,
 	}
-	trail := newTrail(b, results)
+	trail := newTrail(b, results, ids)
 	faults := make([]diag.List, len(b.Chapters))
 	err := parallel.For(ctx, len(b.Chapters), func(i int) error {
 		woven.Chapters[i], faults[i] = s.weaveChapter(i, trail)

@@ -17,16 +17,16 @@ func weaveNote(t *testing.T, text string, outputs map[string][]result.Output) *C
 	works := `[{"id": "lee", "type": "book", "title": "On <i>R</i> & S", "author": [{"family": "Lee"}], "issued": {"date-parts": [[2001]]}}]`
 	files := booktest.Project(t, map[string]string{"a.md": "---\nbibliography: w.json\n---\n" + text, "w.json": works})
 	b, faults := book.Read(files, book.Options{Source: "a.md"})
-	results := &result.Results{}
+	results, ids := &result.Results{}, IDs{}
 	for _, c := range b.Program.Chapters[0].Cells {
-		c.ID = strings.TrimSpace(c.Code)
-		shown := outputs[c.ID]
-		r := &result.Cell{ID: c.ID, Kind: string(c.Kind), Label: c.Label, At: c.At, Outputs: shown, Verdict: result.Judge(shown, false)}
+		ids[c] = strings.TrimSpace(c.Code)
+		shown := outputs[ids[c]]
+		r := &result.Cell{ID: ids[c], Kind: string(c.Kind), Label: c.Label, At: c.At, Outputs: shown, Verdict: result.Judge(shown, false)}
 		results.Cells = append(results.Cells, r)
 	}
 	sources := NewSources(b, nil)
 	faults.Add(sources.Check(t.Context())...)
-	woven, more := sources.Weave(t.Context(), results)
+	woven, more := sources.Weave(t.Context(), results, ids)
 	if faults.Add(more...); len(faults) > 0 {
 		t.Fatal(faults)
 	}

@@ -57,12 +57,12 @@ func (j *Job) Check(ctx context.Context) diag.List {
 }
 
 // Render returns every file of the report but the ledger, or none after an error.
-func (j *Job) Render(ctx context.Context, results *result.Results) (map[string][]byte, diag.List) {
+func (j *Job) Render(ctx context.Context, results *result.Results, ids weave.IDs) (map[string][]byte, diag.List) {
 	fromSources := j.Check(ctx)
 	if fromSources.Failed() {
 		return nil, fromSources
 	}
-	woven, fromWeaving := j.sources.Weave(ctx, results)
+	woven, fromWeaving := j.sources.Weave(ctx, results, ids)
 	if woven == nil {
 		return nil, fromWeaving
 	}

@@ -56,10 +56,6 @@ type Cell struct {
 
 	// Text, Tol and SE are a typed number and its attributes, as the author wrote them.
 	Text, Tol, SE string
-
-	// ID names the cell's entry in the results. The engine sets it when it resolves the program.
-	// Inline cells with the same code and the same inputs share one.
-	ID string
 }
 
 // IsInline reports whether the cell stands within prose.

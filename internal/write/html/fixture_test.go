@@ -76,6 +76,7 @@ type fixture struct {
 	t       testing.TB
 	book    *book.Book
 	results *result.Results
+	ids     weave.IDs
 	files   *project.Files
 	store   *cache.Cache
 }
@@ -92,15 +93,15 @@ func open(t testing.TB, dir, source string, outputs shows) *fixture {
 		t.Fatal(faults)
 	}
 	results := &result.Results{Source: source, Seed: 7, Params: b.Program.Params, Inputs: []result.File{{Path: "data.csv", SHA256: strings.Repeat("ab", 32)}}}
-	seen := map[string]bool{}
+	ids, seen := weave.IDs{}, map[string]bool{}
 	for _, chapter := range b.Program.Chapters {
 		for _, c := range chapter.Cells {
 			name := c.Label
-			if c.ID = name; name == "" {
+			if ids[c] = name; name == "" {
 				name = strings.TrimSpace(c.Code)
-				c.ID = cache.NewKey(chapter.File, name).String()[:8]
+				ids[c] = cache.NewKey(chapter.File, name).String()[:8]
 			}
-			r := &result.Cell{ID: c.ID, Kind: string(c.Kind), Label: c.Label, At: c.At, Outputs: outputs[name], Refutes: c.Refutes}
+			r := &result.Cell{ID: ids[c], Kind: string(c.Kind), Label: c.Label, At: c.At, Outputs: outputs[name], Refutes: c.Refutes}
 			r.Verdict, r.Needs = result.Judge(r.Outputs, r.Refutes), result.Needs{Cells: []string{"data"}}
 			if c.Echo || c.Label == "" {
 				r.Code = c.Code
@@ -113,7 +114,7 @@ func open(t testing.TB, dir, source string, outputs shows) *fixture {
 			}
 		}
 	}
-	return &fixture{t: t, book: b, results: results, files: files}
+	return &fixture{t: t, book: b, results: results, ids: ids, files: files}
 }
 
 func sample(t testing.TB) *fixture { return open(t, "testdata/book", ".", course()) }
@@ -142,7 +143,7 @@ func note(t testing.TB, text string, outputs shows) string {
 func (f *fixture) job() *write.Job { return write.NewJob("html", weave.NewSources(f.book, f.store)) }
 
 func (f *fixture) try() (map[string][]byte, diag.List) {
-	return f.job().Render(f.t.Context(), f.results)
+	return f.job().Render(f.t.Context(), f.results, f.ids)
 }
 
 func (f *fixture) render() map[string]string {

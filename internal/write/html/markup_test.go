@@ -19,22 +19,22 @@ import (
 )
 
 // echo stands in for the engine. A value is its own code, and each line of a cell is one output.
-func echo(b *book.Book) *result.Results {
-	results := &result.Results{}
+func echo(b *book.Book) (*result.Results, weave.IDs) {
+	results, ids := &result.Results{}, weave.IDs{}
 	for _, chapter := range b.Program.Chapters {
 		for _, c := range chapter.Cells {
-			c.ID = fmt.Sprint("cell", len(results.Cells)+1)
+			ids[c] = fmt.Sprint("cell", len(results.Cells)+1)
 			if c.Kind == cell.Typed {
-				c.ID = c.Code // which then shows in its markup
+				ids[c] = c.Code // which then shows in its markup
 			}
-			r := &result.Cell{ID: c.ID, Kind: string(c.Kind), Label: c.Label, At: c.At, Verdict: result.Holds}
+			r := &result.Cell{ID: ids[c], Kind: string(c.Kind), Label: c.Label, At: c.At, Verdict: result.Holds}
 			for line := range strings.Lines(c.Code) {
 				r.Outputs = append(r.Outputs, echoLine(c.Kind, strings.TrimSpace(line)))
 			}
 			results.Cells = append(results.Cells, r)
 		}
 	}
-	return results
+	return results, ids
 }
 
 func echoLine(kind cell.Kind, line string) result.Output {
@@ -88,7 +88,8 @@ func abridged(markup string) string {
 func writeAll(b *book.Book, onePage bool) ([]html.Pieces, diag.List) {
 	sources := weave.NewSources(b, nil)
 	sources.Check(context.Background())
-	woven, faults := sources.Weave(context.Background(), echo(b))
+	results, ids := echo(b)
+	woven, faults := sources.Weave(context.Background(), results, ids)
 	if woven == nil {
 		return nil, faults
 	}
