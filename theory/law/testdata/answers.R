@@ -16,8 +16,10 @@ entry <- function(family, params) {
   tails <- c(1e-100, 1e-12, 1e-3, 0.2, 0.49)
   x <- unique(signif(c(f("q", tails), f("q", tails, lower.tail = FALSE)), 14))
   x <- x[is.finite(x) & is.finite(f("d", x)) & (x == 0 | abs(x) > 1e-290)]
-  sprintf('{"Family": "%s", "Params": [%s],\n "X": [%s],\n "PDF": [%s],\n "CDF": [%s],\n "Survival": [%s]}', family,
-    numbers(params), numbers(x), numbers(f("d", x)), numbers(f("p", x)), numbers(f("p", x, lower.tail = FALSE)))
+  sprintf(
+    '{"Family": "%s", "Params": [%s],\n "X": [%s],\n "PDF": [%s],\n "CDF": [%s],\n "Survival": [%s]}', family,
+    numbers(params), numbers(x), numbers(f("d", x)), numbers(f("p", x)), numbers(f("p", x, lower.tail = FALSE))
+  )
 }
 entries <- unlist(lapply(names(laws), function(family) lapply(laws[[family]], entry, family = family)))
 writeLines(c("[", paste(entries, collapse = ",\n"), "]"), "answers.json")

@@ -1,8 +1,11 @@
 # Writes answers.json, which holds each call below with R's result. Run it in this folder: Rscript answers.R
 cars <- read.csv("../../../chapters/data/mtcars.csv")
 marks <- read.csv("../../../chapters/data/marks.csv")
-mpg <- cars$mpg; wt <- cars$wt; cyl <- cars$cyl
-auto <- mpg[cars$am == 0]; manual <- mpg[cars$am == 1]
+mpg <- cars$mpg
+wt <- cars$wt
+cyl <- cars$cyl
+auto <- mpg[cars$am == 0]
+manual <- mpg[cars$am == 1]
 calls <- expression(
   c(mean(mpg), sd(mpg), quantile(mpg)),
   t.test(mpg, mu = 18),
@@ -39,6 +42,8 @@ numbers <- function(r) {
   estimate <- if (length(r$estimate) == 2) r$estimate[1] - r$estimate[2] else r$estimate
   c(estimate, r$conf.int, r$p.value, if (names(r$statistic) == "t") c(r$statistic, r$parameter))
 }
-entry <- function(call) sprintf('  "%s": [%s]', gsub('"', "'", deparse1(call)),
-  toString(sub("Inf", "1e308", sprintf("%.17g", numbers(suppressWarnings(eval(call)))))))
+entry <- function(call) {
+  figures <- sprintf("%.17g", numbers(suppressWarnings(eval(call))))
+  sprintf('  "%s": [%s]', gsub('"', "'", deparse1(call)), toString(sub("Inf", "1e308", figures)))
+}
 writeLines(c("{", paste(sapply(calls, entry), collapse = ",\n"), "}"), "answers.json")
