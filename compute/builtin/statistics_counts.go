@@ -70,7 +70,7 @@ func countColumns(r *Run, d *value.Frame, labels starlark.Value) (*value.Frame, 
 	var names []string
 	for j, column := range d.Columns {
 		texts, isText := column.(*value.Texts)
-		if _, isNumeric := column.(*value.Vector); !isNumeric && !(isText && texts.Flaw != nil) {
+		if _, isNumeric := column.(*value.Vector); !isNumeric && (!isText || texts.Flaw == nil) {
 			names = append(names, d.Names[j])
 		}
 	}
@@ -128,6 +128,10 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 	}
 	if len(years) > 0 && len(years) < table.Cols {
 		return doubt(years[0], "years")
+	}
+	if kinds := len(slices.Compact(slices.Sorted(slices.Values(table.Col(0))))); len(labels) == 0 && table.Rows > 2*kinds {
+		return value.Hinted(`chi2_test(d["a"], d["b"]) crosses two columns of categories, and labels=[] counts every column of numbers`,
+			"the column %q repeats a few values, so it may hold categories, not counts", counts.Names[0])
 	}
 	// Two columns are a table by themselves, unless they are the keys and counts that counts() gives.
 	if table.Cols == 2 && counts.Names[1] != "count" && counts.Names[1] != "n" {
