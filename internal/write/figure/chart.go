@@ -60,11 +60,11 @@ func hasCutValues(panel result.Panel) bool {
 	return slices.ContainsFunc(panel.Layers, func(l result.Layer) bool {
 		switch {
 		case l.Mark == result.HeatMap:
-			return slices.ContainsFunc(l.Z, newHeatScale(panel).cuts)
+			return slices.ContainsFunc(l.Z, newHeatScale(panel).isClamped)
 		case l.Mark == result.Bars && l.Horizontal:
-			return slices.ContainsFunc(l.Y, x.cuts)
+			return slices.ContainsFunc(l.Y, x.isClamped)
 		}
-		return l.Mark == result.Bars && slices.ContainsFunc(l.Y, y.cuts)
+		return l.Mark == result.Bars && slices.ContainsFunc(l.Y, y.isClamped)
 	})
 }
 

@@ -79,6 +79,11 @@ func (s scale) clamp(v float64) float64 {
 	return s.value(s.high + overshoot*s.span())
 }
 
+// isClamped reports whether v is what clamp gives for a value that is cut off.
+func (s scale) isClamped(v float64) bool {
+	return s.cuts(v) && math.Abs(s.at(v)-s.at(s.clamp(v))) < onEdge
+}
+
 func (s scale) clampAll(values result.Floats) result.Floats {
 	clamped := slices.Clone(values)
 	for i, v := range values {

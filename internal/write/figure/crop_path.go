@@ -135,3 +135,11 @@ func (s scale) stopsAt(v float64) bool {
 	at := s.at(v)
 	return len(s.Limits) > 0 && v != 0 && (at < onEdge || at > 1-onEdge)
 }
+
+// withoutCutEnds returns a cropped line with only its own points, and any other layer as it is.
+func withoutCutEnds(l result.Layer, x, y scale) result.Layer {
+	if l.Mark != result.Line {
+		return l
+	}
+	return keep(l, func(i int) bool { return !math.IsNaN(l.X[i]) && !x.stopsAt(l.X[i]) && !y.stopsAt(l.Y[i]) })
+}

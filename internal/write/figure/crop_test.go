@@ -124,3 +124,16 @@ func TestNoTooltipMisreportsACutBar(t *testing.T) {
 		}
 	}
 }
+
+func TestCroppedLayersStillShareAColour(t *testing.T) {
+	x, y := result.Floats{0, 1, 2, 3, 4}, result.Floats{1, 2, 50, 2, 1}
+	p := result.Panel{Y: result.Axis{Limits: result.Floats{0, 10}}, Layers: []result.Layer{
+		{Mark: result.Band, X: x, Low: result.Floats{0, 1, 40, 1, 0}, High: result.Floats{2, 3, 60, 3, 2}},
+		{Mark: result.Line, X: x, Y: y},
+		{Mark: result.Points, X: x, Y: y},
+		{Mark: result.Line, X: x, Y: x},
+	}}
+	if ids := identities(CropPanel(p)); ids[0] != ids[1] || ids[1] != ids[2] || ids[2] == ids[3] {
+		t.Errorf("the layers have the identities %v", ids)
+	}
+}

@@ -119,7 +119,7 @@ func dress(panels []result.Panel) [][]series {
 	colours, points := roll{}, roll{}
 	dressed := make([][]series, len(panels))
 	for i, panel := range panels {
-		for j, id := range identities(panel.Layers) {
+		for j, id := range identities(panel) {
 			s := series{Layer: panel.Layers[j], paint: ink.faded(0.6), glyph: glyphs[0], slots: 1}
 			if s.Mark != result.HeatMap && (s.Name != "" || !isRule(s.Layer)) {
 				s.paint = palette[colours.number(id)%len(palette)]
@@ -141,18 +141,19 @@ func dress(panels []result.Panel) [][]series {
 
 // identities lets an unnamed layer share the identity of a neighbour that it belongs with,
 // such as the line inside a band or the points on a line.
-func identities(layers []result.Layer) []identity {
+func identities(panel result.Panel) []identity {
+	layers := panel.Layers
 	ids := make([]identity, len(layers))
 	unnamed := 0
 	for i, l := range layers {
 		switch {
 		case l.Name != "":
 			ids[i].name = l.Name
-			if i > 0 && layers[i-1].Name == "" && layers[i-1].Mark == result.Band && belongTogether(layers[i-1], l) {
+			if i > 0 && layers[i-1].Name == "" && layers[i-1].Mark == result.Band && belongTogether(panel, layers[i-1], l) {
 				ids[i-1] = ids[i]
 			}
 		case isRule(l):
-		case i > 0 && belongTogether(layers[i-1], l):
+		case i > 0 && belongTogether(panel, layers[i-1], l):
 			ids[i] = ids[i-1]
 		default:
 			unnamed++
@@ -162,8 +163,25 @@ func identities(layers []result.Layer) []identity {
 	return ids
 }
 
-func belongTogether(a, b result.Layer) bool {
-	return a.Mark != b.Mark && slices.Equal(a.X, b.X) && (a.Mark == result.Band || b.Mark == result.Band || slices.Equal(a.Y, b.Y))
+func belongTogether(panel result.Panel, a, b result.Layer) bool {
+	if a.Mark == b.Mark {
+		return false
+	}
+	if len(panel.X.Limits)+len(panel.Y.Limits) > 0 { // each was cropped at places of its own
+		x, y := scales(panel)
+		if b.Mark == result.Band {
+			a, b = b, a
+		}
+		a, b = withoutCutEnds(a, x, y), withoutCutEnds(b, x, y)
+		if a.Mark == result.Band {
+			places := slices.Sorted(slices.Values(a.X))
+			return len(b.X) > 0 && !slices.ContainsFunc(b.X, func(v float64) bool {
+				_, found := slices.BinarySearch(places, v)
+				return !found
+			})
+		}
+	}
+	return slices.Equal(a.X, b.X) && (a.Mark == result.Band || b.Mark == result.Band || slices.Equal(a.Y, b.Y))
 }
 
 // dodge sets bars side by side, and likewise error bars on categories. Error bars on top of bars are in ink.
