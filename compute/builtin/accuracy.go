@@ -9,10 +9,8 @@ import (
 	"litreport/internal/result"
 )
 
-// Loosen says that this cell's numbers, and all that follow from them, may move by the given relative amount between processors.
-func (r *Run) Loosen(relative float64) {
-	r.Accuracy = r.Accuracy.Join(kernel.Accuracy{Relative: relative})
-}
+// Loosen says that this statement's numbers, and all that follow from them, may move by a relative amount between processors.
+func (r *Run) Loosen(relative float64) { r.Accuracy.Relative = max(r.Accuracy.Relative, relative) }
 
 // An outcome below cancelled times its operands may be nothing but their rounding error.
 const cancelled = 1e-11
@@ -46,24 +44,21 @@ func (r *Run) noteLooseProduct(product []float64) {
 	}
 }
 
-// Finish gives each output its tolerance, now that the whole cell has run.
-func (r *Run) Finish() {
-	for i := range r.Outputs {
-		o := &r.Outputs[i]
-		tolerance := result.Tolerance{
-			Relative: max(o.Tolerance.Relative, r.Accuracy.Relative, result.DefaultTolerance.Relative),
-			Absolute: o.Tolerance.Absolute,
-		}
-		if r.Accuracy.Noise > 0 && mayHold(*o, 0, r.Accuracy.Noise) {
-			tolerance.Absolute = max(tolerance.Absolute, r.Accuracy.Noise)
-		}
-		if doubt := r.Accuracy.Doubt; doubt > 0 && mayHold(*o, doubt, doubt/result.DefaultTolerance.Relative) {
-			tolerance.Absolute = max(tolerance.Absolute, doubt)
-		}
-		if o.Tolerance = tolerance; tolerance == result.DefaultTolerance {
-			o.Tolerance = result.Tolerance{}
-		}
+func toleranceOf(o result.Output, a kernel.Looseness) result.Tolerance {
+	tolerance := result.Tolerance{
+		Relative: max(o.Tolerance.Relative, a.Relative, result.DefaultTolerance.Relative),
+		Absolute: o.Tolerance.Absolute,
 	}
+	if a.Noise > 0 && mayHold(o, 0, a.Noise) {
+		tolerance.Absolute = max(tolerance.Absolute, a.Noise)
+	}
+	if a.Doubt > 0 && mayHold(o, a.Doubt, a.Doubt/result.DefaultTolerance.Relative) {
+		tolerance.Absolute = max(tolerance.Absolute, a.Doubt)
+	}
+	if tolerance == result.DefaultTolerance {
+		return result.Tolerance{}
+	}
+	return tolerance
 }
 
 // mayHold reports whether an output may have a number whose size is from least to most.

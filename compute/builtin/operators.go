@@ -60,6 +60,7 @@ func init() {
 	operator(lang.Overwrite, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Overwrite(x[0], x[1]) })
 	operator(lang.Thaw, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return value.Thawed(x[0]) })
 	operator(lang.Condition, func(_ *Run, x starlark.Tuple) (starlark.Value, error) { return x[0], condition(x[0]) })
+	operator(lang.Step, (*Run).beginStep)
 	operator(lang.Discard, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return starlark.None, r.KeepChecks(x[0]) })
 	operator(lang.Indexed, func(r *Run, x starlark.Tuple) (starlark.Value, error) { return r.texts.Indexed(x[0]), nil })
 	operator(lang.Sliced, func(r *Run, x starlark.Tuple) (starlark.Value, error) {

@@ -34,6 +34,7 @@ type Run struct {
 	inReplicate bool
 	generator   *rand.Rand
 	studies     int
+	step        step
 	texts       value.TextReader
 	// printed is the text of the latest output from print, with room for more.
 	printed strings.Builder

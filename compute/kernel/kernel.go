@@ -101,18 +101,3 @@ type UnseenCheck struct {
 	Output result.Output
 	Names  []string
 }
-
-// Accuracy says how far a cell's numbers may move between processors.
-type Accuracy struct {
-	// Relative is set by fits that cannot reach the default tolerance.
-	Relative float64
-	// Noise is the size below which a number may be nothing but the rounding error of a cancellation.
-	Noise float64
-	// Doubt is the rounding error of a small difference of large numbers, which keeps some digits but fewer than nine.
-	Doubt float64
-}
-
-// Join returns the looser of the two in each respect.
-func (a Accuracy) Join(b Accuracy) Accuracy {
-	return Accuracy{max(a.Relative, b.Relative), max(a.Noise, b.Noise), max(a.Doubt, b.Doubt)}
-}

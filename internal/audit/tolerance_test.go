@@ -46,3 +46,36 @@ func TestEditedProseKeepsTheToleranceOfOtherArithmetic(t *testing.T) {
 	old.Results.Engine.Float = "another"
 	expect(t, diffResults(old.Results, now.Results, math.Inf(1)), true, "1 within tolerance")
 }
+
+func TestALooseToleranceGoesOnlyToWhatIsComputedFromItsCause(t *testing.T) {
+	const start = "total = 2e12 + 0.5\ngap = total - total\nshare = 0.25\n"
+	for _, c := range []struct {
+		code, shown string
+		loose       bool
+	}{
+		{"", "gap", true},
+		{"", "share", false},
+		{"count = 0", "count", false},
+		{"p = normal().sf(12)", "p", false},
+		{"print(gap, share)", "share", false},
+		{"gap = 0.5", "gap", false},
+		{"if share > 1: gap = 0.5", "gap", true},
+		{"twice = 2 * abs(gap)", "twice", true},
+		{"xs = []\nxs.append(gap)", "xs[0]", true},
+		{"v = zeros(2)\nfor i in range(2): v[i] = gap", "v[1]", true},
+		{"def add(xs): xs.append(gap)\nxs = []\nadd(xs)", "xs[0]", true},
+		{"def f(): return late\nlate = gap\ny = f()", "y", true},
+		{`load("lib.star", renamed="tiny", "half")`, "renamed", true},
+		{`load("lib.star", renamed="tiny", "half")`, "half", false},
+		{"fit = arma(ar_model([0.5]).simulate(50), 1, 0)", "fit.sigma2", true},
+		{"fit = arma(ar_model([0.5]).simulate(50), 1, 0)", "share", false},
+	} {
+		text := "```{calc}\n" + start + c.code + "\n" + c.shown + "\n```\n\n`{calc} " + c.shown + "`\n"
+		b := buildProject(t, map[string]string{"index.md": text, "lib.star": "tiny = 0.1 + 0.2 - 0.3\nhalf = 1e-20\n"}, compute.Options{})
+		for _, cell := range b.Results.Cells[len(b.Results.Cells)-2:] { // the block and the inline value
+			if got := cell.Outputs[len(cell.Outputs)-1].Tolerance; (got != result.Tolerance{}) != c.loose {
+				t.Errorf("after %q, the %s %s has the tolerance %v", c.code, cell.Kind, c.shown, got)
+			}
+		}
+	}
+}

@@ -87,7 +87,10 @@ func Parse(code string, at diag.Pos) (*Unit, diag.List) {
 	}
 	u.Names = findNames(u)
 	u.IsExpression = keepLast(u.file) && len(u.file.Stmts) == 1
-	u.instrumented = sync.OnceFunc(func() { instrument(u.file) })
+	u.instrumented = sync.OnceFunc(func() {
+		u.file.Stmts = withSteps(u.file.Stmts)
+		instrument(u.file)
+	})
 	return u, nil
 }
 

@@ -55,7 +55,10 @@ func TestPrecedenceIsPythons(t *testing.T) {
 			return starlark.Float(f(float64(x[0].(starlark.Float)), float64(x[1].(starlark.Float)))), nil
 		})
 	}
-	names := starlark.StringDict{Power: binary(math.Pow), Product: binary(skew)}
+	ignore := starlark.NewBuiltin("", func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+		return starlark.None, nil
+	})
+	names := starlark.StringDict{Power: binary(math.Pow), Product: binary(skew), Step: ignore, Discard: ignore}
 	rapid.Check(t, func(t *rapid.T) {
 		e := generate(t, 4)
 		unit, problems := Parse(e.text, somewhere)
