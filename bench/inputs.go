@@ -15,6 +15,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
 	"litreport/theory/regress"
 )
@@ -74,8 +75,8 @@ func (b *bench) design() []regress.Column {
 	return columns
 }
 
-func (b *bench) readCSV(name string) *tabular.Table {
-	return must(tabular.ReadCSV(context.Background(), tabular.File{Name: name, Open: func(read func(io.Reader, int64) error) error {
+func (b *bench) readCSV(name string) *frame.Reading {
+	return must(tabular.ReadCSV(context.Background(), frame.File{Name: name, Open: func(read func(io.Reader, int64) error) error {
 		file := must(os.Open(b.input(name)))
 		defer file.Close()
 		return read(file, must(file.Stat()).Size())
@@ -84,7 +85,7 @@ func (b *bench) readCSV(name string) *tabular.Table {
 
 func (b *bench) columns(name string) (columns []regress.Column) {
 	for _, c := range b.readCSV(name).Columns {
-		columns = append(columns, regress.Column{Name: c.Name, Values: c.Numbers, Labels: c.Texts})
+		columns = append(columns, c.Column)
 	}
 	return columns
 }

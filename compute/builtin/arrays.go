@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/theory/column"
 )
 
 func init() {
@@ -56,7 +57,7 @@ func init() {
 				}
 				return m.Which()
 			}},
-		Func{"argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.", "argsort([3, 1, 2])", value.Order},
+		Func{"argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.", "argsort([3, 1, 2])", column.Order},
 		Func{"zip(*sequences)", "A list of tuples: the first elements of the sequences, then the second, and so on, up to the end of the shortest.",
 			`zip([1, 2], ["a", "b"])`, zip},
 		Func{"record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b", func(r *value.Record) *value.Record { return r }},

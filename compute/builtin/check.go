@@ -11,6 +11,7 @@ import (
 
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/theory/column"
 )
 
 func init() {
@@ -140,13 +141,13 @@ func holds(r *Run, condition starlark.Value, name string) (*result.Check, error)
 		return inconclusive(c, "there is nothing to compare"), nil
 	case !ok:
 		return nil, expect(false, condition, "True, False or a mask")
-	case slices.Contains(mask.Data, value.Unknown) || r.metNaN:
+	case slices.Contains(mask.Truths, column.Unknown) || r.metNaN:
 		return inconclusive(c, "a comparison met a missing value or NaN"), nil
 	}
 	which, _ := mask.Which()
 	c.N, c.Gap, c.Verdict = mask.Len(), result.Float(mask.Len()-len(which)), verdictOf(len(which) == mask.Len())
 	if c.Verdict == result.Fails && c.N > 1 {
-		c.Reason = fmt.Sprintf("false first at index %d", slices.Index(mask.Data, value.No))
+		c.Reason = fmt.Sprintf("false first at index %d", slices.Index(mask.Truths, column.No))
 	}
 	return c, nil
 }

@@ -45,13 +45,13 @@ func matches(published, computed starlark.Value, name string, p, stars starlark.
 		return inconclusive(c, "the published table has %d rows, and the computed one %d", want.Len(), got.Len()), nil
 	}
 	count := map[result.Verdict]int{}
-	for j, column := range want.Columns {
+	for j, column := range want.Values() {
 		texts, ok := column.(*value.Texts)
 		if !ok {
 			return nil, value.Hinted("read it with read_csv(path, text=True)", "the published column %q is not text, so its last digits are lost", want.Names[j])
 		}
 		counterpart, _ := got.Column(want.Names[j])
-		compared, err := matchColumn(want.Names[j], texts.Data, counterpart, marks)
+		compared, err := matchColumn(want.Names[j], texts.Strings(), counterpart, marks)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 )
 
 var converters = map[reflect.Type]func(*Run, starlark.Value) (reflect.Value, error){}
@@ -44,6 +45,14 @@ func init() {
 		}
 		sequence, ok := v.(starlark.Indexable)
 		return sequence, expect(ok, v, "a list or a vector")
+	})
+	acceptPlain(value.AsModel)
+	acceptPlain(func(v starlark.Value) (*frame.Frame, error) {
+		d, ok := v.(*value.Frame)
+		if !ok {
+			return nil, expect(false, v, "a frame")
+		}
+		return d.Frame, nil
 	})
 	acceptPlain(func(v starlark.Value) (float64, error) {
 		x, ok := value.Number(v)
@@ -157,7 +166,7 @@ func sliceFrom(run *Run, v starlark.Value, t reflect.Type) (reflect.Value, error
 }
 
 // toValue converts a Starlark value, nil, a number, a Boolean, a string, a []float64 (to a vector), a []bool (to a mask),
-// a gonum matrix or a declared type. Other slices of these become lists, and arrays become tuples.
+// a frame, a column, a gonum matrix or a declared type. Other slices of these become lists, and arrays become tuples.
 func toValue(data any) starlark.Value {
 	switch data := data.(type) {
 	case nil:
@@ -174,6 +183,10 @@ func toValue(data any) starlark.Value {
 		return value.NewVector(data)
 	case []bool:
 		return value.NewMask(len(data), func(i int) bool { return data[i] })
+	case frame.Column:
+		return value.Wrap(data)
+	case *frame.Frame:
+		return value.WrapFrame(data)
 	case mat.Matrix:
 		return value.MatrixOf(data)
 	}

@@ -12,6 +12,7 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/internal/source/project"
 )
 
 const (
@@ -35,8 +36,8 @@ func init() {
 			Do: func(r *Run, path, sep, encoding string, fill bool,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types textByName, text bool,
 				totals string, firstYear int, times string,
-			) (*value.Frame, error) {
-				return r.readTable(path, tabular.ReadCSV, tabular.Options{Sep: sep, Encoding: encoding, Fill: fill,
+			) (*frame.Frame, error) {
+				return read(r, path, tabular.ReadCSV, tabular.Options{Sep: sep, Encoding: encoding, Fill: fill,
 					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
 					Totals: totals, FirstYear: firstYear, Times: times})
 			},
@@ -49,8 +50,8 @@ func init() {
 			Do: func(r *Run, path, sheet string,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types textByName, text bool,
 				totals string, firstYear int, times, dayZero string,
-			) (*value.Frame, error) {
-				return r.readTable(path, tabular.ReadXLSX, tabular.Options{Sheet: sheet, DayZero: dayZero,
+			) (*frame.Frame, error) {
+				return read(r, path, tabular.ReadXLSX, tabular.Options{Sheet: sheet, DayZero: dayZero,
 					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
 					Totals: totals, FirstYear: firstYear, Times: times})
 			},
@@ -97,45 +98,28 @@ type (
 	missingCodes []string // given as texts or as numbers
 )
 
-type tableReader func(context.Context, tabular.File, tabular.Options) (*tabular.Table, error)
-
-func (r *Run) readTable(path string, read tableReader, options tabular.Options) (*value.Frame, error) {
-	var resolved string
-	file := tabular.File{Name: path, Open: func(use func(io.Reader, int64) error) error {
-		return r.ReadFile(path, func(name string, content io.Reader, size int64) error {
-			resolved = name
-			return use(content, size)
-		})
+// read hands a reader the file that the calling code names as path.
+func read[Options any](
+	r *Run, path string, reader func(context.Context, frame.File, Options) (*frame.Reading, error), options Options,
+) (*frame.Frame, error) {
+	resolved, _ := project.Resolve(r.place().File, path) // Open reports a bad path
+	file := frame.File{Name: path, Path: resolved, Open: func(use func(io.Reader, int64) error) error {
+		return r.ReadFile(path, func(_ string, content io.Reader, size int64) error { return use(content, size) })
 	}}
-	table, err := read(r.Context, file, options)
+	reading, err := reader(r.Context, file, options)
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range table.Warnings {
+	for _, warning := range reading.Warnings {
 		r.Warn("%s", strings.TrimSuffix(warning.Message+"; "+warning.Hint, "; "))
 	}
-	names, columns := make([]string, len(table.Columns)), make([]value.Column, len(table.Columns))
-	for j, c := range table.Columns {
-		origin := &value.Origin{File: table.Source.Place(0), Column: c.Name, Lines: table.Lines}
-		switch names[j] = c.Name; c.Kind {
-		case tabular.Texts:
-			columns[j] = &value.Texts{Data: c.Texts, Origin: origin, Flaw: c.Flaw}
-		case tabular.Dates:
-			columns[j] = &value.Dates{Seconds: c.Numbers, Origin: origin}
-		case tabular.Booleans:
-			columns[j] = value.MaskOf(c.Numbers, origin)
-		case tabular.Numbers:
-			columns[j] = value.WithOrigin(value.NewVector(c.Numbers), origin)
-		}
-	}
-	source := frame.MixText(frame.MixText(0, resolved), table.Source.Sheet)
-	return value.FrameOn(frame.NewRows(source, len(table.Lines)), names, columns)
+	return reading.Frame, nil
 }
 
-func newFrame(r *Run, source starlark.Value, named *value.Record) (*value.Frame, error) {
+func newFrame(r *Run, source starlark.Value, named *value.Record) (*frame.Frame, error) {
 	all := &value.Record{}
 	if f, ok := source.(*value.Frame); ok {
-		return derive(r, f, nil, named)
+		return derive(r, f.Frame, nil, named)
 	} else if given, ok := fields(source); ok {
 		all = given
 	} else if source != nil {
@@ -144,18 +128,19 @@ func newFrame(r *Run, source starlark.Value, named *value.Record) (*value.Frame,
 		if err != nil || !ok {
 			return nil, fmt.Errorf("got %s, want a dict of columns, or a list of dicts with the same keys and one type for each", source.Type())
 		}
-		return derive(r, f, nil, named)
+		return derive(r, f.Frame, nil, named)
 	}
 	names, values, n := slices.Concat(all.Names, named.Names), slices.Concat(all.Values, named.Values), 1
 	if i := slices.IndexFunc(values, func(v starlark.Value) bool { return !value.IsScalar(v) }); i >= 0 {
 		n = max(0, starlark.Len(values[i]))
 	}
-	columns := make([]value.Column, len(values))
+	columns := make([]frame.Column, len(values))
 	for j, v := range values {
-		var err error
-		if columns[j], err = value.Broadcast(v, n); err != nil {
-			return nil, value.InColumn(names[j], err)
+		c, err := value.Broadcast(v, n)
+		if err != nil {
+			return nil, frame.InColumn(names[j], err)
 		}
+		columns[j] = c.Named(names[j])
 	}
-	return value.NewFrame(names, columns)
+	return frame.New(columns)
 }

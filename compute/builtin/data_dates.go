@@ -13,6 +13,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
 )
 
@@ -127,17 +128,18 @@ func formatDate(x starlark.Value, pattern string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts := &value.Texts{Data: make([]string, len(dates.Data)), Origin: dates.Origin}
+	texts := make([]string, len(dates.Data))
 	for i, seconds := range dates.Data {
 		if math.IsNaN(seconds) {
 			continue
 		}
-		if texts.Data[i], err = strftime(value.Date(seconds).Time(), pattern); err != nil {
+		if texts[i], err = strftime(value.Date(seconds).Time(), pattern); err != nil {
 			return nil, err
 		}
 	}
+	written := value.Wrap(frame.Texts(texts).From(dates.Origin))
 	if len(dates.Shape) == 0 {
-		return texts.Index(0), nil
+		return written.Index(0), nil
 	}
-	return texts, nil
+	return written, nil
 }

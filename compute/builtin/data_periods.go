@@ -156,14 +156,15 @@ func dateRange(start, end value.Date, step string) (*value.Dates, error) {
 	if day := start.Time().Day(); s.day < 31 || start.Time().AddDate(0, 0, 1).Day() != 1 {
 		s.day = day
 	}
-	x, dates := float64(start), &value.Dates{}
+	var dates []float64
+	x := float64(start)
 	if s.weekdays {
 		x = s.after(x - 86400)
 	}
 	for ; x <= float64(end); x = s.after(x) {
-		dates.Seconds = append(dates.Seconds, x)
+		dates = append(dates, x)
 	}
-	return dates, nil
+	return value.NewDates(dates, nil), nil
 }
 
 func startOf(x starlark.Value, period string) (starlark.Value, error) {

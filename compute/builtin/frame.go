@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 )
 
 const cars = `read_csv("data/mtcars.csv")`
@@ -42,11 +43,11 @@ func init() {
 			Doc: "Puts beside each row of d the rows of `other` that agree with it in the columns `on`. A row of d without a partner is an error unless " +
 				"`how` is \"left\" (keep it), \"inner\" (drop it), \"right\" or \"outer\". So is a missing key, and, without `many=True`, one that repeats on both sides.",
 			Example: cars + `.join(frame({"am": [0, 1], "gearbox": ["automatic", "manual"]}), on="am")[:3]`,
-			Do: func(d, other *value.Frame, on []string, how string, many bool, suffix string) (*value.Frame, error) {
+			Do: func(d, other *frame.Frame, on []string, how string, many bool, suffix string) (*frame.Frame, error) {
 				if len(on) == 0 {
 					return nil, errors.New("on must name at least one column")
 				}
-				return d.Join(other, value.Join{On: on, How: how, Many: many, Suffix: suffix})
+				return d.Join(other, frame.Join{On: on, How: how, Many: many, Suffix: suffix})
 			},
 		},
 		Func{
@@ -63,7 +64,7 @@ func init() {
 			Do:        pivotLonger,
 		},
 		Func{"rename(d, names)", "Renames columns, by a dict from old names to new ones.", cars + `.rename({"wt": "weight"}).columns`, rename},
-		Func{"drop_columns(d, columns)", "The frame without some of its columns.", cars + `.drop_columns("model").columns`, (*value.Frame).Without},
+		Func{"drop_columns(d, columns)", "The frame without some of its columns.", cars + `.drop_columns("model").columns`, (*frame.Frame).Without},
 		Func{"head(d, n=5)", "The first n rows of a frame, or elements of a column. A negative n leaves out so many at the end.", cars + `.head(3)`,
 			func(d starlark.Sliceable, n int) starlark.Value { return d.Slice(0, rowsKept(d, n), 1) }},
 		Func{"tail(d, n=5)", "The last n rows of a frame, or elements of a column. A negative n leaves out so many at the start.", cars + `.tail(3)`,
@@ -81,16 +82,16 @@ func rowsKept(d starlark.Sliceable, n int) int {
 }
 
 // asFrame lets a function treat a single column as a frame, and give back what it was given.
-func asFrame(v starlark.Value) (d *value.Frame, back func(*value.Frame) starlark.Value, err error) {
+func asFrame(v starlark.Value) (d *frame.Frame, back func(*frame.Frame) starlark.Value, err error) {
 	if d, ok := v.(*value.Frame); ok {
-		return d, func(d *value.Frame) starlark.Value { return d }, nil
+		return d.Frame, func(d *frame.Frame) starlark.Value { return value.WrapFrame(d) }, nil
 	}
-	column, err := value.AsColumn(v)
+	c, err := value.AsModel(v)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err = value.FrameOn(value.RowsOf(column), []string{"value"}, []value.Column{column})
-	return d, func(d *value.Frame) starlark.Value { return d.At(0) }, err
+	d, err = frame.On(c.Origin.BelongsTo(), []frame.Column{c.Named("value")})
+	return d, func(d *frame.Frame) starlark.Value { return value.Wrap(d.At(0)) }, err
 }
 
 func isFrame(v starlark.Value) bool {
@@ -99,23 +100,24 @@ func isFrame(v starlark.Value) bool {
 }
 
 // orAll returns names, or all of the frame's if none were given.
-func orAll(names []string, d *value.Frame) []string {
+func orAll(names []string, d *frame.Frame) []string {
 	if names == nil {
 		return d.Names
 	}
 	return names
 }
 
-func filterRows(r *Run, d *value.Frame, condition starlark.Value) (_ *value.Frame, err error) {
+func filterRows(r *Run, d *frame.Frame, condition starlark.Value) (_ *frame.Frame, err error) {
 	if fn, ok := condition.(starlark.Callable); ok {
 		if condition, err = r.Call(fn, d); err != nil {
 			return nil, err
 		}
 	}
-	if _, ok := value.AsMask(condition); !ok {
+	mask, ok := value.AsMask(condition)
+	if !ok {
 		return nil, expect(false, condition, "a mask as the condition")
 	}
-	return d.Filter(condition)
+	return d.Filter(mask.Column)
 }
 
 func sortRows(r *Run, x starlark.Value, by []string, descending starlark.Value) (starlark.Value, error) {
@@ -140,7 +142,7 @@ func sortRows(r *Run, x starlark.Value, by []string, descending starlark.Value) 
 	return back(d), nil
 }
 
-func pivotWider(d *value.Frame, names, values string, by []string, fill starlark.Value) (*value.Frame, error) {
+func pivotWider(d *frame.Frame, names, values string, by []string, fill starlark.Value) (*frame.Frame, error) {
 	others, err := d.Without([]string{names, values})
 	if err != nil {
 		return nil, err
@@ -148,10 +150,14 @@ func pivotWider(d *value.Frame, names, values string, by []string, fill starlark
 	if fill == nil {
 		fill = starlark.None
 	}
-	return d.Wider(orAll(by, others), names, values, fill)
+	filler, err := value.Broadcast(fill, 1)
+	if err != nil {
+		return nil, frame.InColumn(values, err)
+	}
+	return d.Wider(orAll(by, others), names, values, filler)
 }
 
-func pivotLonger(d *value.Frame, columns, by []string, names, values string) (*value.Frame, error) {
+func pivotLonger(d *frame.Frame, columns, by []string, names, values string) (*frame.Frame, error) {
 	others, err := d.Without(by)
 	if columns = orAll(columns, d); err == nil && by != nil {
 		if len(columns) == len(d.Names) {
@@ -165,20 +171,20 @@ func pivotLonger(d *value.Frame, columns, by []string, names, values string) (*v
 	return d.Longer(columns, names, values)
 }
 
-func rename(d *value.Frame, renamed textByName) (*value.Frame, error) {
+func rename(d *frame.Frame, renamed textByName) (*frame.Frame, error) {
 	if _, err := d.Choose(slices.Sorted(maps.Keys(renamed))); err != nil {
 		return nil, err
 	}
-	names := slices.Clone(d.Names)
-	for j, name := range names {
-		names[j] = cmp.Or(renamed[name], name)
+	columns := make([]frame.Column, len(d.Columns))
+	for j, c := range d.Columns {
+		columns[j] = c.Named(cmp.Or(renamed[c.Name], c.Name))
 	}
-	return value.FrameOn(d.Rows, names, d.Columns)
+	return frame.On(d.Rows, columns)
 }
 
 func stack(parts []starlark.Value) (starlark.Value, error) {
-	frames := make([]*value.Frame, len(parts))
-	back := func(d *value.Frame) starlark.Value { return d }
+	frames := make([]*frame.Frame, len(parts))
+	back := func(d *frame.Frame) starlark.Value { return value.WrapFrame(d) }
 	for i, part := range parts {
 		if value.IsScalar(part) {
 			part = starlark.Tuple{part}
@@ -188,7 +194,7 @@ func stack(parts []starlark.Value) (starlark.Value, error) {
 			return nil, err
 		}
 	}
-	d, err := value.Stack(frames)
+	d, err := frame.Stack(frames)
 	if err != nil {
 		return nil, err
 	}
@@ -203,15 +209,8 @@ func uniqueRows(x starlark.Value) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	groups, err := d.Group()
-	if err != nil {
+	if d, err = d.Unique(); err != nil {
 		return nil, err
 	}
-	firsts := slices.Sorted(slices.Values(groups.Firsts()))
-	if d.Rows == nil {
-		return back(d.Take(firsts)), nil
-	}
-	// The distinct rows are still rows of d, and also stand for groups.
-	keys := d.Keys(firsts)
-	return back(keys.On(d.Rows.Take(firsts).Merge(keys.Rows))), nil
+	return back(d), nil
 }

@@ -9,7 +9,9 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/theory/column"
 )
 
 func init() {
@@ -36,76 +38,71 @@ func init() {
 	)
 }
 
-func lag(x value.Column, k int) value.Column {
+func lag(x frame.Column, k int) frame.Column {
 	rows := make([]int, x.Len())
 	for i := range rows {
 		if rows[i] = i - k; rows[i] >= len(rows) {
 			rows[i] = -1
 		}
 	}
-	return value.Gather(x, rows)
+	return x.Gather(rows)
 }
 
-func difference(r *Run, x value.Column, k int, pad bool) (value.Column, error) {
+func difference(r *Run, x frame.Column, k int, pad bool) (frame.Column, error) {
 	if k < 1 {
-		return nil, fmt.Errorf("k must be at least 1, not %d", k)
+		return x, fmt.Errorf("k must be at least 1, not %d", k)
 	}
 	n := max(0, x.Len()-k)
-	change, err := r.subtract(x.Take(value.Span(x.Len()-n, x.Len(), 1)), x.Take(value.Span(0, n, 1)))
+	later, earlier := x.Take(value.Span(x.Len()-n, x.Len(), 1)), x.Take(value.Span(0, n, 1))
+	subtracted, err := r.subtract(value.Wrap(later), value.Wrap(earlier))
 	if err != nil {
-		return nil, err
+		return x, err
 	}
+	change := subtracted.(value.Column).Model()
 	if pad {
-		return value.Gather(change.(value.Column), value.Span(n-x.Len(), n, 1)), nil
+		return change.Gather(value.Span(n-x.Len(), n, 1)), nil
 	}
-	return value.OnRows(change.(value.Column), value.RowsOf(x).Shift(x.Len()-n, x.Len(), 1)), nil
+	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
-func where(condition, yes, no starlark.Value) (value.Column, error) {
+func where(condition, yes, no starlark.Value) (frame.Column, error) {
 	mask, ok := value.AsMask(condition)
 	if !ok {
-		return nil, expect(false, condition, "a mask as the condition")
+		return frame.Column{}, expect(false, condition, "a mask as the condition")
 	}
 	n := mask.Len()
 	first, err := value.Broadcast(yes, n)
 	if err != nil {
-		return nil, err
+		return frame.Column{}, err
 	}
 	second, err := value.Broadcast(no, n)
 	if err != nil {
-		return nil, err
+		return frame.Column{}, err
 	}
-	both, err := value.Concat(second, first)
+	both, err := frame.Concat(second, first)
 	if err != nil {
-		return nil, err
+		return frame.Column{}, err
 	}
 	rows := make([]int, n)
-	for i, truth := range mask.Data {
-		rows[i] = [...]int{value.No: i, value.Yes: n + i, value.Unknown: -1}[truth]
+	for i, truth := range mask.Truths {
+		rows[i] = [...]int{column.No: i, column.Yes: n + i, column.Unknown: -1}[truth]
 	}
-	return value.Gather(both, rows), nil
+	return both.Gather(rows), nil
 }
 
-func isIn(x, values value.Column) (*value.Mask, error) {
-	both, err := value.Concat(x, values)
-	if err != nil {
+func isIn(x, values frame.Column) (*value.Mask, error) {
+	both, err := frame.Concat(x, values)
+	if err = both.Refuse(err); err != nil {
 		return nil, err
 	}
-	codes, count, err := value.Codes(both)
-	if err != nil {
-		return nil, err
+	ranks, count := both.Ranks()
+	found := make([]column.Truth, count)
+	for _, rank := range ranks[x.Len():] {
+		if rank >= 0 {
+			found[rank] = column.Yes
+		}
 	}
-	// Place 0 is for a missing value, whose membership is unknown.
-	truths := make([]value.Truth, count+1)
-	for _, code := range codes[x.Len():] {
-		truths[code+1] = value.Yes
-	}
-	truths[0] = value.Unknown
-	mask := &value.Mask{Data: make([]value.Truth, x.Len()), Origin: value.OriginOf(x)}
-	for i := range mask.Data {
-		mask.Data[i] = truths[codes[i]+1]
-	}
-	return mask, nil
+	return value.MaskOf(column.Pick(found, ranks[:x.Len()], column.Unknown), x.Origin), nil
 }
 
 func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
@@ -113,9 +110,9 @@ func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
 	if len(edges) < 2 || !slices.IsSorted(edges) || math.IsNaN(edges[0]) || len(slices.Compact(slices.Clone(edges))) < len(edges) {
 		return nil, errors.New("there must be at least two breaks, in rising order")
 	}
-	var names value.Column = value.NewVector(edges)
+	names := frame.Numbers(edges)
 	if labels != nil {
-		if names = (&value.Texts{Data: labels}); len(labels) != len(edges)-1 {
+		if names = frame.Texts(labels); len(labels) != len(edges)-1 {
 			return nil, fmt.Errorf("%d breaks need %d labels, not %d", len(edges), len(edges)-1, len(labels))
 		}
 	}
@@ -129,7 +126,7 @@ func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
 			classes[i] = above
 		}
 	}
-	return value.WithOrigin(value.Gather(names, classes), x.Origin), nil
+	return value.Wrap(names.Take(classes).From(x.Origin)), nil
 }
 
 // parseTexts reads a text, or each of a column of texts, as a number. A missing text stays missing.
@@ -138,13 +135,13 @@ func parseTexts(x starlark.Value, want, hint string, parse func(string) (float64
 	if value.IsScalar(x) {
 		x, shape = starlark.Tuple{x}, nil
 	}
-	column, _ := value.AsColumn(x)
-	texts, ok := column.(*value.Texts)
+	c, _ := value.AsColumn(x)
+	texts, ok := c.(*value.Texts)
 	if !ok {
 		return value.Array{}, errors.New("x must be a text or a column of texts")
 	}
 	parsed := value.Array{Data: make([]float64, texts.Len()), Shape: shape, Origin: texts.Origin}
-	for i, text := range texts.Data {
+	for i, text := range texts.Strings() {
 		if parsed.Data[i], ok = parse(text); text == "" {
 			parsed.Data[i] = math.NaN()
 		} else if !ok {
@@ -165,12 +162,4 @@ func toNumber(x starlark.Value, decimal string) (starlark.Value, error) {
 	return parsed.With(parsed.Data), nil
 }
 
-func toText(x value.Column) *value.Texts {
-	texts := &value.Texts{Data: make([]string, x.Len()), Origin: value.OriginOf(x)}
-	for i, missing := range value.Missing(x).Data {
-		if missing == value.No {
-			texts.Data[i] = value.Label(x, i)
-		}
-	}
-	return texts
-}
+func toText(x frame.Column) frame.Column { return frame.Texts(x.Labels()).From(x.Origin) }

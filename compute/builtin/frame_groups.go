@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 )
 
 func init() {
@@ -40,9 +41,9 @@ func init() {
 }
 
 // perGroup evaluates a column's definition on each group of rows.
-func (r *Run) perGroup(d *value.Frame, rows [][]int, definition starlark.Value) ([]starlark.Value, error) {
+func (r *Run) perGroup(d *frame.Frame, rows [][]int, definition starlark.Value) ([]starlark.Value, error) {
 	fn, ok := definition.(starlark.Callable)
-	part := func(rows []int) starlark.Value {
+	part := func(rows []int) any {
 		if len(rows) == d.Len() {
 			return d
 		}
@@ -54,7 +55,7 @@ func (r *Run) perGroup(d *value.Frame, rows [][]int, definition starlark.Value) 
 		if fn, ok = pair[1].(starlark.Callable); ok && err != nil {
 			return nil, err
 		}
-		part = func(rows []int) starlark.Value { return column.Take(rows) }
+		part = func(rows []int) any { return column.Take(rows) }
 	}
 	if !ok {
 		return nil, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`, "got %s, want a function, or a column's name and a function", definition.Type())
@@ -81,9 +82,9 @@ func isFunctional(definition starlark.Value) bool {
 }
 
 // partition groups the rows by some columns. With none, all rows are one group, even if there are no rows.
-func partition(d *value.Frame, by []string) ([][]int, *value.Frame, error) {
+func partition(d *frame.Frame, by []string) ([][]int, *frame.Frame, error) {
 	if len(by) == 0 {
-		return [][]int{value.Span(0, d.Len(), 1)}, &value.Frame{}, nil
+		return [][]int{value.Span(0, d.Len(), 1)}, &frame.Frame{}, nil
 	}
 	groups, keys, err := d.GroupBy(by)
 	if err != nil {
@@ -92,7 +93,7 @@ func partition(d *value.Frame, by []string) ([][]int, *value.Frame, error) {
 	return groups.Rows, keys.Keys(groups.Firsts()), nil
 }
 
-func derive(r *Run, d *value.Frame, by []string, definitions *value.Record) (*value.Frame, error) {
+func derive(r *Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
 	if len(by) > 0 && len(definitions.Values) > 0 && !slices.ContainsFunc(definitions.Values, isFunctional) {
 		return nil, value.Hinted(`write a function of the group, as in share=lambda g: g["x"] / sum(g["x"])`,
 			"by has no effect on values that were computed before the call")
@@ -102,29 +103,40 @@ func derive(r *Run, d *value.Frame, by []string, definitions *value.Record) (*va
 		return nil, err
 	}
 	// Columns are added together, up to the next function that must see them.
-	var names []string
-	var columns []value.Column
+	var columns []frame.Column
 	for j, name := range definitions.Names {
 		parts, results := [][]int{value.Span(0, d.Len(), 1)}, definitions.Values[j:j+1]
 		if isFunctional(results[0]) {
-			if d, err = d.With(names, columns); err != nil {
+			if d, err = d.With(columns); err != nil {
 				return nil, err
 			}
-			parts, names, columns = groups, nil, nil
+			parts, columns = groups, nil
 			if results, err = r.perGroup(d, groups, results[0]); err != nil {
 				return nil, err
 			}
 		}
-		column, err := d.Scatter(results, parts)
+		column, err := scatter(d, results, parts)
 		if err != nil {
-			return nil, value.InColumn(name, err)
+			return nil, frame.InColumn(name, err)
 		}
-		names, columns = append(names, name), append(columns, column)
+		columns = append(columns, column.Named(name))
 	}
-	return d.With(names, columns)
+	return d.With(columns)
 }
 
-func summariseGroups(r *Run, d *value.Frame, by []string, definitions *value.Record) (*value.Frame, error) {
+// scatter builds a column for d that has values[g], a column or a single value, at rows[g].
+func scatter(d *frame.Frame, values []starlark.Value, rows [][]int) (frame.Column, error) {
+	parts := make([]frame.Column, len(values))
+	for g, v := range values {
+		var err error
+		if parts[g], err = value.Broadcast(v, len(rows[g])); err != nil {
+			return frame.Column{}, err
+		}
+	}
+	return d.Scatter(parts, rows)
+}
+
+func summariseGroups(r *Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
 	rows, keys, err := partition(d, by)
 	if err != nil {
 		return nil, err
@@ -138,38 +150,38 @@ func summariseGroups(r *Run, d *value.Frame, by []string, definitions *value.Rec
 		if i := slices.IndexFunc(results, func(v starlark.Value) bool { return !value.IsScalar(v) }); i >= 0 {
 			return nil, value.Hinted("derive(d, by=…) makes a value for each row", "column %q: got a %s, want one value for each group", name, results[i].Type())
 		}
-		column, err := value.AsColumn(starlark.Tuple(results))
+		column, err := value.AsModel(starlark.Tuple(results))
 		if err != nil {
-			return nil, value.InColumn(name, err)
+			return nil, frame.InColumn(name, err)
 		}
-		columns = append(columns, column)
+		columns = append(columns, column.Named(name))
 	}
 	if len(by) == 0 {
-		return value.NewFrame(definitions.Names, columns)
+		return frame.New(columns)
 	}
-	return value.FrameOn(keys.Rows, slices.Concat(keys.Names, definitions.Names), columns)
+	return frame.On(keys.Rows, columns)
 }
 
-func framesByKey(d *value.Frame, by []string) (*starlark.Dict, error) {
+func framesByKey(d *frame.Frame, by []string) (*starlark.Dict, error) {
 	rows, keys, err := partition(d, by)
 	if err != nil {
 		return nil, err
 	}
 	dict := starlark.NewDict(len(rows))
 	for g := range rows {
-		parts := starlark.Tuple(keys.Index(g).(*value.Record).Values)
+		parts := starlark.Tuple(value.WrapFrame(keys).Index(g).(*value.Record).Values)
 		var key starlark.Value = parts
 		if len(parts) == 1 {
 			key = parts[0]
 		}
-		if err := dict.SetKey(key, d.Take(rows[g])); err != nil {
+		if err := dict.SetKey(key, value.WrapFrame(d.Take(rows[g]))); err != nil {
 			return nil, err
 		}
 	}
 	return dict, nil
 }
 
-func countRows(x starlark.Value, by []string) (*value.Frame, error) {
+func countRows(x starlark.Value, by []string) (*frame.Frame, error) {
 	d, _, err := asFrame(x)
 	if err == nil {
 		d, err = d.Choose(orAll(by, d))
@@ -186,5 +198,5 @@ func countRows(x starlark.Value, by []string) (*value.Frame, error) {
 		sizes[g] = float64(len(rows))
 	}
 	keys := d.Keys(groups.Firsts())
-	return value.FrameOn(keys.Rows, append(slices.Clip(keys.Names), "count"), append(keys.Columns, value.NewVector(sizes)))
+	return frame.On(keys.Rows, append(keys.Columns, frame.Numbers(sizes).Named("count")))
 }

@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 )
 
 func init() {
@@ -26,20 +27,20 @@ func init() {
 	)
 }
 
-func missingRows(d *value.Frame) *value.Mask {
-	rows := value.NewMask(d.Len(), func(int) bool { return false })
-	for _, column := range d.Columns {
-		for i, truth := range value.Missing(column).Data {
-			rows.Data[i] = max(rows.Data[i], truth)
+func missingRows(d *frame.Frame) []bool {
+	missing := make([]bool, d.Len())
+	for _, c := range d.Columns {
+		for i := range missing {
+			missing[i] = missing[i] || c.IsMissing(i)
 		}
 	}
-	return rows
+	return missing
 }
 
-func isMissing(x starlark.Value) (starlark.Value, error) {
+func isMissing(x starlark.Value) (any, error) {
 	if value.IsScalar(x) {
 		one, _ := value.Broadcast(x, 1)
-		return value.Missing(one).Index(0), nil
+		return one.IsMissing(0), nil
 	}
 	d, _, err := asFrame(x)
 	if err != nil {
@@ -57,8 +58,8 @@ func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	missing := missingRows(checked).Data
-	return back(d.Take(slices.DeleteFunc(value.Span(0, d.Len(), 1), func(i int) bool { return len(missing) > 0 && missing[i] == value.Yes }))), nil
+	missing := missingRows(checked)
+	return back(d.Take(slices.DeleteFunc(value.Span(0, d.Len(), 1), func(i int) bool { return len(missing) > 0 && missing[i] }))), nil
 }
 
 func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
@@ -79,7 +80,7 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 	} else if !ok {
 		return nil, value.Hinted(`write fill_missing(d, {"sales": 0}) or fill_missing(d, method={"sales": "previous"})`, "say which columns of the frame to fill")
 	}
-	filled := make([]value.Column, len(byColumn.Names))
+	filled := make([]frame.Column, len(byColumn.Names))
 	for j, name := range byColumn.Names {
 		column, err := d.Column(name)
 		if err == nil {
@@ -88,25 +89,25 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 		if err != nil {
 			return nil, err
 		}
+		filled[j].Name = name
 	}
-	if d, err = d.With(byColumn.Names, filled); err != nil {
+	if d, err = d.With(filled); err != nil {
 		return nil, err
 	}
 	return back(d), nil
 }
 
-func fillWith(x value.Column, filler starlark.Value) (value.Column, error) {
-	return where(value.Missing(x), filler, x)
+func fillWith(x frame.Column, filler starlark.Value) (frame.Column, error) {
+	return where(value.NewMask(x.Len(), x.IsMissing), filler, value.Wrap(x))
 }
 
-func fillBy(x value.Column, method starlark.Value) (value.Column, error) {
-	missing := value.Missing(x).Data
+func fillBy(x frame.Column, method starlark.Value) (frame.Column, error) {
 	previous, next := value.Span(0, x.Len(), 1), value.Span(0, x.Len(), 1)
 	for i, j := 1, x.Len()-2; j >= 0; i, j = i+1, j-1 {
-		if missing[i] == value.Yes && missing[previous[i-1]] == value.No {
+		if x.IsMissing(i) && !x.IsMissing(previous[i-1]) {
 			previous[i] = previous[i-1]
 		}
-		if missing[j] == value.Yes && missing[next[j+1]] == value.No {
+		if x.IsMissing(j) && !x.IsMissing(next[j+1]) {
 			next[j] = next[j+1]
 		}
 	}
@@ -116,9 +117,9 @@ func fillBy(x value.Column, method starlark.Value) (value.Column, error) {
 	case starlark.String("next"):
 		return x.Take(next), nil
 	case starlark.String("linear"):
-		vector, err := value.AsVector(x)
+		vector, err := value.AsVector(value.Wrap(x))
 		if err != nil {
-			return nil, err
+			return x, err
 		}
 		data := slices.Clone(vector.Data())
 		for i := range data {
@@ -126,7 +127,7 @@ func fillBy(x value.Column, method starlark.Value) (value.Column, error) {
 				data[i] = data[a] + (data[b]-data[a])*float64(i-a)/float64(b-a)
 			}
 		}
-		return value.WithOrigin(value.NewVector(data), vector.Origin), nil
+		return frame.Numbers(data).From(x.Origin), nil
 	}
-	return nil, fmt.Errorf(`the method must be "previous", "next" or "linear", not %s`, method)
+	return x, fmt.Errorf(`the method must be "previous", "next" or "linear", not %s`, method)
 }

@@ -45,12 +45,12 @@ func (a *adapter) pairedRows(given []starlark.Value) (rows *frame.Rows, err erro
 		arguments = inner
 	}
 	for _, v := range arguments {
-		if rows, err = value.Pair(rows, value.RowsOf(v)); err != nil {
+		if rows, err = frame.Pair(rows, value.RowsOf(v)); err != nil {
 			return nil, err
 		}
 	}
 	for _, v := range inner {
-		if _, err := value.Pair(rows, value.RowsOf(v)); err != nil {
+		if _, err := frame.Pair(rows, value.RowsOf(v)); err != nil {
 			return nil, err
 		}
 	}
@@ -85,9 +85,9 @@ func onRows(v starlark.Value, rows *frame.Rows) starlark.Value {
 	}
 	switch v := v.(type) {
 	case *value.Frame:
-		return v.On(rows)
+		return value.WrapFrame(v.On(rows))
 	case value.Column:
-		return value.OnRows(v, rows)
+		return value.Wrap(v.Model().On(rows))
 	}
 	return v
 }

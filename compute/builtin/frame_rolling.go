@@ -5,17 +5,18 @@ import (
 	"math"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 )
 
-func rollingMean(x *value.Vector, window int) (value.Column, error) {
+func rollingMean(x *value.Vector, window int) (frame.Column, error) {
 	if window < 1 {
-		return nil, fmt.Errorf("the window must be at least 1, not %d", window)
+		return frame.Column{}, fmt.Errorf("the window must be at least 1, not %d", window)
 	}
 	means := windowSums(x.Data(), window)
 	for i := range means {
 		means[i] /= float64(window)
 	}
-	return value.Gather(value.NewVector(means), value.Span(len(means)-x.Len(), len(means), 1)), nil
+	return frame.Numbers(means).Gather(value.Span(len(means)-x.Len(), len(means), 1)), nil
 }
 
 // windowSums returns the sum of each run of so many elements. Cut into blocks of that width, a run is the tail of one block and

@@ -38,7 +38,7 @@ func appendJSON(data []byte, v starlark.Value, depth int) ([]byte, error) {
 		}
 		plain = v.Data
 	case *value.Frame:
-		return appendElements(data, "{}", v.Names, v.Columns, depth)
+		return appendElements(data, "{}", v.Names, v.Values(), depth)
 	case *value.Record:
 		return appendElements(data, "{}", v.Names, v.Values, depth)
 	case *starlark.Dict:

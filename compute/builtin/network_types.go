@@ -116,12 +116,12 @@ func sampleNetwork(r *Run, g *network.Network, n int) (*value.Frame, error) {
 
 // arcTable has a row for each arc, with more columns given as for frameOf.
 func arcTable(g *network.Network, more ...any) *value.Frame {
-	var from, to value.Texts
+	var from, to []string
 	var coef []float64
 	for _, arc := range g.Arcs() {
-		from.Data, to.Data, coef = append(from.Data, arc.From), append(to.Data, arc.To), append(coef, arc.Coef)
+		from, to, coef = append(from, arc.From), append(to, arc.To), append(coef, arc.Coef)
 	}
-	return frameOf(append([]any{"from", &from, "to", &to, "coefficient", coef}, more...)...)
+	return frameOf(append([]any{"from", value.NewTexts(from), "to", value.NewTexts(to), "coefficient", coef}, more...)...)
 }
 
 func drawNetwork(g *network.Network, allArrows bool) *result.Figure {

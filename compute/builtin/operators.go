@@ -108,7 +108,7 @@ func holdsNaN(v starlark.Value, depth int) bool {
 		named, _ := labelled(v)
 		elements = named.Values
 	case *value.Frame:
-		for _, column := range v.Columns {
+		for _, column := range v.Values() {
 			elements = append(elements, column)
 		}
 	}

@@ -32,17 +32,16 @@ func asCoordinate(param string, v starlark.Value) (c coordinate, err error) {
 	if err != nil {
 		return c, fmt.Errorf("%s: %w", param, err)
 	}
-	var origin *value.Origin
+	origin := column.Model().Origin
 	switch column := column.(type) {
 	case *value.Texts:
-		c, err = categorical(column.Data)
-		origin = column.Origin
+		c, err = categorical(column.Strings())
 	case *value.Dates:
-		c.values, c.axis.Dates, origin = column.Seconds, true, column.Origin
+		c.values, c.axis.Dates = column.Values, true
 	default:
 		var vector *value.Vector
 		if vector, err = value.AsVector(column); err == nil {
-			c.values, origin = vector.Data(), vector.Origin
+			c.values = vector.Data()
 		}
 	}
 	if err != nil {

@@ -100,7 +100,7 @@ func (d *plotData) coordinate(param string, v starlark.Value) (coordinate, error
 // fillIn chooses the x and y that were not given.
 func (d *plotData) fillIn() {
 	if named, ok := labelled(d.y); ok && d.x == nil && !slices.ContainsFunc(named.Values, isSequence) {
-		d.x, d.y = &value.Texts{Data: named.Names}, starlark.Tuple(named.Values)
+		d.x, d.y = value.NewTexts(named.Names), starlark.Tuple(named.Values)
 	}
 	if d.y == nil && d.kind == "histogram" {
 		d.x, d.y = nil, d.x
@@ -111,7 +111,7 @@ func (d *plotData) fillIn() {
 	var rest starlark.Tuple
 	for j, name := range d.frame.Names {
 		key := starlark.Value(starlark.String(name))
-		_, isNumeric := d.frame.Columns[j].(*value.Vector)
+		_, isNumeric := d.frame.At(j).(*value.Vector)
 		switch {
 		case slices.ContainsFunc([]starlark.Value{d.x, d.by, d.facet}, func(v starlark.Value) bool { return isText(v, name) }):
 		case d.x == nil && len(d.frame.Names) > 1 && d.kind != "histogram":
@@ -140,7 +140,7 @@ func (d *plotData) series() ([]coordinate, error) {
 		named = &value.Record{}
 		switch y := d.y.(type) {
 		case *value.Frame:
-			for _, column := range y.Columns {
+			for _, column := range y.Values() {
 				named.Names, named.Values = y.Names, append(named.Values, column)
 			}
 		case *value.Matrix:

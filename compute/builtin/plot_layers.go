@@ -90,7 +90,7 @@ func loneLayer(l result.Layer, x, y result.Axis, errs ...error) (*result.Figure,
 
 func pairedLayer(l result.Layer, x, y starlark.Value) (*result.Figure, error) {
 	if named, ok := labelled(x); ok && y == nil {
-		x, y = &value.Texts{Data: named.Names}, starlark.Tuple(named.Values)
+		x, y = value.NewTexts(named.Names), starlark.Tuple(named.Values)
 	}
 	xs, err := asCoordinate("x", x)
 	if err != nil {

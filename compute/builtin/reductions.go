@@ -220,7 +220,7 @@ func isArray(v starlark.Value) bool {
 // rankable refuses a missing value, and numbers that a bad cell has left as text.
 func rankable(x starlark.Value) error {
 	if column, ok := x.(value.Column); ok {
-		return value.Complete(column)
+		return column.Model().Complete()
 	}
 	a, err := value.AsArray(x)
 	if err != nil && holdsNaN(x, 0) {

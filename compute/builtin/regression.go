@@ -13,6 +13,7 @@ import (
 
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/theory/column"
 	"litreport/theory/regress"
 )
 
@@ -77,10 +78,13 @@ func regressionColumns(d *value.Frame, response string, predictors []string) (y 
 // variableNames returns the names of the columns but for row labels, which no model could use.
 func variableNames(d *value.Frame) []string {
 	var names []string
-	for j, column := range d.Columns {
-		texts, ok := column.(*value.Texts)
-		if !ok || texts.Flaw != nil || len(slices.Compact(slices.Sorted(slices.Values(texts.Data)))) < texts.Len() {
-			names = append(names, d.Names[j])
+	for _, c := range d.Columns {
+		distinct := len(c.UsedLevels())
+		if c.FirstMissing() >= 0 {
+			distinct++
+		}
+		if c.Kind != column.Texts || c.Flaw != nil || distinct < c.Len() {
+			names = append(names, c.Name)
 		}
 	}
 	return names
@@ -90,19 +94,16 @@ func variableNames(d *value.Frame) []string {
 func modelColumns(d *value.Frame, names []string) ([]regress.Column, error) {
 	columns := make([]regress.Column, len(names))
 	for j, name := range names {
-		column, err := d.Column(name)
+		c, err := d.Frame.Column(name)
 		if err != nil {
 			return nil, err
 		}
-		if texts, ok := column.(*value.Texts); ok && texts.Flaw == nil {
-			columns[j] = regress.Column{Name: name, Labels: texts.Data}
-			continue
+		if c.Kind == column.Dates || c.Flaw != nil {
+			if _, err := value.AsVector(value.Wrap(c)); err != nil {
+				return nil, fmt.Errorf("column %q: %w", name, err)
+			}
 		}
-		vector, err := value.AsVector(column)
-		if err != nil {
-			return nil, fmt.Errorf("column %q: %w", name, err)
-		}
-		columns[j] = regress.Column{Name: name, Values: vector.Data()}
+		columns[j] = c.Column
 	}
 	return columns, nil
 }
@@ -113,19 +114,10 @@ func inFrame(d *value.Frame, err error) error {
 	if !ok {
 		return err
 	}
-	var origin *value.Origin
-	switch column, _ := d.Column(missing.Column); column := column.(type) {
-	case *value.Vector:
-		origin = column.Origin
-	case *value.Texts:
-		origin = column.Origin
-	case *value.Mask:
-		origin = column.Origin
+	if c, _ := d.Frame.Column(missing.Column); c.Origin.HasLines() {
+		return c.Origin.Missing(missing.Row)
 	}
-	if !origin.HasLines() {
-		return err
-	}
-	return origin.Missing(missing.Row)
+	return err
 }
 
 func olsType() Type[*regress.Fit] {
@@ -186,10 +178,11 @@ func olsType() Type[*regress.Fit] {
 }
 
 func predict(f *regress.Fit, r *Run, rows starlark.Value, level float64) (*value.Frame, error) {
-	d, err := newFrame(r, rows, &value.Record{})
+	given, err := newFrame(r, rows, &value.Record{})
 	if err != nil {
 		return nil, fmt.Errorf("new: %w", err)
 	}
+	d := value.WrapFrame(given)
 	var names []string
 	for _, t := range f.Terms {
 		names = append(names, t.Column)

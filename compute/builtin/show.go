@@ -228,7 +228,7 @@ func (r *Run) warnNotFinite(v starlark.Value) {
 		values = named.Values
 	} else if f, ok := v.(*value.Frame); ok {
 		values = nil
-		for _, column := range f.Take(value.Span(0, min(f.Len(), maxWholeRows), 1)).Columns {
+		for _, column := range f.Take(value.Span(0, min(f.Len(), maxWholeRows), 1)).Values() {
 			values = append(values, column)
 		}
 	} else if e, ok := dataOf[montecarlo.Estimate](v); ok {

@@ -170,8 +170,9 @@ func describe(ctx context.Context, x starlark.Value) (*value.Frame, error) {
 		return nil, err
 	}
 	headings := []string{"n", "missing", "mean", "sd", "min", "q1", "median", "q3", "max"}
-	names, figures := &value.Texts{}, make([][]float64, len(headings))
-	for j, column := range d.Columns {
+	var names []string
+	figures := make([][]float64, len(headings))
+	for j, column := range value.WrapFrame(d).Values() {
 		vector, err := value.AsVector(column)
 		if texts, isText := column.(*value.Texts); err != nil && (len(d.Columns) == 1 || isText && texts.Flaw != nil) {
 			return nil, err
@@ -185,9 +186,9 @@ func describe(ctx context.Context, x starlark.Value) (*value.Frame, error) {
 		for k, figure := range []float64{float64(s.N), float64(vector.Len() - s.N), s.Mean, s.SD, s.Min, s.Q1, s.Median, s.Q3, s.Max} {
 			figures[k] = append(figures[k], figure)
 		}
-		names.Data = append(names.Data, d.Names[j])
+		names = append(names, d.Names[j])
 	}
-	pairs := []any{"column", names}
+	pairs := []any{"column", value.NewTexts(names)}
 	for k, heading := range headings {
 		pairs = append(pairs, heading, figures[k])
 	}

@@ -53,8 +53,8 @@ func crossTable(x starlark.Value, y value.Column) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows, m, _ := value.Codes(d.Columns[0])
-	columns, n, _ := value.Codes(d.Columns[1])
+	rows, m := d.Columns[0].Ranks()
+	columns, n := d.Columns[1].Ranks()
 	if m == 0 || value.CheckSize(m, n) != nil {
 		return nil, fmt.Errorf("cannot cross %d categories with %d", m, n)
 	}
@@ -68,7 +68,7 @@ func crossTable(x starlark.Value, y value.Column) (*mat.Dense, error) {
 // countColumns returns a frame without the columns that label its rows. If labels is nil, those are the ones that are not numbers.
 func countColumns(r *Run, d *value.Frame, labels starlark.Value) (*value.Frame, error) {
 	var names []string
-	for j, column := range d.Columns {
+	for j, column := range d.Values() {
 		texts, isText := column.(*value.Texts)
 		if _, isNumeric := column.(*value.Vector); !isNumeric && (!isText || texts.Flaw == nil) {
 			names = append(names, d.Names[j])
@@ -99,9 +99,9 @@ func countColumns(r *Run, d *value.Frame, labels starlark.Value) (*value.Frame, 
 		return nil, value.Hinted("if a missing count is 0, give pivot_wider fill=0", "%v", err)
 	}
 	if labels == nil {
-		err = refuseDoubtfulCounts(d, counts, names)
+		err = refuseDoubtfulCounts(d, value.WrapFrame(counts), names)
 	}
-	return counts, err
+	return value.WrapFrame(counts), err
 }
 
 // refuseDoubtfulCounts refuses a column of numbers that may as well be labels or totals.

@@ -21,7 +21,7 @@ func (m *tableMaker) read(data starlark.Value) (err error) {
 	case *Object:
 		return m.readResult(data)
 	case *value.Frame:
-		for j, column := range data.Columns {
+		for j, column := range data.Values() {
 			err = cmp.Or(err, m.add(data.Names[j], column))
 		}
 		return err
@@ -76,7 +76,7 @@ func (m *tableMaker) readResult(o *Object) error {
 
 // readNamed reads a dict of columns, of rows or of single values.
 func (m *tableMaker) readNamed(named *value.Record) (err error) {
-	names := &value.Texts{Data: named.Names}
+	names := value.NewTexts(named.Names)
 	all := func(test func(starlark.Value) bool) bool {
 		return !slices.ContainsFunc(named.Values, func(v starlark.Value) bool { return !test(v) })
 	}

@@ -1,7 +1,9 @@
-// Package frame holds what frames and their columns are made of, apart from any language.
 package frame
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Rows says which rows a column's elements belong to, so that they are never paired with others unnoticed.
 // A nil *Rows is unknown, as a plain list's are, and goes with any. Rows never change.
@@ -23,22 +25,22 @@ type Trace struct {
 // maxTraces keeps a sum over many slices from collecting a trace for each.
 const maxTraces = 8
 
-// Mix folds x into a hash. Identities are made of such hashes, so that every run and the cache agree on them.
-func Mix(hash, x uint64) uint64 {
+// mix folds x into a hash. Identities are made of such hashes, so that every run and the cache agree on them.
+func mix(hash, x uint64) uint64 {
 	hash = (hash ^ x ^ 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
 	return hash ^ hash>>29
 }
 
-// MixText folds a text into a hash.
-func MixText(hash uint64, text string) uint64 {
+// mixText folds a text into a hash.
+func mixText(hash uint64, text string) uint64 {
 	for i := range len(text) {
-		hash = Mix(hash, uint64(text[i]))
+		hash = mix(hash, uint64(text[i]))
 	}
-	return Mix(hash, uint64(len(text)))
+	return mix(hash, uint64(len(text)))
 }
 
-// NewRows returns the n rows of a source, in order.
-func NewRows(source uint64, n int) *Rows {
+// newRows returns the n rows of a source, in order.
+func newRows(source uint64, n int) *Rows {
 	ids := make([]uint64, n)
 	for i := range ids {
 		ids[i] = source + uint64(i)
@@ -46,12 +48,12 @@ func NewRows(source uint64, n int) *Rows {
 	return &Rows{[]Trace{{Source: source, IDs: ids, Series: source}}}
 }
 
-// KeyedRows returns rows that are known by the hashes of their keys, as those of a summary are.
+// keyedRows returns rows that are known by the hashes of their keys, as those of a summary are.
 // So two summaries pair if they have the same keys in the same order, whatever they were made from.
-func KeyedRows(keys []uint64) *Rows {
+func keyedRows(keys []uint64) *Rows {
 	trace := Trace{IDs: keys}
 	for _, key := range keys {
-		trace.Series = Mix(trace.Series, key)
+		trace.Series = mix(trace.Series, key)
 	}
 	return &Rows{[]Trace{trace}}
 }
@@ -86,7 +88,7 @@ func (r *Rows) Take(positions []int) *Rows {
 			if position >= 0 {
 				ids[i] = t.IDs[position]
 			}
-			t.Series = Mix(t.Series, uint64(position))
+			t.Series = mix(t.Series, uint64(position))
 		}
 		t.IDs = ids
 		return t
@@ -143,8 +145,8 @@ func (r *Rows) Merge(other *Rows) *Rows {
 	return merged
 }
 
-// StackRows returns the rows of several frames, one below another. Each is followed by its first trace.
-func StackRows(parts []*Rows) *Rows {
+// stackRows returns the rows of several frames, one below another. Each is followed by its first trace.
+func stackRows(parts []*Rows) *Rows {
 	var stacked Trace
 	counted := map[uint64]bool{}
 	for _, part := range parts {
@@ -156,73 +158,36 @@ func StackRows(parts []*Rows) *Rows {
 			counted[t.Source] = true
 			stacked.Source += t.Source // a sum, so that the same parts in another order have the same source
 		}
-		stacked.IDs, stacked.Series = append(stacked.IDs, t.IDs...), Mix(stacked.Series, t.Series)
+		stacked.IDs, stacked.Series = append(stacked.IDs, t.IDs...), mix(stacked.Series, t.Series)
 	}
 	return &Rows{[]Trace{stacked}}
 }
 
-// Pairs reports whether two columns may be combined element by element. Besides the same rows, that allows two slices
-// of one series, and two sets of rows with none in common, such as two groups.
-func (r *Rows) Pairs(other *Rows) bool {
-	return r.agrees(other, func(a, b Trace) bool { return a.Series == b.Series || !overlap(a.IDs, b.IDs) })
-}
-
-// Admits reports whether a column may be added to a frame with these rows, or filter it.
-// It must have the same rows, or be a slice of a column of the same series.
-func (r *Rows) Admits(column *Rows) bool {
-	return r.agrees(column, func(a, b Trace) bool { return a.Series == b.Series && b.Shifted })
-}
-
-// agrees is false if the two have different rows of one source, and that is not allowed. Rows of different lengths
-// agree, since that fault has plainer messages.
-func (r *Rows) agrees(other *Rows, allowed func(a, b Trace) bool) bool {
-	if r == nil || other == nil || r == other || r.Len() != other.Len() {
-		return true
-	}
-	var shared []Trace
-	for _, t := range r.Traces {
-		if slices.ContainsFunc(other.Traces, t.same) {
-			shared = append(shared, t)
+// hashRows returns a hash of each row's values.
+func (f *Frame) hashRows() []uint64 {
+	hashes := make([]uint64, f.Len())
+	for _, c := range f.Columns {
+		for i := range c.Codes {
+			hashes[i] = mixText(hashes[i], c.Text(i))
+		}
+		for i, x := range c.Floats() {
+			if math.IsNaN(x) {
+				x = math.NaN() // of which there are many
+			}
+			hashes[i] = mix(hashes[i], math.Float64bits(x+0))
 		}
 	}
-	for _, a := range r.Traces {
-		if slices.ContainsFunc(shared, func(t Trace) bool { return t.Source == a.Source }) {
-			continue
-		}
-		if slices.ContainsFunc(other.Traces, func(b Trace) bool { return a.Source == b.Source && !allowed(a, b) }) {
-			// A shared trace still settles it, unless its rows repeat, as those of a joined lookup table do.
-			return slices.ContainsFunc(shared, Trace.distinct)
-		}
-	}
-	return true
+	return hashes
 }
 
-func (t Trace) same(other Trace) bool {
-	if t.Source != other.Source || len(t.IDs) != len(other.IDs) {
-		return false
+// ownRows returns rows that the frame shares only with those of the same content.
+func (f *Frame) ownRows() *Rows {
+	var source uint64
+	for _, name := range f.Names {
+		source = mixText(source, name)
 	}
-	return len(t.IDs) == 0 || &t.IDs[0] == &other.IDs[0] || slices.Equal(t.IDs, other.IDs)
-}
-
-func (t Trace) distinct() bool { return len(slices.Compact(sorted(t.IDs))) == len(t.IDs) }
-
-func sorted(ids []uint64) []uint64 {
-	ids = slices.Clone(ids)
-	slices.Sort(ids)
-	return ids
-}
-
-func overlap(a, b []uint64) bool {
-	a, b = sorted(a), sorted(b)
-	for len(a) > 0 && len(b) > 0 {
-		switch {
-		case a[0] < b[0]:
-			a = a[1:]
-		case a[0] > b[0]:
-			b = b[1:]
-		default:
-			return true
-		}
+	for _, hash := range f.hashRows() {
+		source = mix(source, hash)
 	}
-	return false
+	return newRows(source, f.Len())
 }

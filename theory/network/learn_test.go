@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"litreport/theory/column"
 	"litreport/theory/criterion"
 	"litreport/theory/internal/reference"
 	"litreport/theory/regress"
@@ -170,7 +171,7 @@ func TestLearnRefuses(t *testing.T) {
 		`"a" and "b" are collinear`:          {Name: "b", Values: []float64{3, 5, 9, 7}},
 		`"b" is constant`:                    {Name: "b", Values: []float64{0.1, 0.1, 0.1, 0.1}},
 		`"b" has a missing value at index 3`: {Name: "b", Values: []float64{1, 2, 3, math.NaN()}},
-		`"b" is text`:                        {Name: "b", Labels: []string{"u", "v", "u", "v"}},
+		`"b" is text`:                        column.OfTexts("b", []string{"u", "v", "u", "v"}),
 		`"a" is listed twice`:                a,
 	} {
 		_, err := Learn(t.Context(), []regress.Column{a, other}, criterion.BIC)

@@ -6,9 +6,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
+
+	"litreport/theory/column"
 )
 
 // InterceptName is the name of the constant term.
@@ -17,16 +18,11 @@ const InterceptName = "(Intercept)"
 // MaxTerms bounds the columns of a design, after categorical predictors are expanded.
 const MaxTerms = 2000
 
-// A Column is a named variable: numeric if it has Values, categorical if it has Labels.
-// NaN and the empty label are missing values.
-type Column struct {
-	Name   string
-	Values []float64
-	Labels []string
-}
+// A Column is a variable. One of texts is categorical, and Booleans count as ones and zeros.
+type Column = column.Column
 
-// Len returns the number of rows.
-func (c Column) Len() int { return len(c.Values) + len(c.Labels) }
+// asNumbers returns a column that is not of texts as one of numbers.
+func asNumbers(c Column) Column { return Column{Name: c.Name, Values: c.Floats()} }
 
 // A Term is one column of a design: a numeric predictor, or the indicator of one level of a categorical one.
 type Term struct {
@@ -46,7 +42,7 @@ func (t Term) Name() string {
 
 // design checks the variables of a regression and expands the predictors into terms and their numeric columns.
 func design(y Column, predictors []Column, intercept bool) ([]Term, []Column, error) {
-	if y.Labels != nil {
+	if y.Kind == column.Texts {
 		return nil, nil, fmt.Errorf("the response %q is text, but it must be numeric", y.Name)
 	}
 	for _, c := range predictors {
@@ -84,14 +80,14 @@ func treatmentTerms(predictors []Column, intercept bool) ([]Term, error) {
 	terms := make([]Term, 0, len(predictors))
 	hasBaseline := intercept
 	for _, c := range predictors {
-		if c.Labels == nil {
+		if c.Kind != column.Texts {
 			terms = append(terms, Term{Column: c.Name})
 			continue
 		}
-		if row := slices.Index(c.Labels, ""); row >= 0 {
+		if row := c.FirstMissing(); row >= 0 {
 			return nil, &MissingError{Column: c.Name, Row: row}
 		}
-		levels := sortedLevels(c.Labels)
+		levels := sortedLevels(c)
 		if len(levels) == 1 && hasBaseline {
 			return nil, &DependenceError{Column: c.Name, Intercept: true}
 		}
@@ -105,15 +101,15 @@ func treatmentTerms(predictors []Column, intercept bool) ([]Term, error) {
 	return terms, nil
 }
 
-// sortedLevels orders the distinct labels alphabetically, whatever their case.
-func sortedLevels(labels []string) []string {
-	seen := map[string]bool{}
-	for _, label := range labels {
-		seen[label] = true
+// sortedLevels returns the levels that occur: in their own order if they have one, and otherwise alphabetically, whatever their case.
+func sortedLevels(c Column) []string {
+	levels := c.UsedLevels()
+	if !c.Ordered {
+		slices.SortFunc(levels, func(a, b string) int {
+			return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(b, a))
+		})
 	}
-	return slices.SortedFunc(maps.Keys(seen), func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.ToLower(a), strings.ToLower(b)), cmp.Compare(b, a))
-	})
+	return levels
 }
 
 // mostLevels names the categorical predictor that widens the design most, for an error message.
@@ -145,9 +141,9 @@ func expand(terms []Term, data []Column) ([]Column, error) {
 				return nil, err
 			}
 		}
-		columns[j] = Column{Name: t.Name(), Values: source.Values}
+		columns[j] = asNumbers(source)
 		if t.Levels != nil {
-			columns[j].Values = indicator(source.Labels, t.Level)
+			columns[j] = Column{Name: t.Name(), Values: indicator(source, t.Level)}
 		}
 	}
 	return columns, nil
@@ -155,13 +151,14 @@ func expand(terms []Term, data []Column) ([]Column, error) {
 
 // accepts checks that c is of the kind that the term was fitted on, with no new level.
 func (t Term) accepts(c Column) error {
-	if t.Levels == nil && len(c.Labels) > 0 {
+	if t.Levels == nil && len(c.Codes) > 0 {
 		return fmt.Errorf("%q is text here, but it was numeric in the fit", c.Name)
 	}
-	if t.Levels != nil && len(c.Values) > 0 {
+	if t.Levels != nil && c.Len() > len(c.Codes) {
 		return fmt.Errorf("%q is numeric here, but it was text in the fit", c.Name)
 	}
-	for row, label := range c.Labels {
+	for row := range c.Codes {
+		label := c.Text(row)
 		if label == "" {
 			return &MissingError{Column: c.Name, Row: row}
 		}
@@ -172,11 +169,13 @@ func (t Term) accepts(c Column) error {
 	return nil
 }
 
-func indicator(labels []string, level string) []float64 {
-	values := make([]float64, len(labels))
-	for i, label := range labels {
-		if label == level {
-			values[i] = 1
+func indicator(c Column, level string) []float64 {
+	values := make([]float64, c.Len())
+	if wanted := slices.Index(c.Levels, level); wanted >= 0 {
+		for i, code := range c.Codes {
+			if int(code) == wanted {
+				values[i] = 1
+			}
 		}
 	}
 	return values

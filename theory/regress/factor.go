@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/internal/parallel"
+	"litreport/theory/column"
 )
 
 const (
@@ -185,9 +186,11 @@ func Decompose(ctx context.Context, columns []Column) (Factor, error) {
 	if len(columns) == 0 || len(columns) > MaxTerms {
 		return Factor{}, fmt.Errorf("there must be from 1 to %d columns, not %d", MaxTerms, len(columns))
 	}
-	for _, c := range columns {
+	columns = slices.Clone(columns)
+	for j, c := range columns {
+		columns[j] = asNumbers(c)
 		switch {
-		case c.Labels != nil:
+		case c.Kind == column.Texts:
 			return Factor{}, fmt.Errorf("%q is text, but every column must be numeric", c.Name)
 		case c.Len() != columns[0].Len():
 			return Factor{}, fmt.Errorf("%q has %d rows, but %q has %d", c.Name, c.Len(), columns[0].Name, columns[0].Len())

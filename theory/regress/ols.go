@@ -35,7 +35,7 @@ func OLS(ctx context.Context, y Column, predictors []Column, intercept bool) (*F
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, terms, append(columns, y), intercept)
+	return fit(ctx, terms, append(columns, asNumbers(y)), intercept)
 }
 
 // fit regresses the last column on the others, which hold the terms.

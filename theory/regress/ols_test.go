@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/internal/parallel"
+	"litreport/theory/column"
 	"litreport/theory/internal/reference"
 )
 
@@ -60,7 +61,7 @@ func forEachPeerSet(t *testing.T, test func(t *testing.T, want peerSet, y Column
 
 func numeric(name string, values ...float64) Column { return Column{Name: name, Values: values} }
 
-func text(name string, labels ...string) Column { return Column{Name: name, Labels: labels} }
+func text(name string, labels ...string) Column { return column.OfTexts(name, labels) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -113,11 +114,11 @@ func TestCategoricalFitsAndIntervalsMatchR(t *testing.T) {
 		t.Fatal("no fits: ", err)
 	}
 	labelled := func(name string, labels map[float64]string) Column {
-		c := Column{Name: name}
+		var texts []string
 		for _, v := range reference.Column(t, "mtcars", name) {
-			c.Labels = append(c.Labels, labels[v])
+			texts = append(texts, labels[v])
 		}
-		return c
+		return text(name, texts...)
 	}
 	x := []Column{
 		numeric("wt", reference.Column(t, "mtcars", "wt")...),

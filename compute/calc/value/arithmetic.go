@@ -9,6 +9,8 @@ import (
 	"go.starlark.net/syntax"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"litreport/internal/frame"
 )
 
 var operators = map[syntax.Token]loop{
@@ -111,7 +113,7 @@ func Product(x, y Array) (starlark.Value, error) {
 	if x.Shape[len(x.Shape)-1] != inner {
 		return nil, fmt.Errorf("cannot multiply %s by %s", x, y)
 	}
-	if _, err := Pair(x.Origin.rows(), y.Origin.rows()); err != nil {
+	if _, err := frame.Pair(x.Origin.BelongsTo(), y.Origin.BelongsTo()); err != nil {
 		return nil, err
 	}
 	out := Array{Shape: append(append([]int{}, x.Shape[:len(x.Shape)-1]...), y.Shape[1:]...)}

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+
+	"litreport/internal/frame"
 )
 
 // An Array is a passing view of a number, a vector or a matrix, for code that treats them alike.
@@ -14,7 +16,7 @@ type Array struct {
 	Data []float64
 	// Shape is empty, [n] or [rows, columns].
 	Shape  []int
-	Origin *Origin
+	Origin *frame.Origin
 }
 
 // AsArray views a number, or anything that AsVector or AsMatrix converts.
@@ -169,6 +171,6 @@ func joint(x, y Array) (Array, error) {
 		large.Origin = y.Origin
 	}
 	var err error
-	large.Origin, err = large.Origin.paired(x.Origin, y.Origin)
+	large.Origin, err = large.Origin.Paired(x.Origin, y.Origin)
 	return large, err
 }

@@ -8,6 +8,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"litreport/theory/column"
 )
 
 // Compare is x op y: element-wise for arrays, by IEEE 754 for numbers, and an error for a number and a text.
@@ -187,16 +189,17 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 	}
 	truths, err := Zip(a, b, func(a, b float64) float64 {
 		if math.IsNaN(a) || math.IsNaN(b) {
-			return float64(Unknown)
+			return float64(column.Unknown)
 		}
-		return float64(TruthOf(Ordered(op, a, b)))
+		return float64(column.TruthOf(Ordered(op, a, b)))
 	})
 	if err != nil {
 		return nil, err
 	}
-	mask := &Mask{Data: make([]Truth, len(truths.Data)), Origin: truths.Origin, Cols: truths.cols()}
+	mask := MaskOf(make([]column.Truth, len(truths.Data)), truths.Origin)
+	mask.Cols = truths.cols()
 	for i, truth := range truths.Data {
-		mask.Data[i] = Truth(truth)
+		mask.Truths[i] = column.Truth(truth)
 	}
 	return mask, nil
 }

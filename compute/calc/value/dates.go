@@ -11,42 +11,29 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/internal/result"
+	"litreport/internal/frame"
 )
-
-const secondsPerDay = 86400
 
 // A Date is a day or a moment, as seconds since 1970 in UTC.
 type Date float64
 
-// Dates is a column of dates, in which NaN is a missing value. It never changes.
-type Dates struct {
-	unhashable
-	// Seconds are the coordinates of a figure's axis of dates.
-	Seconds []float64
-	Origin  *Origin
+// Dates is a column of dates. Its Values are the coordinates of a figure's axis of dates.
+type Dates struct{ wrapper }
+
+// NewDates wraps seconds since 1970, which nobody may change afterwards.
+func NewDates(seconds []float64, origin *frame.Origin) *Dates {
+	return &Dates{wrapper{Column: frame.Dates(seconds).From(origin)}}
 }
 
-func init() {
-	Register("date", func(seconds float64) starlark.Value { return Date(seconds) })
-	Register("dates", func(d Dates) starlark.Value { return &d })
-}
+func init() { Register("date", func(seconds float64) starlark.Value { return Date(seconds) }) }
 
 // Time returns the date to the nearest microsecond.
-func (d Date) Time() time.Time { return time.UnixMicro(int64(math.Round(float64(d) * 1e6))).UTC() }
+func (d Date) Time() time.Time { return frame.Time(float64(d)) }
 
 // DateOf returns t as a date.
 func DateOf(t time.Time) Date { return Date(float64(t.UnixMicro()) / 1e6) }
 
-func (d Date) hasTime() bool { return math.Mod(float64(d), secondsPerDay) != 0 }
-
-func (d Date) String() string {
-	if d.hasTime() {
-		return d.Time().Format(time.DateTime)
-	}
-	return d.Time().Format(time.DateOnly)
-}
-
+func (d Date) String() string        { return frame.FormatDate(float64(d)) }
 func (d Date) Stored() (string, any) { return "date", float64(d) }
 func (d Date) Type() string          { return "date" }
 func (d Date) Freeze()               {}
@@ -63,44 +50,14 @@ func (d Date) Binary(op syntax.Token, other starlark.Value, side starlark.Side) 
 	return dateArithmetic(op, d, other, side)
 }
 
-func (d *Dates) Stored() (string, any)      { return "dates", d }
-func (d *Dates) Type() string               { return "dates" }
-func (d *Dates) String() string             { return Text(d) }
-func (d *Dates) Freeze()                    {}
-func (d *Dates) Len() int                   { return len(d.Seconds) }
-func (d *Dates) Iterate() starlark.Iterator { return Iterate(d) }
-
-func (d *Dates) Index(i int) starlark.Value {
-	if math.IsNaN(d.Seconds[i]) {
-		return starlark.None
-	}
-	return Date(d.Seconds[i])
-}
-
-func (d *Dates) Take(rows []int) Column {
-	return &Dates{Seconds: Pick(d.Seconds, rows), Origin: d.Origin.Take(rows)}
-}
-
-func (d *Dates) Slice(start, end, step int) starlark.Value { return slice(d, start, end, step) }
-
-func (d *Dates) Get(key starlark.Value) (starlark.Value, bool, error) { return Select(d, key) }
-
-func (d *Dates) Display(name string) result.Column {
-	texts := make([]string, d.Len())
-	for i, seconds := range d.Seconds {
-		if !math.IsNaN(seconds) {
-			texts[i] = Date(seconds).String()
-		}
-	}
-	return result.Column{Name: name, Texts: texts}
-}
+func (d *Dates) Type() string { return "dates" }
 
 func (d *Dates) Has(element starlark.Value) (bool, error) {
 	date, ok := element.(Date)
 	if !ok {
 		return false, notADate(element)
 	}
-	return slices.Contains(d.Seconds, float64(date)), nil
+	return slices.Contains(d.Values, float64(date)), nil
 }
 
 // Numbers explains why dates cannot be computed with.
@@ -123,7 +80,7 @@ func Seconds(v starlark.Value) (Array, error) {
 	}
 	column, _ := AsColumn(v)
 	if dates, ok := column.(*Dates); ok {
-		return Array{Data: dates.Seconds, Shape: []int{dates.Len()}, Origin: dates.Origin}, nil
+		return Array{Data: dates.Values, Shape: []int{dates.Len()}, Origin: dates.Origin}, nil
 	}
 	return Array{}, notADate(v)
 }
@@ -137,7 +94,7 @@ func AsDates(seconds Array) (starlark.Value, error) {
 	case slices.ContainsFunc(seconds.Data, func(x float64) bool { return x < first || x > last }):
 		return nil, fmt.Errorf("a date must lie in the years 1 to 9999")
 	}
-	dates := &Dates{Seconds: seconds.Data, Origin: seconds.Origin}
+	dates := NewDates(seconds.Data, seconds.Origin)
 	if len(seconds.Shape) == 0 {
 		return dates.Index(0), nil
 	}
@@ -149,7 +106,7 @@ func notADate(v starlark.Value) error {
 	case starlark.String:
 		return Hinted(fmt.Sprintf("write date(%s)", v), "cannot compare or combine a date with the text %s", v)
 	case *Texts:
-		return v.refuse(Hinted("convert them with date(…)", "got texts, want dates"))
+		return v.Refuse(Hinted("convert them with date(…)", "got texts, want dates"))
 	}
 	return Hinted(`write a date as date("2024-01-31"), or take the year of one with year(…)`, "got %s, want a date or dates", v.Type())
 }
@@ -170,7 +127,7 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 		if side == starlark.Right {
 			dates, second = second, dates
 		}
-		days, err := Zip(dates, second, func(a, b float64) float64 { return (a - b) / secondsPerDay })
+		days, err := Zip(dates, second, func(a, b float64) float64 { return (a - b) / frame.SecondsPerDay })
 		if err != nil {
 			return nil, err
 		}
@@ -188,7 +145,7 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 	if err != nil {
 		return nil, err
 	}
-	day := float64(secondsPerDay)
+	day := float64(frame.SecondsPerDay)
 	if op == syntax.MINUS {
 		day = -day
 	}

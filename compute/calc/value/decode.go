@@ -14,6 +14,8 @@ import (
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
+
+	"litreport/internal/frame"
 )
 
 // Decode reads what Encode wrote, and returns it frozen.
@@ -64,11 +66,11 @@ func (d *decoder) content() starlark.Value {
 	case tagVector:
 		return &Vector{numbers{flags: d.int() == 1, data: d.floats()}, d.origin()}
 	case tagMask:
-		return d.mask()
+		return &Mask{Cols: d.int(), wrapper: wrapper{Column: d.column()}}
 	case tagMatrix:
 		return NewMatrix(d.int(), d.int(), d.floats())
 	case tagColumn:
-		return WithOrigin(once(d, d.content).(Column), d.origin())
+		return Wrap(d.column())
 	case tagStorable:
 		return kinds[d.text()](d)
 	default:
@@ -125,14 +127,8 @@ func container(tag int, elements []starlark.Value) (starlark.Value, error) {
 	for j, column := range record.Values {
 		columns[j] = column.(Column)
 	}
-	return FrameOn(nil, record.Names, columns)
-}
-
-func (d *decoder) mask() *Mask {
-	cols, data := d.int(), d.floats()
-	mask := MaskOf(data, d.origin())
-	mask.Cols = cols
-	return mask
+	f, err := frame.On(nil, models(record.Names, columns))
+	return WrapFrame(f), err
 }
 
 func (d *decoder) int() int { return int(must(binary.ReadVarint(d.r))) }
@@ -160,22 +156,4 @@ func (d *decoder) eachFloat() []float64 {
 		}
 	}
 	return data
-}
-
-func (d *decoder) origin() *Origin {
-	if d.int() < 0 {
-		return nil
-	}
-	return &Origin{File: d.text(), Column: d.text(), Rows: once(d, d.rows), Lines: once(d, d.lines)}
-}
-
-func (d *decoder) lines() []int32 {
-	lines := make([]int32, 0, d.size())
-	for len(lines) < cap(lines) {
-		first := d.int()
-		for i := range d.size() {
-			lines = append(lines, int32(first+i))
-		}
-	}
-	return lines
 }

@@ -127,7 +127,7 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 	case *Record:
 		return named(e, tagRecord, v.Names, v.Values, depth)
 	case *Frame:
-		err := named(e, tagFrame, v.Names, v.Columns, depth)
+		err := named(e, tagFrame, v.Names, v.Values(), depth)
 		e.once(v.Rows, func() { e.rows(v.Rows) })
 		return err
 	case *Vector:
@@ -136,35 +136,19 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 		e.origin(v.Origin)
 	case *Mask:
 		e.ints(tagMask, v.Cols)
-		e.once(identityOfSlice(v.Data), func() { e.eachFloat(v.Vector().data) })
-		e.origin(v.Origin)
+		e.column(v.Column)
 	case *Matrix:
 		e.ints(tagMatrix, v.Rows, v.Cols)
 		e.floats(v.data)
 	case Column:
-		return e.column(v)
+		e.ints(tagColumn)
+		e.column(v.Model())
 	case Storable:
 		return e.storable(v)
 	default:
 		return e.span(v)
 	}
 	return nil
-}
-
-// column writes texts or dates apart from their origin, since several frames may share either.
-func (e *encoder) column(c Column) (err error) {
-	bare, ok := WithOrigin(c, nil).(Storable)
-	if !ok {
-		return kernel.ErrUnstorable
-	}
-	var identity any
-	if t, ok := c.(*Texts); ok && t.Flaw == nil {
-		identity = identityOfSlice(t.Data)
-	}
-	e.ints(tagColumn)
-	e.once(identity, func() { err = e.storable(bare) })
-	e.origin(OriginOf(c))
-	return err
 }
 
 // span writes a range by its own description, range(start, stop, step).
@@ -247,28 +231,5 @@ func (e *encoder) eachFloat(data []float64) {
 			binary.LittleEndian.PutUint64(buffer[8*i:], math.Float64bits(x))
 		}
 		_, _ = e.w.Write(buffer[:8*len(chunk)])
-	}
-}
-
-func (e *encoder) origin(o *Origin) {
-	if o == nil {
-		e.ints(-1)
-		return
-	}
-	e.ints(0)
-	e.text(o.File)
-	e.text(o.Column)
-	e.once(o.Rows, func() { e.rows(o.Rows) })
-	e.once(identityOfSlice(o.Lines), func() { e.lines(o.Lines) })
-}
-
-// lines writes runs of consecutive numbers, of which a file has few.
-func (e *encoder) lines(lines []int32) {
-	e.ints(len(lines))
-	for start, end := 0, 0; start < len(lines); start = end {
-		for end = start + 1; end < len(lines) && lines[end] == lines[end-1]+1; {
-			end++
-		}
-		e.ints(int(lines[start]), end-start)
 	}
 }

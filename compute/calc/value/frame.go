@@ -3,116 +3,69 @@ package value
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
 
-	"litreport/internal/diag"
 	"litreport/internal/frame"
 	"litreport/internal/result"
 )
 
-// A Frame is named columns of one length. It never changes.
+// A Frame is a frame.Frame as cells see it.
 type Frame struct {
 	unhashable
-	Names []string
-	// Columns do not know their rows. Column and At return one that does.
-	Columns []Column
-	Rows    *frame.Rows
-	places  map[string]int
+	*frame.Frame
 }
 
-// NewFrame checks that the columns have distinct names and belong to the same rows. If they belong to none, the rows are new.
+// WrapFrame returns f as a value.
+func WrapFrame(f *frame.Frame) *Frame { return &Frame{Frame: f} }
+
+// NewFrame is frame.New for columns that have no names yet.
 func NewFrame(names []string, columns []Column) (*Frame, error) {
-	f, err := FrameOn(nil, names, columns)
+	f, err := frame.New(models(names, columns))
 	if err != nil {
 		return nil, err
 	}
-	for j, column := range columns {
-		if f.Rows, err = Pair(f.Rows, RowsOf(column)); err != nil {
-			return nil, InColumn(names[j], err)
-		}
-	}
-	if f.Rows == nil {
-		f.Rows = f.ownRows()
-	}
-	return f, nil
+	return WrapFrame(f), nil
 }
 
-// FrameOn returns a frame with the given rows. It checks that the columns have distinct names and one length.
-func FrameOn(rows *frame.Rows, names []string, columns []Column) (*Frame, error) {
-	f := &Frame{Names: names, Columns: make([]Column, len(columns)), places: make(map[string]int, len(names))}
-	for j, column := range columns {
-		if _, seen := f.places[names[j]]; seen {
-			return nil, fmt.Errorf("two columns are named %q", names[j])
-		}
-		if column.Len() != columns[0].Len() {
-			return nil, fmt.Errorf("the column %q has %d rows, but %q has %d", names[j], column.Len(), names[0], columns[0].Len())
-		}
-		f.places[names[j]] = j
-		f.Columns[j] = WithOrigin(column, OriginOf(column).on(nil))
-		f.Columns[j].Freeze()
+func models(names []string, columns []Column) []frame.Column {
+	named := make([]frame.Column, len(columns))
+	for j, c := range columns {
+		named[j] = c.Model().Named(names[j])
 	}
-	if len(columns) > 0 {
-		f.Rows = rows
-	}
-	return f, nil
+	return named
 }
 
-// On returns the frame as one that has other rows.
-func (f *Frame) On(rows *frame.Rows) *Frame {
-	return &Frame{Names: f.Names, Columns: f.Columns, Rows: rows, places: f.places}
+func frozen(c frame.Column) Column {
+	wrapped := Wrap(c)
+	wrapped.Freeze()
+	return wrapped
 }
 
 // At returns column j.
-func (f *Frame) At(j int) Column { return OnRows(f.Columns[j], f.Rows) }
-
-func (f *Frame) has(name string) bool {
-	_, ok := f.places[name]
-	return ok
-}
-
-func (f *Frame) place(name string) (int, error) {
-	if j, ok := f.places[name]; ok {
-		return j, nil
-	}
-	return 0, Hinted(diag.DidYouMean(name, f.Names), "there is no column %q; the columns are %q", name, f.Names)
-}
+func (f *Frame) At(j int) Column { return frozen(f.Frame.At(j)) }
 
 // Column returns the column of that name.
 func (f *Frame) Column(name string) (Column, error) {
-	j, err := f.place(name)
+	c, err := f.Frame.Column(name)
 	if err != nil {
 		return nil, err
 	}
-	return f.At(j), nil
+	return frozen(c), nil
+}
+
+// Values returns the columns without their rows.
+func (f *Frame) Values() []Column {
+	columns := make([]Column, len(f.Columns))
+	for j, c := range f.Columns {
+		columns[j] = frozen(c)
+	}
+	return columns
 }
 
 // Take returns the given rows.
-func (f *Frame) Take(rows []int) *Frame {
-	columns := make([]Column, len(f.Columns))
-	for j, column := range f.Columns {
-		columns[j] = column.Take(rows)
-		columns[j].Freeze()
-	}
-	return &Frame{Names: f.Names, Columns: columns, Rows: f.Rows.Take(rows), places: f.places}
-}
-
-// Filter returns the rows that a mask or a sequence of positions selects.
-func (f *Frame) Filter(key starlark.Value) (*Frame, error) {
-	if _, isMask := key.(*Mask); isMask && !f.Rows.Admits(RowsOf(key)) {
-		return nil, errOtherMask
-	}
-	if err := notFlags(f.Rows, key); err != nil {
-		return nil, err
-	}
-	rows, err := Positions(key, f.Len())
-	if err != nil {
-		return nil, err
-	}
-	return f.Take(rows), nil
-}
+func (f *Frame) Take(rows []int) *Frame { return WrapFrame(f.Frame.Take(rows)) }
 
 // Matrix returns a frame of numbers, none of them missing, as a matrix.
 func (f *Frame) Matrix() (*Matrix, error) {
@@ -120,13 +73,13 @@ func (f *Frame) Matrix() (*Matrix, error) {
 		return nil, err
 	}
 	data := make([]float64, f.Len()*len(f.Columns))
-	for j, column := range f.Columns {
+	for j, column := range f.Values() {
 		vector, err := AsVector(column)
 		if err == nil {
 			_, err = vector.Finite()
 		}
 		if err != nil {
-			return nil, InColumn(f.Names[j], err)
+			return nil, frame.InColumn(f.Names[j], err)
 		}
 		for i, x := range vector.data {
 			data[i*len(f.Columns)+j] = x
@@ -139,7 +92,7 @@ func (f *Frame) Matrix() (*Matrix, error) {
 func (f *Frame) Table(rows int) *result.Table {
 	head := f.Take(Span(0, min(rows, f.Len()), 1))
 	table := &result.Table{Omitted: f.Len() - head.Len()}
-	for j, column := range head.Columns {
+	for j, column := range head.Values() {
 		table.Columns = append(table.Columns, column.Display(f.Names[j]))
 	}
 	return table
@@ -152,22 +105,11 @@ func (f *Frame) String() string {
 	return fmt.Sprintf("frame of %d rows with columns %q", f.Len(), f.Names)
 }
 
-func (f *Frame) Len() int {
-	if len(f.Columns) == 0 {
-		return 0
-	}
-	return f.Columns[0].Len()
-}
-
-// Index returns row i as a record. A missing number is None there, so that comparing it is an error and not just false.
+// Index returns row i as a record.
 func (f *Frame) Index(i int) starlark.Value {
-	row := &Record{Names: f.Names}
-	for _, column := range f.Columns {
-		element := column.Index(i)
-		if x, ok := element.(starlark.Float); ok && math.IsNaN(float64(x)) {
-			element = starlark.None
-		}
-		row.Values = append(row.Values, element)
+	row := &Record{Names: f.Names, Values: make([]starlark.Value, len(f.Columns))}
+	for j := range f.Columns {
+		row.Values[j] = element(&f.Columns[j], i)
 	}
 	return row
 }
@@ -184,7 +126,7 @@ func (f *Frame) Slice(start, end, step int) starlark.Value {
 
 func (f *Frame) Has(key starlark.Value) (bool, error) {
 	name, ok := starlark.AsString(key)
-	return ok && f.has(name), nil
+	return ok && f.Frame.Has(name), nil
 }
 
 // Get is d["name"], d[["a", "b"]], d[mask], d[[0, 2]], or d[0] for one row.
@@ -200,27 +142,30 @@ func (f *Frame) Get(key starlark.Value) (starlark.Value, bool, error) {
 		}
 		return f.Index(i), true, nil
 	}
-	if column, err := AsColumn(key); err == nil {
-		if names, ok := column.(*Texts); ok {
-			chosen, err := f.Choose(names.Data)
-			return chosen, true, err
-		}
+	part, err := f.part(key)
+	if err != nil {
+		return nil, false, err
 	}
-	part, err := f.Filter(key)
-	return part, true, err
+	return WrapFrame(part), true, nil
 }
 
-// Choose returns the named columns.
-func (f *Frame) Choose(names []string) (*Frame, error) {
-	columns := make([]Column, len(names))
-	for j, name := range names {
-		place, err := f.place(name)
-		if err != nil {
-			return nil, err
-		}
-		columns[j] = f.Columns[place]
+func (f *Frame) part(key starlark.Value) (*frame.Frame, error) {
+	if mask, ok := AsMask(key); ok {
+		return f.Filter(mask.Column)
 	}
-	return FrameOn(f.Rows, names, columns)
+	if c, err := AsColumn(key); err == nil {
+		if names, ok := c.(*Texts); ok {
+			return f.Choose(names.Strings())
+		}
+	}
+	if err := notFlags(f.Rows, key); err != nil {
+		return nil, err
+	}
+	rows, err := Positions(key, f.Len())
+	if err != nil {
+		return nil, err
+	}
+	return f.Frame.Take(rows), nil
 }
 
 // FrameMethods are the functions f for which d.f(…) is f(d, …). Package builtin adds them at start-up.
@@ -244,7 +189,7 @@ func (f *Frame) Attr(name string) (starlark.Value, error) {
 		return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 			return starlark.Call(thread, function, append(starlark.Tuple{f}, args...), kwargs)
 		}), nil
-	case f.has(name):
+	case f.Frame.Has(name):
 		return nil, Hinted(fmt.Sprintf("write d[%q]", name), "a frame has no .%s", name)
 	case otherSpellings[name] != "":
 		return nil, Hinted("use ."+otherSpellings[name], "a frame has no .%s", name)

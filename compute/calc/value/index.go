@@ -76,7 +76,7 @@ func Select(column Column, key starlark.Value) (starlark.Value, bool, error) {
 	if err != nil {
 		return nil, false, err
 	}
-	return OnRows(column.Take(positions), rows), true, nil
+	return Wrap(column.Take(positions).Model().On(rows)), true, nil
 }
 
 // Span returns the indices of a slice that Starlark has clamped.

@@ -2,48 +2,33 @@ package value
 
 import (
 	"fmt"
-	"math"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/internal/result"
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
-// Truth is a Boolean that may be unknown, as a comparison with a missing value is.
-// The order makes `and` the minimum and `or` the maximum.
-type Truth uint8
-
-const (
-	No Truth = iota
-	Unknown
-	Yes
-)
-
-// TruthOf returns b as a Truth.
-func TruthOf(b bool) Truth {
-	if b {
-		return Yes
-	}
-	return No
-}
-
-// A Mask is the outcome of an element-wise comparison. It never changes.
+// A Mask is a column of Booleans, such as the outcome of an element-wise comparison.
 type Mask struct {
-	unhashable
-	Data   []Truth
-	Origin *Origin
+	wrapper
 	// Cols is set if a matrix was compared.
 	Cols int
 }
 
+// MaskOf wraps truths, which nobody may change afterwards.
+func MaskOf(truths []column.Truth, origin *frame.Origin) *Mask {
+	return &Mask{wrapper: wrapper{Column: frame.Booleans(truths).From(origin)}}
+}
+
 // NewMask returns the mask whose element i of n is test(i).
 func NewMask(n int, test func(i int) bool) *Mask {
-	data := make([]Truth, n)
-	for i := range data {
-		data[i] = TruthOf(test(i))
+	truths := make([]column.Truth, n)
+	for i := range truths {
+		truths[i] = column.TruthOf(test(i))
 	}
-	return &Mask{Data: data}
+	return MaskOf(truths, nil)
 }
 
 // AsMask converts a mask, or a list or tuple that holds only Booleans and is not empty.
@@ -63,55 +48,18 @@ func AsMask(v starlark.Value) (*Mask, bool) {
 	return nil, false
 }
 
-// Which returns the indices of the true elements. An unknown one is an error, so that no row is dropped silently.
-func (m *Mask) Which() ([]int, error) {
-	var rows []int
-	for i, truth := range m.Data {
-		switch truth {
-		case Yes:
-			rows = append(rows, i)
-		case Unknown:
-			return nil, m.Origin.Missing(i)
-		}
-	}
-	return rows, nil
-}
-
 // Vector returns the mask as ones, zeros and missing values.
-func (m *Mask) Vector() *Vector {
-	data := make([]float64, len(m.Data))
-	for i, truth := range m.Data {
-		data[i] = [...]float64{No: 0, Unknown: math.NaN(), Yes: 1}[truth]
-	}
-	return &Vector{numbers{data: data}, m.Origin}
-}
+func (m *Mask) Vector() *Vector { return &Vector{numbers{data: m.Floats()}, m.Origin} }
 
-func (m *Mask) Type() string               { return "mask" }
-func (m *Mask) String() string             { return Text(m) }
-func (m *Mask) Freeze()                    {}
-func (m *Mask) Len() int                   { return len(m.Data) }
-func (m *Mask) Iterate() starlark.Iterator { return Iterate(m) }
-
-func (m *Mask) Index(i int) starlark.Value {
-	return [...]starlark.Value{No: starlark.False, Unknown: starlark.None, Yes: starlark.True}[m.Data[i]]
-}
-
-func (m *Mask) Take(rows []int) Column {
-	return &Mask{Data: Pick(m.Data, rows), Origin: m.Origin.Take(rows)}
-}
-
-func (m *Mask) Slice(start, end, step int) starlark.Value { return slice(m, start, end, step) }
-
-func (m *Mask) Get(key starlark.Value) (starlark.Value, bool, error) { return Select(m, key) }
+func (m *Mask) Type() string { return "mask" }
 
 func (m *Mask) Has(element starlark.Value) (bool, error) { return m.Vector().Has(element) }
 
-func (m *Mask) Display(name string) result.Column {
-	texts := make([]string, len(m.Data))
-	for i, truth := range m.Data {
-		texts[i] = [...]string{No: "False", Unknown: "", Yes: "True"}[truth]
-	}
-	return result.Column{Name: name, Texts: texts}
+// like returns a mask of m's shape and origin, to be filled.
+func (m *Mask) like() *Mask {
+	mask := MaskOf(make([]column.Truth, m.Len()), m.Origin)
+	mask.Cols = m.Cols
+	return mask
 }
 
 func (m *Mask) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
@@ -128,21 +76,21 @@ func (m *Mask) Binary(op syntax.Token, other starlark.Value, side starlark.Side)
 	if second.Len() != m.Len() {
 		return nil, fmt.Errorf("the masks have %d and %d elements", m.Len(), second.Len())
 	}
-	joined := &Mask{Data: make([]Truth, m.Len()), Origin: m.Origin, Cols: m.Cols}
-	for i := len(m.Data) - 1; i >= 0; i-- {
-		joined.Data[i] = max(m.Data[i], second.Data[i])
+	joined := m.like()
+	for i := len(m.Truths) - 1; i >= 0; i-- {
+		joined.Truths[i] = max(m.Truths[i], second.Truths[i])
 		if op == syntax.AMP {
-			joined.Data[i] = min(m.Data[i], second.Data[i])
+			joined.Truths[i] = min(m.Truths[i], second.Truths[i])
 		}
-		if joined.Data[i] == Unknown {
+		if joined.Truths[i] == column.Unknown {
 			joined.Origin = second.Origin
-			if m.Data[i] == Unknown {
+			if m.Truths[i] == column.Unknown {
 				joined.Origin = m.Origin
 			}
 		}
 	}
 	var err error
-	joined.Origin, err = joined.Origin.paired(m.Origin, second.Origin)
+	joined.Origin, err = joined.Origin.Paired(m.Origin, second.Origin)
 	return joined, err
 }
 
@@ -150,9 +98,9 @@ func (m *Mask) Unary(op syntax.Token) (starlark.Value, error) {
 	if op != syntax.TILDE {
 		return signed(op, m)
 	}
-	negated := &Mask{Data: make([]Truth, m.Len()), Origin: m.Origin, Cols: m.Cols}
-	for i, truth := range m.Data {
-		negated.Data[i] = Yes - truth
+	negated := m.like()
+	for i, truth := range m.Truths {
+		negated.Truths[i] = column.Yes - truth
 	}
 	return negated, nil
 }

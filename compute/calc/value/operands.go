@@ -72,13 +72,14 @@ func (m maskRows) Len() int                   { return m.mask.Len() / m.mask.Col
 func (m maskRows) Iterate() starlark.Iterator { return Iterate(m) }
 
 func (m maskRows) Index(i int) starlark.Value {
-	return &Mask{Data: slices.Clip(m.mask.Data[i*m.mask.Cols : (i+1)*m.mask.Cols])}
+	return MaskOf(slices.Clip(m.mask.Truths[i*m.mask.Cols:(i+1)*m.mask.Cols]), nil)
 }
 
 func (m maskRows) Slice(start, end, step int) starlark.Value {
-	part := &Mask{Cols: m.mask.Cols}
+	part := MaskOf(nil, nil)
+	part.Cols = m.mask.Cols
 	for _, i := range Span(start, end, step) {
-		part.Data = append(part.Data, m.Index(i).(*Mask).Data...)
+		part.Truths = append(part.Truths, m.Index(i).(*Mask).Truths...)
 	}
 	return part
 }

@@ -46,7 +46,7 @@ func (t *Texts) each(name string) method {
 // mapped returns the column of f(text). Missing values stay missing.
 func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlark.Value, error) {
 	results := slices.Repeat(starlark.Tuple{starlark.None}, t.Len())
-	for i, text := range t.Data {
+	for i, text := range t.Strings() {
 		if text == "" {
 			continue
 		}
@@ -55,11 +55,11 @@ func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlar
 			return nil, err
 		}
 	}
-	column, err := AsColumn(results)
+	c, err := AsModel(results)
 	if err != nil {
 		return nil, err
 	}
-	return WithOrigin(column, t.Origin), nil
+	return Wrap(c.From(t.Origin)), nil
 }
 
 // replace changes whole values, as in pandas. A single text's replace changes parts, so it stops where the two would differ.
@@ -78,10 +78,10 @@ func (t *Texts) replace(thread *starlark.Thread, args starlark.Tuple, kwargs []s
 	if err := starlark.UnpackPositionalArgs("replace", args, kwargs, 2, &from, &to, &count); err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(t.Data, func(text string) bool { return text != from && strings.Contains(text, from) })
+	i := slices.IndexFunc(t.Strings(), func(text string) bool { return text != from && strings.Contains(text, from) })
 	if i >= 0 && len(args) == 2 {
 		hint := fmt.Sprintf("write .replace({%q: %q}) for whole values, or .str.replace(%[1]q, %[2]q) for parts of them", from, to)
-		return nil, Hinted(hint, "replace: %q is only a part of %q%s", from, t.Data[i], t.Origin.At(i))
+		return nil, Hinted(hint, "replace: %q is only a part of %q%s", from, t.Text(i), t.Origin.At(i))
 	}
 	return t.each("replace")(thread, args, kwargs)
 }

@@ -10,35 +10,11 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/diag"
-	"litreport/internal/result"
+	"litreport/internal/frame"
 )
 
-// MaxElements bounds one vector or matrix, at 2 GB.
-const MaxElements = 250_000_000
-
 // CheckSize refuses an array whose dimensions are negative or too large.
-func CheckSize(dimensions ...int) error {
-	size := 1.0
-	for _, n := range dimensions {
-		if n < 0 {
-			return fmt.Errorf("a size cannot be negative, but it is %d", n)
-		}
-		size *= float64(max(n, 1))
-	}
-	if size > MaxElements {
-		return fmt.Errorf("an array of %.0f numbers is above the limit of %d", size, MaxElements)
-	}
-	return nil
-}
-
-// A Column is a sequence of one type that can stand in a frame.
-type Column interface {
-	starlark.Indexable
-	// Take returns the elements at rows, which are all in range, as a new column.
-	Take(rows []int) Column
-	// Display returns the column as a table shows it.
-	Display(name string) result.Column
-}
+func CheckSize(dimensions ...int) error { return frame.CheckSize(dimensions...) }
 
 // A Comparer compares itself, as the left operand, with another value. A sequence gives a *Mask.
 type Comparer interface {

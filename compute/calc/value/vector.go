@@ -8,13 +8,14 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/internal/frame"
 	"litreport/internal/result"
 )
 
 // A Vector is a sequence of numbers with element-wise arithmetic.
 type Vector struct {
 	numbers
-	Origin *Origin
+	Origin *frame.Origin
 }
 
 // NewVector wraps data, which nobody may change afterwards.
@@ -90,15 +91,18 @@ func (v *Vector) Index(i int) starlark.Value {
 	return starlark.Float(v.data[i])
 }
 
-func (v *Vector) Take(rows []int) Column {
-	return &Vector{numbers{data: Pick(v.data, rows)}, v.Origin.Take(rows)}
-}
+func (v *Vector) Model() frame.Column { return frame.Numbers(v.Data()).From(v.Origin) }
+
+// peek is Model for a caller that keeps nothing, so that the next assignment to v need not copy it.
+func (v *Vector) peek() frame.Column { return frame.Numbers(v.data).From(v.Origin) }
+
+func (v *Vector) Take(rows []int) Column { return Wrap(v.peek().Take(rows)) }
 
 func (v *Vector) Slice(start, end, step int) starlark.Value {
 	if step != 1 || v.owned || v.Origin.HasLines() {
-		return slice(v, start, end, step)
+		return slice(v.peek(), start, end, step)
 	}
-	return &Vector{numbers{data: v.data[start:end:end]}, v.Origin.on(v.Origin.rows().Shift(start, end, step))}
+	return &Vector{numbers{data: v.data[start:end:end]}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
 }
 
 func (v *Vector) Display(name string) result.Column {
@@ -142,7 +146,7 @@ func (v *Vector) SetKey(key, to starlark.Value) error {
 	if len(source.Shape) > 0 && len(source.Data) != len(rows) {
 		return fmt.Errorf("cannot assign %s to %d elements", source, len(rows))
 	}
-	if _, err := Pair(chosen, source.Origin.rows()); err != nil {
+	if _, err := frame.Pair(chosen, source.Origin.BelongsTo()); err != nil {
 		return err
 	}
 	values := slices.Clone(source.Data) // the source may be v itself

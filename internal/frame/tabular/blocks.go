@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"litreport/internal/parallel"
+	"litreport/theory/column"
 )
 
 const (
@@ -158,13 +159,13 @@ func (r *csvReader) gather(ctx context.Context, batch []part, scale float64) err
 			p := &batch[i]
 			for j := group * together; j < min((group+1)*together, width); j++ {
 				c := &r.table.Columns[j]
-				if c.Kind == Texts {
+				if c.Kind == column.Texts {
 					c.Texts = append(reserve(c.Texts, rows, expected), p.texts[j]...)
 					continue
 				}
-				at := len(c.Numbers)
-				c.Numbers = reserve(c.Numbers, rows, expected)[:at+len(p.lines)]
-				for k, added := 0, c.Numbers[at:]; k < len(added); k++ {
+				at := len(c.Values)
+				c.Values = reserve(c.Values, rows, expected)[:at+len(p.lines)]
+				for k, added := 0, c.Values[at:]; k < len(added); k++ {
 					added[k] = p.numbers[k*width+j]
 				}
 			}

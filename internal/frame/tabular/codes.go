@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"litreport/theory/column"
 )
 
 // This file tells labels that look like numbers from amounts.
@@ -130,18 +132,18 @@ func (c *typer) refuseNumbering() error {
 
 // labelRows turns the row numbers that R and pandas write into labels, which no model takes for a variable.
 // Numbers that start again, as after pandas' concat, label nothing and are left out.
-func (t *Table) labelRows(h head, o Options) {
+func (t *draft) labelRows(h head, o Options) {
 	if o.Header != nil && !*o.Header {
 		return
 	}
-	var kept []Column
+	var kept []draftColumn
 	for _, c := range t.Columns {
 		// Saved a second time, the column has the name that its reader gave it.
 		unnamed := c.Name == "column_1" && !slices.Contains(h.names, c.Name) || slices.Contains([]string{"Unnamed: 0", "...1", "rownames"}, c.Name)
-		if unnamed && len(t.Columns) > 1 && c.Kind == Numbers && o.Types[c.Name] == "" && areRowNumbers(c.Numbers) {
-			if len(slices.Compact(slices.Sorted(slices.Values(c.Numbers)))) == len(c.Numbers) {
-				c = Column{Name: c.Name, Kind: Texts, Texts: wholeTexts(c.Numbers)}
-			} else if countsFromZero(c.Numbers) {
+		if unnamed && len(t.Columns) > 1 && c.Kind == column.Numbers && o.Types[c.Name] == "" && areRowNumbers(c.Values) {
+			if len(slices.Compact(slices.Sorted(slices.Values(c.Values)))) == len(c.Values) {
+				c.Kind, c.Values, c.Texts = column.Texts, nil, wholeTexts(c.Values)
+			} else if countsFromZero(c.Values) {
 				continue
 			}
 		}

@@ -15,13 +15,16 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 // ReadCSV reads a file of separated values.
 //
 // Columns that start with plain numbers are parsed as the file streams by, and their text is not kept. If one of
 // them turns out to hold something else, the file is read a second time, keeping that column's text.
-func ReadCSV(ctx context.Context, file File, o Options) (*Table, error) {
+func ReadCSV(ctx context.Context, file frame.File, o Options) (*frame.Reading, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -32,15 +35,19 @@ func ReadCSV(ctx context.Context, file File, o Options) (*Table, error) {
 			return nil, err
 		}
 		if !r.again {
-			return r.table, r.table.finish(ctx, r.gathered, o)
+			break
 		}
 	}
+	if err := r.table.finish(ctx, r.gathered, o); err != nil {
+		return nil, err
+	}
+	return r.table.reading(ctx, file)
 }
 
 type csvReader struct {
 	options Options
 	source  Source
-	table   *Table
+	table   *draft
 	gathered
 
 	linesAbove int // the data
@@ -85,7 +92,7 @@ func (r *csvReader) read(ctx context.Context, raw io.Reader, size int64) error {
 	if err != nil {
 		return err
 	}
-	r.table, r.gathered, r.again = &Table{Source: r.source}, gathered{}, false
+	r.table, r.gathered, r.again = &draft{Source: r.source}, gathered{}, false
 	if err := r.plan(bytes.Clone(start), whole); err != nil {
 		return err
 	}
@@ -239,11 +246,11 @@ func (r *csvReader) choosePlain() {
 		}
 	}
 	for j, name := range r.head.names {
-		column := Column{Name: name, Kind: Texts}
+		c := newColumn(name, column.Texts)
 		if r.plain[j] {
-			column.Kind = Numbers
+			c.Kind = column.Numbers
 		}
-		r.table.Columns = append(r.table.Columns, column)
+		r.table.Columns = append(r.table.Columns, c)
 	}
 }
 

@@ -12,23 +12,24 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"litreport/internal/diag"
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
-func inMemory(name, content string) File {
-	return File{Name: name, Open: func(read func(io.Reader, int64) error) error {
+func inMemory(name, content string) frame.File {
+	return frame.File{Name: name, Open: func(read func(io.Reader, int64) error) error {
 		return read(strings.NewReader(content), int64(len(content)))
 	}}
 }
 
-func readCSV(content string, o Options) (*Table, error) {
+func readCSV(content string, o Options) (*frame.Reading, error) {
 	return ReadCSV(context.Background(), inMemory("d.csv", content), o)
 }
 
 // outcome writes a table on one line, as `x=1,_ name="a","b"`, and then its warnings; or else the error.
-func outcome(t *Table, err error) string {
+func outcome(t *frame.Reading, err error) string {
 	if err != nil {
 		d := diag.From(err, diag.Pos{})[0]
 		return "error: " + d.Message + " / " + d.Hint
@@ -36,19 +37,14 @@ func outcome(t *Table, err error) string {
 	var parts []string
 	for _, c := range t.Columns {
 		var cells []string
-		for _, text := range c.Texts {
-			cells = append(cells, strconv.Quote(text))
-		}
-		for _, x := range c.Numbers {
+		for i := range c.Len() {
 			switch {
-			case math.IsNaN(x):
+			case c.Kind == column.Texts:
+				cells = append(cells, strconv.Quote(c.Text(i)))
+			case c.IsMissing(i):
 				cells = append(cells, "_")
-			case c.Kind == Dates:
-				cells = append(cells, strings.TrimSuffix(time.Unix(int64(x), 0).UTC().Format(time.DateTime), " 00:00:00"))
-			case c.Kind == Booleans:
-				cells = append(cells, strconv.FormatBool(x == 1))
 			default:
-				cells = append(cells, strconv.FormatFloat(x, 'f', -1, 64))
+				cells = append(cells, strings.ToLower(c.Label(i)))
 			}
 		}
 		parts = append(parts, c.Name+"="+strings.Join(cells, ","))
@@ -226,7 +222,7 @@ func checkForms(t *testing.T, forms []form) {
 
 func TestRowsKeepTheirLines(t *testing.T) {
 	table, err := readCSV("Title\n\nx,t\n1,\"a\r\nb\"\n\n2,c\n", Options{})
-	if err != nil || !slices.Equal(table.Lines, []int32{4, 7}) {
+	if err != nil || !slices.Equal(table.Columns[0].Origin.Lines, []int32{4, 7}) {
 		t.Fatal(table, err)
 	}
 }
@@ -247,7 +243,7 @@ func TestLargeFileAgreesWithItsSource(t *testing.T) {
 	}
 	w.Flush()
 	table, err := readCSV(file.String(), Options{})
-	if err != nil || !slices.Equal(table.Columns[0].Numbers, numbers) || !slices.Equal(table.Columns[1].Texts, texts) {
+	if err != nil || !slices.Equal(table.Columns[0].Values, numbers) || !slices.Equal(table.Columns[1].Strings(), texts) {
 		t.Fatal("the table differs from what was written", err)
 	}
 	lines := strings.Count(file.String(), "\n")
@@ -317,7 +313,7 @@ func FuzzReadCSV(f *testing.F) {
 	})
 }
 
-func checkShape(t *testing.T, table *Table, err error) {
+func checkShape(t *testing.T, table *frame.Reading, err error) {
 	if err != nil {
 		if strings.Contains(err.Error(), "internal error") {
 			t.Fatal(err)
@@ -326,7 +322,7 @@ func checkShape(t *testing.T, table *Table, err error) {
 	}
 	seen := map[string]bool{}
 	for _, c := range table.Columns {
-		if len(c.Numbers)+len(c.Texts) != len(table.Lines) || c.Name == "" || seen[c.Name] {
+		if c.Len() != len(c.Origin.Lines) || c.Name == "" || seen[c.Name] {
 			t.Fatalf("column %q is misshapen: %s", c.Name, outcome(table, nil))
 		}
 		seen[c.Name] = true

@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"litreport/theory/column"
 )
 
 const (
@@ -244,7 +246,7 @@ func (c *typer) readDates() error {
 	if c.options.Times == "" && best.zones != nil {
 		c.zones, c.written = best.zones, c.Texts
 	}
-	c.Kind, c.Numbers, c.Texts = Dates, best.values, nil
+	c.Kind, c.Values, c.Texts = column.Dates, best.values, nil
 	return nil
 }
 

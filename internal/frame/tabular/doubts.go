@@ -19,7 +19,7 @@ import (
 
 // doubtTitles notices a row above the header that may belong to the table, being next to it or about as wide.
 // One cell above several names, with numbers below those, leaves no doubt.
-func (t *Table) doubtTitles(titles, table []record) {
+func (t *draft) doubtTitles(titles, table []record) {
 	header := table[0]
 	plain := header.filled() > 1 && namesAboveNumbers(table)
 	for _, r := range titles {
@@ -40,10 +40,10 @@ var dateName = lazyPattern(`(?i)(^|[\W_])(date|datum|fecha|day|month|timestamp)(
 
 // doubtSerials notices dates that a spreadsheet has saved as numbers.
 func (c *typer) doubtSerials() {
-	if c.declared() != "" || len(c.Numbers) == 0 || !(c.Numbers[0] >= 20_000) || !dateName().MatchString(c.Name) {
+	if c.declared() != "" || len(c.Values) == 0 || !(c.Values[0] >= 20_000) || !dateName().MatchString(c.Name) {
 		return
 	}
-	first := strconv.FormatFloat(c.Numbers[0], 'f', -1, 64)
+	first := strconv.FormatFloat(c.Values[0], 'f', -1, 64)
 	if _, ok := declaredDate(first, false); ok {
 		doubt := c.source.errorf(int(c.lines[0]), "%s in column %q is read as a number, but may stand for a date", first, c.Name).
 			WithHint(fmt.Sprintf("pass %s or %s", c.as("date"), c.as("number")))

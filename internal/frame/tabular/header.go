@@ -118,7 +118,7 @@ func (h head) single() bool {
 }
 
 // findHead finds the header among the first records of a file.
-func (t *Table) findHead(records []record, o Options) (head, error) {
+func (t *draft) findHead(records []record, o Options) (head, error) {
 	rows := slices.DeleteFunc(slices.Clone(records), func(r record) bool {
 		return r.filled() == 0 || o.Skip != nil && r.line <= *o.Skip || slices.Contains(o.SkipLines, r.line)
 	})
@@ -180,7 +180,7 @@ func belowTitles(rows []record, hasHeader bool) int {
 }
 
 // checkUnits refuses a row of units, or a second row of names, between the header and the numbers.
-func (t *Table) checkUnits(h head, o Options) error {
+func (t *draft) checkUnits(h head, o Options) error {
 	if o.SkipLines != nil || o.Text || len(h.body) < 2 {
 		return nil
 	}
@@ -217,8 +217,8 @@ func holdsOnlyData(rows []record, j int) bool {
 }
 
 // nameColumns drops the columns that have neither name nor values, and gives the rest distinct names.
-func (t *Table) nameColumns(headerLine int) {
-	t.Columns = slices.DeleteFunc(t.Columns, func(c Column) bool { return c.Name == "" && c.isEmpty() })
+func (t *draft) nameColumns(headerLine int) {
+	t.Columns = slices.DeleteFunc(t.Columns, func(c draftColumn) bool { return c.Name == "" && c.isEmpty() })
 	written, given := map[string]bool{}, map[string]int{}
 	for _, c := range t.Columns {
 		written[c.Name] = true

@@ -12,6 +12,7 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
+	"litreport/theory/column"
 )
 
 // gathered is what a reader learnt beside the cells.
@@ -26,7 +27,7 @@ type gathered struct {
 }
 
 // finish turns the gathered cells into the table.
-func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
+func (t *draft) finish(ctx context.Context, g gathered, o Options) error {
 	t.cutRows(g.lastFilled, o)
 	if err := t.checkRepeatedHeader(); err != nil && !o.Text {
 		return err
@@ -47,7 +48,7 @@ func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
 	}
 	columns := make([]typer, len(t.Columns))
 	err := parallel.For(ctx, len(columns), func(j int) error {
-		columns[j] = typer{Column: &t.Columns[j], source: t.Source, lines: t.Lines, options: o}
+		columns[j] = typer{draftColumn: &t.Columns[j], source: t.Source, lines: t.Lines, options: o}
 		columns[j].survey()
 		return nil
 	})
@@ -70,7 +71,7 @@ func (t *Table) finish(ctx context.Context, g gathered, o Options) error {
 	return nil
 }
 
-func (t *Table) checkTypes(types map[string]string) error {
+func (t *draft) checkTypes(types map[string]string) error {
 	var names []string
 	for _, c := range t.Columns {
 		names = append(names, c.Name)
@@ -88,7 +89,7 @@ func (t *Table) checkTypes(types map[string]string) error {
 
 // A typer gives one column its kind.
 type typer struct {
-	*Column
+	*draftColumn
 	source  Source
 	lines   []int32
 	options Options
@@ -134,7 +135,7 @@ func (c *typer) badCell(i int, expected string) error {
 
 // survey finds out whether the column is one of numbers, and which decimal marks they show.
 func (c *typer) survey() {
-	if c.Kind != Texts || c.declared() == "text" || c.declared() == "date" {
+	if c.Kind != column.Texts || c.declared() == "text" || c.declared() == "date" {
 		return
 	}
 	if _, certain := numbering(c.Name, c.Texts); c.declared() == "" && (certain || arePhoneNumbers(c.Texts)) {
@@ -177,7 +178,7 @@ func (c *typer) settle(g gathered) error {
 		if err := c.readNumbers(g); err != nil {
 			return err
 		}
-	case c.Kind != Texts:
+	case c.Kind != column.Texts:
 	case c.declared() == "text":
 		c.blankMissing()
 	case c.declared() == "date" || c.startsWithDates() && !c.spansYears() && !versionName().MatchString(c.Name):
@@ -185,7 +186,7 @@ func (c *typer) settle(g gathered) error {
 	case !c.readBooleans():
 		return c.readTexts()
 	}
-	if c.Kind == Numbers {
+	if c.Kind == column.Numbers {
 		c.blankCodes()
 		c.doubtSerials()
 	}
@@ -242,7 +243,7 @@ func (c *typer) readNumbers(g gathered) error {
 			values[i] = shifted(values[i], -2)
 		}
 	}
-	c.Kind, c.Numbers, c.Texts = Numbers, values, nil
+	c.Kind, c.Values, c.Texts = column.Numbers, values, nil
 	return nil
 }
 
@@ -258,9 +259,9 @@ func shifted(x float64, places int) float64 {
 func (c *typer) blankCodes() {
 	for _, code := range c.options.Missing {
 		if missing, ok := plainCell([]byte(code), '.'); ok {
-			for i, x := range c.Numbers {
+			for i, x := range c.Values {
 				if x == missing {
-					c.Numbers[i] = math.NaN()
+					c.Values[i] = math.NaN()
 				}
 			}
 		}
@@ -272,15 +273,15 @@ func (c *typer) readBooleans() bool {
 	if slices.ContainsFunc(c.Texts, func(cell string) bool { return !isTrue(cell) && !strings.EqualFold(cell, "false") && !c.absent(cell) }) {
 		return false
 	}
-	c.Numbers = make([]float64, len(c.Texts))
+	c.Truths = make([]column.Truth, len(c.Texts))
 	for i, cell := range c.Texts {
 		if isTrue(cell) {
-			c.Numbers[i] = 1
+			c.Truths[i] = column.Yes
 		} else if c.absent(cell) {
-			c.Numbers[i] = math.NaN()
+			c.Truths[i] = column.Unknown
 		}
 	}
-	c.Kind, c.Texts = Booleans, nil
+	c.Kind, c.Texts = column.Booleans, nil
 	return true
 }
 

@@ -3,6 +3,8 @@ package tabular
 import (
 	"fmt"
 	"time"
+
+	"litreport/theory/column"
 )
 
 // A zoned is a row whose time names its offset from UTC.
@@ -22,7 +24,7 @@ func checkOffsets(columns []typer) error {
 			if z.offset == first.offset {
 				continue
 			}
-			c.Kind, c.Numbers, c.Texts = Texts, nil, c.written
+			c.Kind, c.Values, c.Texts = column.Texts, nil, c.written
 			offset := time.Time{}.In(time.FixedZone("", first.offset)).Format("-07:00")
 			flaw := c.errorf(z.row, "has another offset than the %s on line %d", offset, firstLine).
 				WithHint(fmt.Sprintf("pass times=%q to keep each day and hour as written, or times=%q to keep the time between them", "local", "utc"))

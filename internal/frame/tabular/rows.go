@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"litreport/theory/column"
 )
 
 // A misfit is a record whose number of fields is not the header's. It is an error unless its row is left out.
@@ -12,25 +14,25 @@ type misfit struct{ line, fields int }
 
 var notePattern = lazyPattern(`(?i)^((sources?|notes?|quelle)\s*:|[*#©] |[(（]?(注|出典|出所|資料)[)）:：\d]|※)`)
 
-func (c Column) isEmpty() bool {
-	return !slices.ContainsFunc(c.Texts, isFilled) && !slices.ContainsFunc(c.Numbers, func(x float64) bool { return !math.IsNaN(x) })
+func (c draftColumn) isEmpty() bool {
+	return !slices.ContainsFunc(c.Texts, isFilled) && !slices.ContainsFunc(c.Values, func(x float64) bool { return !math.IsNaN(x) })
 }
 
 // row returns row i as text.
-func (t *Table) row(i int) record {
+func (t *draft) row(i int) record {
 	r := record{line: int(t.Lines[i]), cells: make([]string, len(t.Columns))}
 	for j, c := range t.Columns {
-		if c.Kind == Texts {
+		if c.Kind == column.Texts {
 			r.cells[j] = c.Texts[i]
-		} else if !math.IsNaN(c.Numbers[i]) {
-			r.cells[j] = strconv.FormatFloat(c.Numbers[i], 'g', -1, 64)
+		} else if !math.IsNaN(c.Values[i]) {
+			r.cells[j] = strconv.FormatFloat(c.Values[i], 'g', -1, 64)
 		}
 	}
 	return r
 }
 
 // cutRows leaves out the rows that the options name, and the empty lines after the last line that has anything on it.
-func (t *Table) cutRows(lastFilled int, o Options) {
+func (t *draft) cutRows(lastFilled int, o Options) {
 	n, _ := slices.BinarySearch(t.Lines, int32(lastFilled+1))
 	if o.Footer != nil {
 		n = max(0, n-*o.Footer)
@@ -46,13 +48,13 @@ func (t *Table) cutRows(lastFilled int, o Options) {
 }
 
 // keepRows keeps the first n rows, apart from those skipped.
-func (t *Table) keepRows(n int, skipped []int) {
+func (t *draft) keepRows(n int, skipped []int) {
 	t.Lines = without(t.Lines[:n], skipped)
 	for j := range t.Columns {
-		if c := &t.Columns[j]; c.Kind == Texts {
+		if c := &t.Columns[j]; c.Kind == column.Texts {
 			c.Texts = without(c.Texts[:n], skipped)
 		} else {
-			c.Numbers = without(c.Numbers[:n], skipped)
+			c.Values = without(c.Values[:n], skipped)
 		}
 	}
 }
@@ -73,7 +75,7 @@ func without[T any](values []T, sortedIndices []int) []T {
 }
 
 // checkNotes refuses notes at the end of a table, which would otherwise count as observations.
-func (t *Table) checkNotes() error {
+func (t *draft) checkNotes() error {
 	const reach = 10
 	var found error
 	for n := 1; n <= reach && n < len(t.Lines); n++ {
@@ -92,13 +94,13 @@ func (t *Table) checkNotes() error {
 }
 
 // checkRepeatedHeader refuses the header of a second table, as where files were joined end to end.
-func (t *Table) checkRepeatedHeader() error {
+func (t *draft) checkRepeatedHeader() error {
 	if len(t.Columns) < 2 {
 		return nil
 	}
 	last := t.Columns[len(t.Columns)-1]
 	for i, cell := range last.Texts {
-		differs := func(c Column) bool { return c.Name != "" && (c.Kind != Texts || c.Texts[i] != c.Name) }
+		differs := func(c draftColumn) bool { return c.Name != "" && (c.Kind != column.Texts || c.Texts[i] != c.Name) }
 		if cell != "" && cell == last.Name && !slices.ContainsFunc(t.Columns, differs) {
 			return t.Source.errorf(int(t.Lines[i]), "the header is repeated").
 				WithHint(fmt.Sprintf("skip_lines=[%d] leaves the line out", t.Lines[i]))
@@ -107,7 +109,7 @@ func (t *Table) checkRepeatedHeader() error {
 	return nil
 }
 
-func (t *Table) checkMisfits(misfits []misfit, width int) error {
+func (t *draft) checkMisfits(misfits []misfit, width int) error {
 	for _, m := range misfits {
 		if _, kept := slices.BinarySearch(t.Lines, int32(m.line)); !kept {
 			continue

@@ -6,11 +6,15 @@
 package tabular
 
 import (
+	"context"
 	"fmt"
-	"io"
 	"slices"
+	"strings"
 
 	"litreport/internal/diag"
+	"litreport/internal/frame"
+	"litreport/internal/parallel"
+	"litreport/theory/column"
 )
 
 // Limits on a table.
@@ -18,12 +22,6 @@ const (
 	MaxColumns = 100_000
 	MaxCells   = 500_000_000
 )
-
-// A File is something to read a table from. Open may be called twice, and must yield the same bytes each time.
-type File struct {
-	Name string
-	Open func(read func(r io.Reader, size int64) error) error
-}
 
 // Options settle what a file leaves open. The zero value works everything out from the file.
 // Messages spell each option as cells do, in lower case with underscores.
@@ -51,33 +49,40 @@ type Options struct {
 	from1904 bool // serial numbers count from 1904
 }
 
-// A Table is named columns of equal length.
-type Table struct {
-	Columns []Column
+// A draft is a table while it is being read.
+type draft struct {
+	Columns []draftColumn
 	// Lines holds the line of the file, or the row of the sheet, on which each row starts.
 	Lines    []int32
 	Source   Source
 	Warnings diag.List
 }
 
-// A Kind says what a column holds.
-type Kind int
+// A draftColumn of texts keeps its cells as they are written, until it is clear that they are nothing else.
+type draftColumn struct {
+	frame.Column
+	Texts []string
+}
 
-const (
-	Numbers  Kind = iota
-	Dates         // as seconds since 1970
-	Booleans      // as 0 and 1
-	Texts
-)
+func newColumn(name string, kind column.Kind) draftColumn {
+	return draftColumn{Column: frame.Column{Column: column.Column{Name: name, Kind: kind}}}
+}
 
-// A Column holds Texts, where "" is missing, or else Numbers, where NaN is.
-type Column struct {
-	Name    string
-	Kind    Kind
-	Numbers []float64
-	Texts   []string
-	// Flaw is set for texts that were probably meant as numbers or dates. It is the error for computing with them.
-	Flaw *diag.Diagnostic
+// reading codes the texts, and yields the table.
+func (t *draft) reading(ctx context.Context, file frame.File) (*frame.Reading, error) {
+	columns := make([]frame.Column, len(t.Columns))
+	err := parallel.For(ctx, len(columns), func(j int) error {
+		c := &t.Columns[j]
+		columns[j] = c.Column
+		if c.Kind == column.Texts {
+			columns[j].Column, c.Texts = column.OfTexts(c.Name, c.Texts), nil
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return file.Reading(strings.TrimPrefix(t.Source.Place(0), file.Name), columns, t.Lines, t.Warnings)
 }
 
 // A Source names a file, or one sheet of it, in messages.
@@ -103,7 +108,7 @@ func (s Source) errorf(line int, format string, args ...any) diag.Diagnostic {
 	return diag.Errorf(diag.Pos{}, "%s: %s", s.Place(line), fmt.Sprintf(format, args...))
 }
 
-func (t *Table) warn(d diag.Diagnostic) {
+func (t *draft) warn(d diag.Diagnostic) {
 	d.Warning = true
 	t.Warnings.Add(d)
 }

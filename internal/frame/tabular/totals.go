@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"litreport/theory/column"
 )
 
 // This file finds the rows that sum up others, which would otherwise count as observations.
@@ -16,7 +18,7 @@ import (
 const maxHandMade = 100_000
 
 // settleTotals drops the rows of totals if the options say so, and else refuses them.
-func (t *Table) settleTotals(g gathered, o Options) error {
+func (t *draft) settleTotals(g gathered, o Options) error {
 	if o.Totals == "keep" || o.Totals == "" && o.Footer != nil && *o.Footer == 0 {
 		return nil
 	}
@@ -24,7 +26,7 @@ func (t *Table) settleTotals(g gathered, o Options) error {
 	var found []record
 	// A grand total hides the subtotals that only their numbers show.
 	for range 2 {
-		rows := (&totalFinder{Table: t, decimal: decimal}).find()
+		rows := (&totalFinder{draft: t, decimal: decimal}).find()
 		if len(rows) == 0 {
 			break
 		}
@@ -41,7 +43,7 @@ func (t *Table) settleTotals(g gathered, o Options) error {
 }
 
 // refuseTotals names the first of the rows, which are no longer in the table.
-func (t *Table) refuseTotals(rows []record, o Options) error {
+func (t *draft) refuseTotals(rows []record, o Options) error {
 	first := rows[0]
 	what := fmt.Sprintf("%q", excerpt(strings.Join(slices.DeleteFunc(slices.Clone(first.cells), meansMissing), ", ")))
 	if i := slices.IndexFunc(first.cells, func(cell string) bool { return labelOf(cell) > blank }); i >= 0 {
@@ -76,7 +78,7 @@ func (t *Table) refuseTotals(rows []record, o Options) error {
 }
 
 type totalFinder struct {
-	*Table
+	*draft
 	decimal marks
 	parsed  [][]float64 // by column, once needed
 }
@@ -104,7 +106,7 @@ func (f *totalFinder) find() []int {
 	var rows []int
 	for j, c := range f.Columns {
 		candidates := c.markedRows(small && j < labelColumns)
-		if small && j < 2 && c.Kind != Texts {
+		if small && j < 2 && c.Kind != column.Texts {
 			candidates = c.gaps(j == 0)
 		}
 		if len(candidates) > 0 && len(candidates) < len(f.Lines) {
@@ -120,7 +122,7 @@ func (f *totalFinder) find() []int {
 
 // unlabelled finds totals under any name, such as a country above its regions, in a table whose rows have names.
 func (f *totalFinder) unlabelled() []int {
-	isNames := func(c Column) bool {
+	isNames := func(c draftColumn) bool {
 		return slices.ContainsFunc(c.Texts, func(cell string) bool { return !meansNoNumber(cell) && !isNumber(cell) })
 	}
 	if !slices.ContainsFunc(f.Columns, isNames) {
@@ -202,7 +204,7 @@ func (f *totalFinder) standsOut(j int, e *evidence, same []int) bool {
 // lacksOtherLabels reports whether the rows leave a column of texts empty that the other rows fill.
 func (f *totalFinder) lacksOtherLabels(j int, e *evidence, same []int) bool {
 	for other, c := range f.Columns {
-		if other == j || c.Kind != Texts || f.parsed[other] != nil ||
+		if other == j || c.Kind != column.Texts || f.parsed[other] != nil ||
 			slices.ContainsFunc(same, func(k int) bool { return c.Texts[e.candidates[k].row] != "" }) {
 			continue
 		}

@@ -79,9 +79,9 @@ type marked struct {
 
 // gaps returns the rows in which a column of numbers, such as years or quarters, is empty. One gap is a missing value,
 // unless it is in the first column.
-func (c Column) gaps(isFirst bool) []marked {
+func (c draftColumn) gaps(isFirst bool) []marked {
 	var found []marked
-	for i, x := range c.Numbers {
+	for i, x := range c.Values {
 		if math.IsNaN(x) {
 			found = append(found, marked{row: i, label: blank})
 		}
@@ -93,7 +93,7 @@ func (c Column) gaps(isFirst bool) []marked {
 }
 
 // markedRows returns the rows that a column may label as totals. Empty cells count only if withBlanks is set, and they are the exception.
-func (c Column) markedRows(withBlanks bool) []marked {
+func (c draftColumn) markedRows(withBlanks bool) []marked {
 	var found []marked
 	blanks := 0
 	known := map[string]label{}

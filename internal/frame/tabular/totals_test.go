@@ -70,9 +70,9 @@ func TestTotalsAreRefusedOrDropped(t *testing.T) {
 		{"Japanese goods, last", "k,v 鞄,10 靴,25 時計,20", nil},
 	} {
 		content := rows(c.content)
-		all := must(readCSV(content, Options{Totals: "keep", SkipLines: []int{}})).Lines
+		all := must(readCSV(content, Options{Totals: "keep", SkipLines: []int{}})).Columns[0].Origin.Lines
 		want := slices.DeleteFunc(slices.Clone(all), func(line int32) bool { return slices.Contains(c.lines, line) })
-		if got := must(readCSV(content, Options{Totals: "drop"})).Lines; len(all) != strings.Count(content, "\n")-1 || !slices.Equal(got, want) {
+		if got := must(readCSV(content, Options{Totals: "drop"})).Columns[0].Origin.Lines; len(all) != strings.Count(content, "\n")-1 || !slices.Equal(got, want) {
 			t.Errorf("%s: of the lines %v, %v are left, not %v", c.name, all, got, want)
 		}
 		table, err := readCSV(content, Options{})
@@ -128,7 +128,7 @@ func TestSubtotalsNeverCountTwice(t *testing.T) {
 		if _, err := readCSV(content, Options{}); err == nil {
 			t.Fatalf("accepted:\n%s", content)
 		}
-		if table, err := readCSV(content, Options{Totals: "drop"}); err != nil || !slices.Equal(table.Columns[2].Numbers, want) {
+		if table, err := readCSV(content, Options{Totals: "drop"}); err != nil || !slices.Equal(table.Columns[2].Values, want) {
 			t.Fatalf("%s\nbecame %s", content, outcome(table, err))
 		}
 	})

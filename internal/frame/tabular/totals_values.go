@@ -6,12 +6,14 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"litreport/theory/column"
 )
 
 // amounts returns a column that does not have its kind yet as numbers, or nil if it holds something else.
-func (c Column) amounts(mark marks) []float64 {
-	if c.Kind != Texts {
-		return c.Numbers
+func (c draftColumn) amounts(mark marks) []float64 {
+	if c.Kind != column.Texts {
+		return c.Values
 	}
 	numbers, others, proven := 0, 0, marks(0)
 	for _, cell := range c.Texts[:min(len(c.Texts), sampleSize)] {

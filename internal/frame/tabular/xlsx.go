@@ -17,6 +17,8 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"litreport/internal/diag"
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 // Limits on a workbook, whose size on disk says little about what it unpacks to.
@@ -27,7 +29,7 @@ const (
 
 // ReadXLSX reads one sheet of a workbook: by default the first that is visible and not empty.
 // A formula counts as the value that was saved with it.
-func ReadXLSX(ctx context.Context, file File, o Options) (_ *Table, err error) {
+func ReadXLSX(ctx context.Context, file frame.File, o Options) (_ *frame.Reading, err error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
@@ -50,7 +52,7 @@ func ReadXLSX(ctx context.Context, file File, o Options) (_ *Table, err error) {
 		if o.Sheet != sheet.name && (o.Sheet != "" || sheet.hidden) {
 			continue
 		}
-		t := &Table{Source: Source{File: file.Name, Sheet: sheet.name}}
+		t := &draft{Source: Source{File: file.Name, Sheet: sheet.name}}
 		part, err := book.archive.Open(sheet.part)
 		if err != nil {
 			return nil, t.Source.errorf(0, "the workbook is damaged (the sheet's cells are not in it)")
@@ -71,7 +73,7 @@ func ReadXLSX(ctx context.Context, file File, o Options) (_ *Table, err error) {
 		if err := t.fromGrid(ctx, g, o); err != nil {
 			return nil, err
 		}
-		return t, nil
+		return t.reading(ctx, file)
 	}
 	return nil, source.errorf(0, "there is no table in it")
 }
@@ -101,7 +103,7 @@ type sheetEntry struct {
 	hidden     bool
 }
 
-func openWorkbook(file File, o Options) (*workbook, error) {
+func openWorkbook(file frame.File, o Options) (*workbook, error) {
 	source := Source{File: file.Name}
 	tooLarge := source.errorf(0, "the workbook unpacks to more than the limit of %d MB", MaxUnpacked>>20).WithHint("save the sheet as CSV")
 	var data []byte
@@ -233,7 +235,7 @@ func (g *grid) spellPercentages(names []string, o Options) {
 }
 
 // fromGrid fills the table from the rows of a sheet.
-func (t *Table) fromGrid(ctx context.Context, g *grid, o Options) error {
+func (t *draft) fromGrid(ctx context.Context, g *grid, o Options) error {
 	if !o.Text {
 		g.matchDecimalCommas(&o)
 	}
@@ -252,9 +254,9 @@ func (t *Table) fromGrid(ctx context.Context, g *grid, o Options) error {
 	if !o.Text {
 		g.spellPercentages(h.names, o)
 	}
-	t.Columns = make([]Column, width)
+	t.Columns = make([]draftColumn, width)
 	for j := range t.Columns {
-		t.Columns[j].Kind = Texts
+		t.Columns[j].Kind = column.Texts
 		if j < len(h.names) {
 			t.Columns[j].Name = h.names[j]
 		}
@@ -276,7 +278,7 @@ func (t *Table) fromGrid(ctx context.Context, g *grid, o Options) error {
 	return t.finish(ctx, gathered{head: h, lastFilled: last, assumePoint: true}, o)
 }
 
-func (t *Table) appendRow(r record) {
+func (t *draft) appendRow(r record) {
 	t.Lines = append(t.Lines, int32(r.line))
 	for j := range t.Columns {
 		cell := ""

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"litreport/internal/frame"
 )
 
 // formatted is a cell with a number format of its own.
@@ -57,7 +59,7 @@ func newWorkbook(from1904 bool, sheets ...sheet) string {
 	return must(book.WriteToBuffer()).String()
 }
 
-func readXLSX(content string, o Options) (*Table, error) {
+func readXLSX(content string, o Options) (*frame.Reading, error) {
 	return ReadXLSX(context.Background(), inMemory("d.xlsx", content), o)
 }
 

@@ -1,8 +1,7 @@
-package value
+package column
 
 import (
 	"cmp"
-
 	"math"
 	"math/bits"
 	"slices"
@@ -69,6 +68,37 @@ func Order(data []float64) []int {
 	return rows
 }
 
+// Ranks numbers the distinct values from 0 in ascending order: texts in the order of their levels if they have one, and otherwise
+// by code point. It returns each element's number, which is −1 for a missing one, and how many there are.
+func (c Column) Ranks() (ranks []int, count int) {
+	if c.Kind != Texts {
+		return rankItems(numberItems(c.Floats()), c.Len())
+	}
+	c = c.Trimmed()
+	used := c.usedCodes()
+	if !c.Ordered {
+		slices.SortFunc(used, func(a, b int32) int { return strings.Compare(c.Levels[a], c.Levels[b]) })
+	}
+	rankOf := slices.Repeat([]int{-1}, 1+len(c.Levels)) // by code + 1
+	for rank, code := range used {
+		rankOf[code+1] = rank
+	}
+	ranks = make([]int, len(c.Codes))
+	for i, code := range c.Codes {
+		ranks[i] = rankOf[code+1]
+	}
+	return ranks, len(used)
+}
+
+// RankWhole is Ranks for whole numbers that are not negative.
+func RankWhole(keys []int) (ranks []int, count int) {
+	items := make([]item, len(keys))
+	for row, key := range keys {
+		items[row] = item{uint64(key), row}
+	}
+	return rankItems(items, len(keys))
+}
+
 // rankItems numbers the distinct keys from 0 in rising order. Those of the n rows that have no item get −1.
 func rankItems(items []item, n int) (codes []int, count int) {
 	items, codes = sortItems(items), slices.Repeat([]int{-1}, n)
@@ -79,32 +109,4 @@ func rankItems(items []item, n int) (codes []int, count int) {
 		codes[it.row] = count - 1
 	}
 	return codes, count
-}
-
-// rankTexts is rankItems for texts, where the empty one is missing. It sorts only the distinct ones, which are usually few.
-func rankTexts(texts []string) (codes []int, count int) {
-	type entry struct {
-		text  string
-		first int
-	}
-	var distinct []entry
-	firsts, codes := map[string]int{"": -1}, make([]int, len(texts))
-	for i, text := range texts {
-		first, seen := firsts[text]
-		if !seen {
-			first, firsts[text], distinct = i, i, append(distinct, entry{text, i})
-		}
-		codes[i] = first
-	}
-	slices.SortFunc(distinct, func(a, b entry) int { return strings.Compare(a.text, b.text) })
-	ranks := make([]int, len(texts))
-	for place, e := range distinct {
-		ranks[e.first] = place
-	}
-	for i, first := range codes {
-		if first >= 0 {
-			codes[i] = ranks[first]
-		}
-	}
-	return codes, len(distinct)
 }

@@ -1,4 +1,4 @@
-package value
+package column
 
 import (
 	"cmp"
@@ -19,10 +19,12 @@ func TestOrderEqualsAStableSort(t *testing.T) {
 	} {
 		for _, n := range []int{0, 1, 20, 3000} {
 			data := make([]float64, n)
+			var want []int
 			for i := range data {
-				data[i] = draw()
+				if data[i] = draw(); !math.IsNaN(data[i]) {
+					want = append(want, i)
+				}
 			}
-			want := slices.DeleteFunc(Span(0, n, 1), func(i int) bool { return math.IsNaN(data[i]) })
 			slices.SortStableFunc(want, func(i, j int) int { return cmp.Compare(data[i], data[j]) })
 			if !slices.Equal(Order(data), want) {
 				t.Errorf("%d %s numbers are out of order", n, name)

@@ -1,9 +1,9 @@
-package value
+package frame
 
 import (
 	"fmt"
 
-	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 // An Origin says where a column came from: which rows it belongs to, and the line to name for a missing value.
@@ -11,7 +11,7 @@ type Origin struct {
 	File, Column string
 	// Lines holds the file's line for each element, or 0 for one that is not from the file. It may be empty.
 	Lines []int32
-	Rows  *frame.Rows
+	Rows  *Rows
 }
 
 // HasLines reports whether the column's gaps are missing data, and not failed arithmetic.
@@ -22,20 +22,21 @@ func (o *Origin) Take(rows []int) *Origin {
 	if !o.HasLines() {
 		return nil
 	}
-	return &Origin{File: o.File, Column: o.Column, Lines: Pick(o.Lines, rows)}
+	return &Origin{File: o.File, Column: o.Column, Lines: column.Pick(o.Lines, rows, 0)}
 }
 
-func (o *Origin) rows() *frame.Rows {
+// BelongsTo returns the rows, if they are known.
+func (o *Origin) BelongsTo() *Rows {
 	if o == nil {
 		return nil
 	}
 	return o.Rows
 }
 
-// on returns the origin with other rows.
-func (o *Origin) on(rows *frame.Rows) *Origin {
+// On returns the origin with other rows.
+func (o *Origin) On(rows *Rows) *Origin {
 	switch {
-	case o.rows() == rows:
+	case o.BelongsTo() == rows:
 		return o
 	case o.HasLines():
 		return &Origin{File: o.File, Column: o.Column, Lines: o.Lines, Rows: rows}
@@ -43,6 +44,12 @@ func (o *Origin) on(rows *frame.Rows) *Origin {
 		return nil
 	}
 	return &Origin{Rows: rows}
+}
+
+// Paired returns o, which is a or b, as the origin of what is computed from two columns with those origins.
+func (o *Origin) Paired(a, b *Origin) (*Origin, error) {
+	rows, err := Pair(a.BelongsTo(), b.BelongsTo())
+	return o.On(rows), err
 }
 
 // At places element i for a message, as ` in column "y" at line 3 of d.csv` or ` at index 1`.
@@ -55,5 +62,5 @@ func (o *Origin) At(i int) string {
 
 // Missing returns the error for a missing value at index i.
 func (o *Origin) Missing(i int) error {
-	return Hinted("drop_missing(…) leaves missing values out, and fill_missing(…) replaces them", "the value%s is missing", o.At(i))
+	return hinted("drop_missing(…) leaves missing values out, and fill_missing(…) replaces them", "the value%s is missing", o.At(i))
 }

@@ -1,4 +1,4 @@
-package value
+package frame
 
 import (
 	"cmp"
@@ -21,11 +21,11 @@ func drawRows(t *rapid.T, texts []string, numbers []float64) ([]keyedRow, *Frame
 	rows := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) keyedRow {
 		return keyedRow{rapid.SampledFrom(texts).Draw(t, "a"), rapid.SampledFrom(numbers).Draw(t, "b")}
 	}), 0, 20).Draw(t, "rows")
-	a, b, index := &Texts{}, []float64{}, []float64{}
+	a, b, index := []string{}, []float64{}, []float64{}
 	for i, row := range rows {
-		a.Data, b, index = append(a.Data, row.a), append(b, row.b), append(index, float64(i))
+		a, b, index = append(a, row.a), append(b, row.b), append(index, float64(i))
 	}
-	f, err := NewFrame([]string{"a", "b", "row"}, []Column{a, NewVector(b), NewVector(index)})
+	f, err := New([]Column{Texts(a).Named("a"), Numbers(b).Named("b"), Numbers(index).Named("row")})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -33,9 +33,9 @@ func drawRows(t *rapid.T, texts []string, numbers []float64) ([]keyedRow, *Frame
 }
 
 // rowNumbers returns a column of row numbers, with −1 for a missing one.
-func rowNumbers(column Column) []int {
+func rowNumbers(c Column) []int {
 	numbers := []int{}
-	for _, x := range column.(*Vector).Data() {
+	for _, x := range c.Values {
 		if math.IsNaN(x) {
 			x = -1
 		}
@@ -47,7 +47,7 @@ func rowNumbers(column Column) []int {
 func TestSortAgreesWithAStableSort(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows, f := drawRows(t, []string{"", "x", "y", "é"}, []float64{math.NaN(), -1, 0, 2.5})
-		want := Span(0, len(rows), 1)
+		want := rowNumbers(f.Columns[2])
 		slices.SortStableFunc(want, func(i, j int) int {
 			const lastText = "\U0010ffff"
 			// cmp.Compare puts NaN first, and so last in descending order.
@@ -86,9 +86,30 @@ func TestJoinAgreesWithNestedLoops(t *testing.T) {
 			}
 		}
 		joined, err := f.Join(g, Join{On: []string{"a", "b"}, How: how, Many: true, Suffix: "2"})
-		if err != nil || !slices.Equal(joined.Columns[0].(*Texts).Data, keys) ||
+		if err != nil || !slices.Equal(joined.Columns[0].Strings(), keys) ||
 			!slices.Equal(rowNumbers(joined.Columns[2]), lefts) || !slices.Equal(rowNumbers(joined.Columns[3]), rights) {
 			t.Fatal(joined, lefts, rights, err)
 		}
 	})
+}
+
+func TestOrderedLevelsHoldThroughTheVerbs(t *testing.T) {
+	size := Texts([]string{"low", "unused", "mid", "high"}).Take([]int{3, 0, -1, 2, 0}).Named("size")
+	size.Ordered = true
+	f, _ := New([]Column{size})
+	lookup, _ := New([]Column{Texts([]string{"mid", "high", "low"}).Named("size"), Numbers([]float64{2, 3, 1}).Named("n")})
+	joined, err := f.Take([]int{0, 1, 3}).Join(lookup, Join{On: []string{"size"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	stacked, _ := Stack([]*Frame{f.Take([]int{0}), f.Take([]int{2, 3})})
+	for _, c := range []struct {
+		f    *Frame
+		want []string
+	}{{f, []string{"low", "low", "mid", "high", ""}}, {joined, []string{"low", "mid", "high"}}, {stacked, []string{"mid", "high", ""}}} {
+		sorted, err := c.f.Sort([]string{"size"}, nil)
+		if err != nil || !slices.Equal(sorted.Columns[0].Strings(), c.want) {
+			t.Errorf("got %v, want %q: %v", sorted, c.want, err)
+		}
+	}
 }

@@ -1,0 +1,184 @@
+package frame
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"litreport/internal/diag"
+	"litreport/theory/column"
+)
+
+// A Column is a column's values, with what messages need to know of them.
+type Column struct {
+	column.Column
+	Origin *Origin
+	// Flaw is set for texts of a file that were meant as numbers or dates, and says which cell stands in the way.
+	// Such a column can be shown and matched against text, but not computed with, sorted or grouped.
+	Flaw *diag.Diagnostic
+}
+
+// Numbers returns a column of numbers, which nobody may change afterwards.
+func Numbers(values []float64) Column { return Column{Column: column.Column{Values: values}} }
+
+// Dates returns a column of dates, given as seconds since 1970.
+func Dates(seconds []float64) Column {
+	return Column{Column: column.Column{Kind: column.Dates, Values: seconds}}
+}
+
+// Booleans returns a column of Booleans.
+func Booleans(truths []column.Truth) Column {
+	return Column{Column: column.Column{Kind: column.Booleans, Truths: truths}}
+}
+
+// Texts returns a column of texts, of which the empty one is missing.
+func Texts(texts []string) Column { return Column{Column: column.OfTexts("", texts)} }
+
+// Named returns the column under another name.
+func (c Column) Named(name string) Column {
+	c.Name = name
+	return c
+}
+
+// From returns the column with another origin.
+func (c Column) From(origin *Origin) Column {
+	c.Origin = origin
+	return c
+}
+
+// On returns the column as one that belongs to rows.
+func (c Column) On(rows *Rows) Column { return c.From(c.Origin.On(rows)) }
+
+// Take returns the elements at rows. Since they are picked by position, they belong to no rows.
+func (c Column) Take(rows []int) Column {
+	return Column{c.Column.Take(rows), c.Origin.Take(rows), c.Flaw}
+}
+
+// Gather is Take where a negative row gives a missing value.
+func (c Column) Gather(rows []int) Column {
+	c = c.Take(rows)
+	if c.Origin == nil { // even without a file, lines mark the gaps as missing values and not as failed arithmetic
+		c.Origin = &Origin{Lines: make([]int32, len(rows))}
+	}
+	return c
+}
+
+// Refuse returns err, unless the column has a flaw, which is then the real cause.
+func (c Column) Refuse(err error) error {
+	if c.Flaw != nil {
+		return *c.Flaw
+	}
+	return err
+}
+
+// Complete returns the error for a flawed column, or for its first missing value.
+func (c Column) Complete() error {
+	if i := c.FirstMissing(); i >= 0 {
+		return c.Refuse(c.Origin.Missing(i))
+	}
+	return c.Refuse(nil)
+}
+
+// Which returns the indices of the true elements. An unknown one is an error, so that no row is dropped silently.
+func (c Column) Which() ([]int, error) {
+	var rows []int
+	for i, truth := range c.Truths {
+		switch truth {
+		case column.Yes:
+			rows = append(rows, i)
+		case column.Unknown:
+			return nil, c.Origin.Missing(i)
+		}
+	}
+	return rows, nil
+}
+
+// Label returns element i as the name of a column or of a category. It is empty for a missing value.
+func (c Column) Label(i int) string {
+	switch {
+	case c.IsMissing(i):
+		return ""
+	case c.Kind == column.Texts:
+		return c.Text(i)
+	case c.Kind == column.Booleans:
+		return [...]string{column.No: "False", column.Yes: "True"}[c.Truths[i]]
+	case c.Kind == column.Dates:
+		return FormatDate(c.Values[i])
+	}
+	return strconv.FormatFloat(c.Values[i], 'f', -1, 64)
+}
+
+// Labels returns the label of each element.
+func (c Column) Labels() []string {
+	labels := make([]string, c.Len())
+	for i := range labels {
+		labels[i] = c.Label(i)
+	}
+	return labels
+}
+
+// SecondsPerDay is exact, since dates are in UTC.
+const SecondsPerDay = 86400
+
+// Time returns a date to the nearest microsecond.
+func Time(seconds float64) time.Time { return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC() }
+
+// FormatDate writes a date, with its time unless that is midnight.
+func FormatDate(seconds float64) string {
+	if math.Mod(seconds, SecondsPerDay) != 0 {
+		return Time(seconds).Format(time.DateTime)
+	}
+	return Time(seconds).Format(time.DateOnly)
+}
+
+// Concat puts columns of one kind end to end. A column whose values are all missing goes with any kind.
+func Concat(parts ...Column) (Column, error) {
+	var joined Column
+	values, n := make([]column.Column, len(parts)), 0
+	for i, part := range parts {
+		values[i], n = part.Column, n+part.Len()
+		joined.Flaw = cmp.Or(joined.Flaw, part.Flaw)
+	}
+	err := CheckSize(n)
+	if err != nil {
+		return Column{}, err
+	}
+	if joined.Column, err = column.Concat(values...); err != nil {
+		return Column{}, joined.Refuse(err)
+	}
+	return joined.From(concatOrigins(parts)), nil
+}
+
+// concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any.
+func concatOrigins(parts []Column) *Origin {
+	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() && c.Origin.File != "" })
+	if first < 0 {
+		first = slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() })
+	}
+	if first < 0 {
+		return nil
+	}
+	o := &Origin{File: parts[first].Origin.File, Column: parts[first].Origin.Column}
+	for _, part := range parts {
+		if part.Origin.HasLines() && part.Origin.File == o.File && part.Origin.Column == o.Column {
+			o.Lines = append(o.Lines, part.Origin.Lines...)
+		} else {
+			o.Lines = append(o.Lines, make([]int32, part.Len())...)
+		}
+	}
+	return o
+}
+
+// InColumn names the column in an error about it, unless the error does so already.
+func InColumn(name string, err error) error {
+	if strings.Contains(err.Error(), strconv.Quote(name)) {
+		return err
+	}
+	d := diag.From(err, diag.Pos{})[0]
+	d.Message = fmt.Sprintf("column %q: %s", name, d.Message)
+	return d
+}

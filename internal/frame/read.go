@@ -1,0 +1,32 @@
+package frame
+
+import (
+	"io"
+
+	"litreport/internal/diag"
+)
+
+// A File is what a reader is given. A reader is a function from a File, and options of its own, to a Reading.
+type File struct {
+	// Name is how the author wrote it, for messages. Path is the same however it was written.
+	Name, Path string
+	// Open may be called more than once, and must yield the same bytes each time.
+	Open func(read func(r io.Reader, size int64) error) error
+}
+
+// A Reading is a frame that was read from a file, with the reader's doubts about it.
+type Reading struct {
+	*Frame
+	Warnings diag.List
+}
+
+// Reading returns columns that were read from the file, with the line on which each row starts.
+// If the file has several tables, part says which, as it follows the file's name in a message: `, sheet "2024"`.
+func (file File) Reading(part string, columns []Column, lines []int32, warnings diag.List) (*Reading, error) {
+	placed := make([]Column, len(columns))
+	for j, c := range columns {
+		placed[j] = c.From(&Origin{File: file.Name + part, Column: c.Name, Lines: lines})
+	}
+	f, err := On(newRows(mixText(0, file.Path+part), len(lines)), placed)
+	return &Reading{f, warnings}, err
+}

@@ -1,0 +1,112 @@
+package frame
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Stack puts frames with the same columns one below another.
+func Stack(frames []*Frame) (*Frame, error) {
+	stacked, err := stackValues(frames)
+	if err != nil || len(stacked.Columns) == 0 {
+		return stacked, err
+	}
+	parts := make([]*Rows, len(frames))
+	for i, f := range frames {
+		parts[i] = f.Rows
+	}
+	return stacked.On(stackRows(parts).Merge(stacked.ownRows())), nil
+}
+
+func stackValues(frames []*Frame) (*Frame, error) {
+	if len(frames) == 0 {
+		return &Frame{}, nil
+	}
+	names := frames[0].Names
+	for _, f := range frames {
+		if len(f.Names) != len(names) || slices.ContainsFunc(names, func(name string) bool { return !f.Has(name) }) {
+			return nil, fmt.Errorf("one frame has the columns %q, and another %q", names, f.Names)
+		}
+	}
+	columns := make([]Column, len(names))
+	for j, name := range names {
+		parts := make([]Column, len(frames))
+		for i, f := range frames {
+			parts[i] = f.Columns[f.places[name]]
+		}
+		var err error
+		if columns[j], err = Concat(parts...); err != nil {
+			return nil, InColumn(name, err)
+		}
+	}
+	return On(nil, columns)
+}
+
+// Wider returns a row for each combination of the columns by, and a column for each value of the column names,
+// filled from the column values or else with the one element of filler. Rows and columns come in the order of their first appearance.
+func (f *Frame) Wider(by []string, names, values string, filler Column) (*Frame, error) {
+	source, err := f.Column(values)
+	if err != nil {
+		return nil, err
+	}
+	rows, keys, err := f.GroupBy(by)
+	if err != nil {
+		return nil, err
+	}
+	heads, labels, err := f.GroupBy([]string{names})
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckSize(len(rows.Rows), len(heads.Rows)); err != nil {
+		return nil, err
+	}
+	if source, err = Concat(source, filler); err != nil {
+		return nil, InColumn(values, err)
+	}
+	firsts := slices.Sorted(slices.Values(rows.Firsts()))
+	wide := keys.Keys(firsts)
+	columns := wide.Columns
+	for _, head := range slices.Sorted(slices.Values(heads.Firsts())) {
+		picks := slices.Repeat([]int{f.Len()}, len(firsts))
+		for _, i := range heads.Rows[heads.Of[head]] {
+			at, _ := slices.BinarySearch(firsts, rows.Rows[rows.Of[i]][0])
+			if picks[at] != f.Len() {
+				return nil, hinted("summarise them to one row first", "several rows have %s and %s", keys.describeRow(i), labels.describeRow(i))
+			}
+			picks[at] = i
+		}
+		columns = append(columns, source.Take(picks).Named(labels.Columns[0].Label(head)))
+	}
+	if len(by) == 0 {
+		return New(columns)
+	}
+	return On(wide.Rows, columns)
+}
+
+// Longer turns each row into one row for each of the given columns, with that column's name under names
+// and its value under values.
+func (f *Frame) Longer(columns []string, names, values string) (*Frame, error) {
+	kept, err := f.Without(columns)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckSize(f.Len(), len(columns), len(kept.Columns)+2); err != nil {
+		return nil, err
+	}
+	melted, _ := f.Choose(columns)
+	all, err := Concat(melted.Columns...)
+	if err != nil {
+		return nil, err
+	}
+	var rows, heads, picks []int
+	for i := range f.Len() {
+		for j := range columns {
+			rows, heads, picks = append(rows, i), append(heads, j), append(picks, j*f.Len()+i)
+		}
+	}
+	long, err := New(append(kept.Take(rows).Columns, Texts(columns).Take(heads).Named(names), all.Take(picks).Named(values)))
+	if err != nil {
+		return nil, err
+	}
+	return long.On(long.Rows.Merge(f.Rows.Take(rows))), nil
+}

@@ -1,0 +1,150 @@
+// Package column is the one model of a variable: readers yield it, frames hold it and fits take it.
+// It stands in theory, and not under internal, so that an outside program can hand one to a fit.
+package column
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// A Kind says what a column holds.
+type Kind uint8
+
+const (
+	Numbers Kind = iota
+	Dates
+	Booleans
+	Texts
+)
+
+func (k Kind) String() string { return [...]string{"numbers", "dates", "Booleans", "texts"}[k] }
+
+// A Column is a named sequence of one kind, and uses only that kind's fields. Its slices are shared, so they never change.
+type Column struct {
+	Name string
+	Kind Kind
+	// Values holds numbers, or dates as seconds since 1970 in UTC. NaN is missing.
+	Values []float64
+	// Truths holds Booleans. Unknown is missing.
+	Truths []Truth
+	// Codes holds texts, each as its place in Levels. −1 is missing.
+	Codes []int32
+	// Levels are distinct and not empty. Some may be unused.
+	Levels []string
+	// Ordered says that Levels are in the order in which they sort, group and enter a fit. Otherwise their order means nothing.
+	Ordered bool
+}
+
+// Truth is a Boolean that may be unknown, as a comparison with a missing value is.
+// The order makes `and` the minimum and `or` the maximum.
+type Truth uint8
+
+const (
+	No Truth = iota
+	Unknown
+	Yes
+)
+
+// TruthOf returns b as a Truth.
+func TruthOf(b bool) Truth {
+	if b {
+		return Yes
+	}
+	return No
+}
+
+// Len returns the number of rows.
+func (c *Column) Len() int { return len(c.Values) + len(c.Truths) + len(c.Codes) }
+
+// IsMissing reports whether element i is missing.
+func (c *Column) IsMissing(i int) bool {
+	switch c.Kind {
+	case Texts:
+		return c.Codes[i] < 0
+	case Booleans:
+		return c.Truths[i] == Unknown
+	}
+	return math.IsNaN(c.Values[i])
+}
+
+// FirstMissing returns the index of the first missing element, or −1.
+func (c *Column) FirstMissing() int {
+	return max(slices.Index(c.Codes, -1), slices.Index(c.Truths, Unknown), slices.IndexFunc(c.Values, math.IsNaN))
+}
+
+func (c *Column) allMissing() bool {
+	for i := range c.Len() {
+		if !c.IsMissing(i) {
+			return false
+		}
+	}
+	return true
+}
+
+// Floats returns numbers and dates as they are, and Booleans as ones and zeros.
+func (c *Column) Floats() []float64 {
+	if c.Kind != Booleans {
+		return c.Values
+	}
+	numbers := [...]float64{No: 0, Unknown: math.NaN(), Yes: 1}
+	values := make([]float64, len(c.Truths))
+	for i, truth := range c.Truths {
+		values[i] = numbers[truth]
+	}
+	return values
+}
+
+// Take returns the elements at rows. A negative row gives a missing value.
+func (c Column) Take(rows []int) Column {
+	switch c.Kind {
+	case Texts:
+		c.Codes = Pick(c.Codes, rows, -1)
+	case Booleans:
+		c.Truths = Pick(c.Truths, rows, Unknown)
+	default:
+		c.Values = Pick(c.Values, rows, math.NaN())
+	}
+	return c
+}
+
+// Pick returns the elements of data at rows, and missing for a negative row.
+func Pick[T any](data []T, rows []int, missing T) []T {
+	picked := make([]T, len(rows))
+	for i, row := range rows {
+		if row < 0 {
+			picked[i] = missing
+		} else {
+			picked[i] = data[row]
+		}
+	}
+	return picked
+}
+
+// Concat puts columns of one kind end to end, under the first one's name. A column whose values are all missing goes with any
+// kind. If the first one's levels are ordered, any others follow them, as in R.
+func Concat(parts ...Column) (Column, error) {
+	if len(parts) == 0 {
+		return Column{}, nil
+	}
+	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.allMissing() }))]
+	joined := Column{Name: parts[0].Name, Kind: lead.Kind}
+	var levels coder
+	if lead.Ordered {
+		levels.codes(lead.Levels)
+	}
+	for _, part := range parts {
+		if part.Kind != joined.Kind {
+			if !part.allMissing() {
+				return Column{}, fmt.Errorf("%s and %s cannot share a column", joined.Kind, part.Kind)
+			}
+			part = Column{Kind: joined.Kind}.Take(slices.Repeat([]int{-1}, part.Len()))
+		}
+		part = part.Trimmed()
+		joined.Values = append(joined.Values, part.Values...)
+		joined.Truths = append(joined.Truths, part.Truths...)
+		joined.Codes = appendRecoded(joined.Codes, part.Codes, levels.codes(part.Levels))
+	}
+	joined.Levels, joined.Ordered = levels.levels, lead.Ordered
+	return joined, nil
+}

@@ -1,0 +1,36 @@
+package column
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	_ "litreport/internal/testkit/seeded"
+)
+
+func TestCodedTextsActAsPlainOnes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var parts []Column
+		var want []string
+		for range rapid.IntRange(1, 3).Draw(t, "parts") {
+			texts := rapid.SliceOfN(rapid.SampledFrom([]string{"", "b", "a", "B", "é", "10", "2"}), 1, 12).Draw(t, "texts")
+			rows := rapid.SliceOfN(rapid.IntRange(-1, len(texts)-1), 0, 8).Draw(t, "rows")
+			parts, want = append(parts, OfTexts("x", texts).Take(rows)), append(want, Pick(texts, rows, "")...)
+		}
+		joined, err := Concat(append(parts, Column{Kind: Booleans, Truths: []Truth{Unknown}})...)
+		if want = append(want, ""); err != nil {
+			t.Fatal(err)
+		}
+		levels := slices.Compact(slices.Sorted(slices.Values(want)))[1:]
+		ranks, count := joined.Ranks()
+		if !slices.Equal(joined.Strings(), want) || count != len(levels) || len(joined.UsedLevels()) != count {
+			t.Fatal(joined, count, want)
+		}
+		for i, text := range want {
+			if ranks[i] != slices.Index(levels, text) {
+				t.Fatal(ranks, want)
+			}
+		}
+	})
+}
