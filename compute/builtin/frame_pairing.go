@@ -16,7 +16,7 @@ import (
 // through value.Array or value.NewFrame, see to this themselves.
 var rowWise = []string{
 	"where", "lag", "diff", "rolling_mean", "cumsum", "cumprod", "is_missing", "fill_missing", "cbind", "zip",
-	"cor", "cov", "cor_test", "t_test", "predict",
+	"cor", "cov", "cor_test", "t_test", "ols", "arma", "predict",
 	"plot", "line", "points", "bars", "band", "error_bars", "table",
 }
 
@@ -78,8 +78,14 @@ func columnsIn(v starlark.Value) []starlark.Value {
 	})
 }
 
+func isRowField(f Field[any]) bool { return f.Name == "fitted" || f.Name == "residuals" }
+
 // onRows gives the result of a row-wise function the rows of its arguments, if it has an element for each.
+// A fit keeps them for its fields.
 func onRows(v starlark.Value, rows *frame.Rows) starlark.Value {
+	if fit, ok := v.(*Object); ok && rows != nil && slices.ContainsFunc(fit.kind.fields, isRowField) {
+		fit.Rows = rows
+	}
 	if rows == nil || starlark.Len(v) != rows.Len() {
 		return v
 	}

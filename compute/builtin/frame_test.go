@@ -54,6 +54,7 @@ func TestFrames(t *testing.T) {
 		{"d", `read_csv("sales.csv")`},
 		{"e", `frame(k=["c", "a", "b"], units=[1, 2, 3], price=[100, 10, 1])`},
 		{"s", `e.sort("price")`},
+		{"fit", `ols(e, "price", ["units"])`},
 	}
 	for _, file := range []string{"cases.txt", "rows.txt"} {
 		runCases(t, "testdata/frames/"+file, func(code string) (string, bool) { return afterCells(t, files, cells, code) })

@@ -93,6 +93,7 @@ func survivesGob(t reflect.Type, seen map[reflect.Type]bool) bool {
 
 // An Object is a value of a declared type.
 type Object struct {
+	value.RowHolder
 	kind *kind
 	Data any
 	// read says that the author has read a field.
@@ -166,6 +167,9 @@ func (o *Object) field(f Field[any]) (starlark.Value, error) {
 		return nil, err
 	}
 	field := toValue(data)
+	if isRowField(f) {
+		field = onRows(field, o.Rows)
+	}
 	field.Freeze()
 	return field, nil
 }

@@ -72,7 +72,11 @@ func (d *decoder) content() starlark.Value {
 	case tagColumn:
 		return Wrap(d.column())
 	case tagStorable:
-		return kinds[d.text()](d)
+		v := kinds[d.text()](d)
+		if h, ok := v.(holdsRows); ok {
+			h.holder().Rows = once(d, d.rows)
+		}
+		return v
 	default:
 		elements := make([]starlark.Value, d.size())
 		for i := range elements {

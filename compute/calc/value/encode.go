@@ -181,6 +181,9 @@ func (e *encoder) storable(v Storable) error {
 	for _, array := range arrays {
 		e.floats(array)
 	}
+	if h, ok := v.(holdsRows); ok {
+		e.once(h.holder().Rows, func() { e.rows(h.holder().Rows) })
+	}
 	return err
 }
 

@@ -21,6 +21,13 @@ func RowsOf(v starlark.Value) *frame.Rows {
 	return nil
 }
 
+// A RowHolder is embedded in a Storable result, such as a fit, that has fields with an element for each row of its data.
+type RowHolder struct{ Rows *frame.Rows }
+
+func (h *RowHolder) holder() *RowHolder { return h }
+
+type holdsRows interface{ holder() *RowHolder }
+
 // slice is c[start:end:step].
 func slice(c frame.Column, start, end, step int) Column {
 	return Wrap(c.Take(Span(start, end, step)).On(c.Origin.BelongsTo().Shift(start, end, step)))

@@ -99,6 +99,9 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	if err := t.Refuse(second.Refuse(nil)); err != nil {
 		return nil, err
 	}
+	if other == starlark.String("") { // which in a column would be missing
+		return t, nil
+	}
 	if side == starlark.Right {
 		t, second = second, t
 	}
