@@ -2,6 +2,7 @@ package column
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -33,4 +34,16 @@ func TestCodedTextsActAsPlainOnes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestManyDistinctTextsKeepTheirCodes(t *testing.T) {
+	var texts []string
+	for i := range 9000 {
+		texts = append(texts, strconv.Itoa(i%6000))
+	}
+	texts[8000] = ""
+	c := OfTexts("id", texts)
+	if len(c.Levels) != 6000 || c.FirstMissing() != 8000 || !slices.Equal(c.Strings(), texts) {
+		t.Errorf("%d levels, first missing at %d", len(c.Levels), c.FirstMissing())
+	}
 }

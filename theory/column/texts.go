@@ -1,11 +1,21 @@
 package column
 
-import "slices"
+import (
+	"maps"
+	"slices"
+)
 
 // OfTexts codes texts, of which the empty one is missing.
 func OfTexts(name string, texts []string) Column {
+	const sample = 4096
 	var levels coder
-	codes := levels.codes(texts)
+	codes := levels.codes(texts[:min(sample, len(texts))])
+	if len(levels.levels) > sample*99/100 { // probably identifiers, for which growing the map costs more than filling it
+		known := make(map[string]int32, len(texts))
+		maps.Copy(known, levels.known)
+		levels = coder{slices.Grow(levels.levels, len(texts)), known}
+	}
+	codes = append(codes, levels.codes(texts[len(codes):])...)
 	return Column{Name: name, Kind: Texts, Codes: codes, Levels: levels.levels}
 }
 
