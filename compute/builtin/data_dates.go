@@ -58,7 +58,8 @@ func newDate(x, month, day starlark.Value, order string) (starlark.Value, error)
 	if err != nil {
 		return nil, err
 	}
-	seconds, err := parseTexts(x, "a date", `write it like 2024-01-31, or pass order="dmy", "mdy" or "ymd"`, parse)
+	const hint = `write it like 2024-01-31, with four digits for the year and no offset, or pass order="dmy", "mdy" or "ymd"`
+	seconds, err := parseTexts(x, "a date", hint, parse)
 	if err != nil {
 		return nil, err
 	}

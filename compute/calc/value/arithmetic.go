@@ -18,8 +18,8 @@ var operators = map[syntax.Token]loop{
 	syntax.MINUS:      func(out, x, y []float64) { floats.SubTo(out, x, y) },
 	syntax.STAR:       func(out, x, y []float64) { floats.MulTo(out, x, y) },
 	syntax.SLASH:      func(out, x, y []float64) { floats.DivTo(out, x, y) },
-	syntax.SLASHSLASH: loopOf(func(a, b float64) float64 { return math.Floor(a / b) }),
-	syntax.PERCENT:    loopOf(func(a, b float64) float64 { return float64(starlark.Float(a).Mod(starlark.Float(b))) }),
+	syntax.SLASHSLASH: loopOf(FloorDivide),
+	syntax.PERCENT:    loopOf(Remainder),
 }
 
 // arithmetic is the Binary method of the arrays.

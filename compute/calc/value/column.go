@@ -78,7 +78,7 @@ func element(c *frame.Column, i int) starlark.Value {
 // AsColumn converts a column, or a sequence of numbers, Booleans, texts or dates, in which None is a missing value.
 func AsColumn(v starlark.Value) (Column, error) {
 	if c, ok := v.(Column); ok {
-		return c, nil
+		return c, Current(v)
 	}
 	var elements []starlark.Value
 	switch v := v.(type) {

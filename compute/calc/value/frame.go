@@ -133,7 +133,7 @@ func (f *Frame) Has(key starlark.Value) (bool, error) {
 func (f *Frame) Get(key starlark.Value) (starlark.Value, bool, error) {
 	if name, ok := starlark.AsString(key); ok {
 		column, err := f.Column(name)
-		return column, true, err
+		return Borrowed(column), true, err
 	}
 	if isNumber(key) {
 		i, err := Position(key, f.Len())

@@ -63,6 +63,11 @@ func (m *Mask) like() *Mask {
 }
 
 func (m *Mask) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
+	if _, isMask := other.(*Mask); isMask && op == syntax.STAR {
+		op = syntax.AMP
+	} else if isMask && op == syntax.PLUS {
+		return nil, Hinted("write a | b for either, or 1*a + b to count", "the sum of two masks could be a count or, as in NumPy, their union")
+	}
 	if op != syntax.AMP && op != syntax.PIPE {
 		return arithmetic(op, m, other, side)
 	}

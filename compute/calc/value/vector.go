@@ -25,7 +25,7 @@ func NewVector(data []float64) *Vector { return &Vector{numbers: numbers{data: d
 func AsVector(v starlark.Value) (*Vector, error) {
 	switch v := v.(type) {
 	case *Vector:
-		return v, nil
+		return v, v.current()
 	case *Mask:
 		return v.Vector(), nil
 	case Numeric:
