@@ -17,6 +17,8 @@ type comparer struct {
 
 	oldByID, newByID map[string]*result.Cell
 	causes           map[*result.Cell][]Finding
+	// comparable leads from an old cell to the form of it that is compared.
+	comparable map[*result.Cell]*result.Cell
 	// ceiling caps every tolerance.
 	ceiling float64
 }
@@ -29,6 +31,7 @@ func newComparer(before, after *result.Results, ceiling float64) *comparer {
 		before: before, after: after, pairing: pair(before.Cells, after.Cells), ceiling: ceiling,
 		files: changedFiles(before.Inputs, after.Inputs), params: changedParams(before.Params, after.Params),
 		oldByID: byID(before.Cells), newByID: byID(after.Cells), causes: map[*result.Cell][]Finding{},
+		comparable: comparableCells(before, after),
 	}
 }
 
@@ -53,7 +56,7 @@ func (c *comparer) report(command string) *Report {
 		}
 		comparison := Comparison{Subject: subjectOf(now), Class: New}
 		if old := c.earlier[now]; isResult(old) {
-			comparison = compareResults(old, now, c.ceilingFor(now))
+			comparison = compareResults(c.comparable[old], now, c.ceilingFor(now))
 		} else if !isResult(now) {
 			continue
 		}

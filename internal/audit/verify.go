@@ -104,7 +104,8 @@ func (t *Target) noteCircumstances(r *Report, c *comparer) {
 	switch old, now := r.Old.Engine, r.New.Engine; {
 	case old.Version != now.Version:
 		r.note("The ledger names engine version %s, and this is %s. So only results and visible text were compared, "+
-			"not the pages' markup, styles, scripts or drawings. That version can check those too.", old.Version, now.Version)
+			"not the pages' markup, styles, scripts or drawings, nor data that this version withholds. "+
+			"That version can check those too.", old.Version, now.Version)
 	case old != now:
 		r.note("The ledger names another processor or compiler (%s, arithmetic %s; here %s, %s), so last digits may differ.", old.Go, old.Float, now.Go, now.Float)
 	}
