@@ -15,7 +15,7 @@ func TestBooks(t *testing.T) {
 		var shown strings.Builder
 		fmt.Fprintf(&shown, "%q by %q, lang %s, seed %d, hidden %t\n", b.Title, b.Authors, b.Lang, b.Seed, b.HasHidden)
 		if len(b.Program.Params) > 0 {
-			fmt.Fprintf(&shown, "params %#v\n", b.Program.Params)
+			fmt.Fprintf(&shown, "params %#v\n", map[string]any(b.Program.Params))
 		}
 		for _, f := range append(append(b.Bibliography, b.CSS...), b.Templates) {
 			if f.Path != "" {
