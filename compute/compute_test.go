@@ -125,3 +125,17 @@ func TestMovingProseChangesNoID(t *testing.T) {
 		t.Errorf("before %v\nafter  %v", before, after)
 	}
 }
+
+func TestAChainOfFunctionsIsFollowedOnce(t *testing.T) {
+	work := func(cells int) float64 {
+		text := "def f0(): return 1"
+		for i := 1; i < cells; i++ {
+			text += fmt.Sprintf("\n\ndef f%d(): return f%d()", i, i-1)
+		}
+		program := &cell.Program{Chapters: []*cell.Chapter{chapterOf("main.md", text)}}
+		return testing.AllocsPerRun(1, func() { Resolve(program, nil, kernels) })
+	}
+	if small, large := work(200), work(800); large > 4.5*small {
+		t.Errorf("%v allocations for 200 cells, and %v for 800", small, large)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -72,7 +73,7 @@ func ServeIfWorker(kernels kernel.Set) {
 	if os.Getenv(workerVariable) == "" {
 		return
 	}
-	paceCollector()
+	debug.SetGCPercent(200)        // simulations make much garbage and keep little
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs
 	var j job

@@ -112,7 +112,7 @@ func (s *site) leavesNoLitter() {
 }
 
 // mockSlurm stands in for Slurm with scripts. sbatch runs the shell code each for every task in turn, before it answers.
-// There, run runs task $i of job $job, and $state is what squeue will say of it.
+// There, run runs task $i of job $job, and $state and $reason are what squeue will say of it.
 func mockSlurm(t *testing.T, each string) *site {
 	s := siteIn(newWorkspace(t))
 	mock := t.TempDir()
@@ -125,9 +125,9 @@ func mockSlurm(t *testing.T, each string) *site {
 			cat >"$MOCK/script$job"
 			run() { (cd / && SLURM_ARRAY_TASK_ID=$i SLURMD_NODENAME=n$i sh "$MOCK/script$job") </dev/null >/dev/null 2>&1 || state=FAILED; }
 			while [ $i -le $last ]; do
-				state=COMPLETED
+				state=COMPLETED reason=None
 				` + each + `
-				echo "$job|$i|$state|n$i|None" >>"$MOCK/listing"
+				echo "$job|$i|$state|n$i|$reason" >>"$MOCK/listing"
 				i=$((i + 1))
 			done
 			echo $job`,
@@ -310,6 +310,29 @@ func TestSqueueMayFailForAWhile(t *testing.T) {
 	s.cells(smallStudy)
 	s.onSlurm("--tasks=1").ends(0)
 	s.submitted(1)
+}
+
+func TestABusyControllerIsAskedAgain(t *testing.T) {
+	s := mockSlurm(t, `[ $job = 2 ] || { echo "sbatch: error: Batch job submission failed: Socket timed out on send/recv operation" >&2; exit 1; }; run`)
+	s.cells(smallStudy)
+	s.onSlurm("--tasks=2").ends(0, "submitted job 2")
+	s.sameAsClean()
+}
+
+func TestTasksThatSlurmFailsToLaunchAreSubmittedAgain(t *testing.T) {
+	s := mockSlurm(t, `if [ $job = 1 ]; then state=FAILED reason=JobLaunchFailure; else run; fi`)
+	s.cells(smallStudy)
+	s.onSlurm("--tasks=2").ends(0, `could not launch it\); submitting what is left again`)
+	s.submitted(2)
+}
+
+func TestEveryReasonToWaitIsTold(t *testing.T) {
+	s := mockSlurm(t, `case $i in 0) run ;; 1) state=PENDING reason=Resources ;; 2) state=PENDING reason=QOSMaxJobsPerUserLimit ;; esac`)
+	s.cells(smallStudy)
+	build := s.onSlurm("--tasks=3")
+	s.until("the last task's reason is told", func() bool { return strings.Contains(build.said(), "(QOSMaxJobsPerUserLimit)") })
+	s.must(build.Process.Signal(os.Interrupt))
+	build.ends(130, `waits in the queue \(Resources\)`)
 }
 
 func TestTasksThatCannotTakePart(t *testing.T) {

@@ -23,8 +23,8 @@ type array struct {
 	// tasks is squeue's last answer.
 	tasks map[int]slurm.Task
 	// What the user was last told.
-	toldDone   int
-	toldReason string
+	toldDone    int
+	toldReasons []string
 }
 
 // maxSilences is how many calls of squeue in a row may fail, as they do while a controller restarts.
@@ -41,7 +41,8 @@ func (a *array) await() error {
 		var ended bool
 		if time.Since(asked) >= interval {
 			tasks, err := cluster.Queue.Tasks(a.id, asked)
-			if silences++; err == nil {
+			silences++
+			if err == nil {
 				a.tasks, silences = tasks, 0
 				ended = !slices.ContainsFunc(a.unfinished(), func(i int) bool { return !tasks[i].Ended() })
 			} else if silences == maxSilences {
@@ -96,10 +97,13 @@ func (a *array) showProgress() {
 		a.toldDone = done
 		a.study.tell("job %s: %d of %d tasks done", a.id, done, len(a.shares))
 	}
-	// Tasks start in order. Some reasons, such as PartitionTimeLimit, never pass.
-	if first := a.tasks[0]; first.State == "PENDING" && first.Reason != "None" && first.Reason != a.toldReason {
-		a.toldReason = first.Reason
-		a.study.tell("job %s waits in the queue (%s)", a.id, first.Reason)
+	// Some reasons, such as PartitionTimeLimit, never pass, so each is told once.
+	for i := range a.shares {
+		task := a.tasks[i]
+		if task.State == "PENDING" && task.Reason != "None" && !slices.Contains(a.toldReasons, task.Reason) {
+			a.toldReasons = append(a.toldReasons, task.Reason)
+			a.study.tell("job %s waits in the queue (%s)", a.id, task.Reason)
+		}
 	}
 }
 
@@ -112,7 +116,7 @@ func (a *array) lastWords(task int) (string, bool) {
 
 func (a *array) failedUnseen(task int) bool {
 	_, hasLog := a.lastWords(task)
-	return !hasLog && slices.Contains([]string{"FAILED", "COMPLETED", ""}, a.tasks[task].State)
+	return !hasLog && a.tasks[task].RanItsScript()
 }
 
 // sawNoCache reports whether no task at all found the shared folder, so that another attempt is of no use.
@@ -137,11 +141,17 @@ func (a *array) loss() diag.Diagnostic {
 		return diag.Errorf(diag.Pos{}, "%s cannot see the cache in %s, or cannot write to it", who, a.study.cell.Session.Shared.Dir).WithHint(sharedCacheHint)
 	}
 	loss := diag.Errorf(diag.Pos{}, "%s ended as %s", who, cmp.Or(task.State, "a job that Slurm no longer lists"))
+	if task.Reason == "JobLaunchFailure" {
+		loss.Message += " (Slurm could not launch it)"
+	}
 	if words, _ := a.lastWords(index); words != "" {
 		loss.Message += " (" + words + ")"
 	}
-	return loss.WithHint(map[string]string{
-		"TIMEOUT":       "raise --task-time or --tasks",
-		"OUT_OF_MEMORY": "raise --task-memory",
-	}[task.State])
+	switch task.State {
+	case "TIMEOUT":
+		loss.Hint = "raise --task-time or --tasks"
+	case "OUT_OF_MEMORY":
+		loss.Hint = "raise --task-memory"
+	}
+	return loss
 }

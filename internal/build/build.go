@@ -176,7 +176,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 		Engine: result.Engine{Version: Version, Go: runtime.Version(), Float: compute.FloatFingerprint()},
 		Source: b.Book.Source, Profile: b.Profile, SingleFile: b.SingleFile, NoExecute: b.NoExecute,
 		Seed: b.Book.Seed, Params: params, Overrides: overrides,
-		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: outcome.Cells,
+		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: result.WithoutRows(outcome.Cells),
 	}
 	return true
 }

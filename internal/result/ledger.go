@@ -7,32 +7,35 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"litreport/internal/parallel"
 )
 
 // Ledger returns the results as JSON: the head indented, and each cell on a line of its own, which suits a line-by-line diff.
 func (r *Results) Ledger() ([]byte, error) {
-	head := *r
-	head.Cells = nil
-	parts := make([][]byte, 1+len(r.Cells))
-	err := parallel.For(context.Background(), len(parts), func(i int) (err error) {
-		if i == 0 {
-			parts[i], err = encode(head, " ")
-		} else {
-			parts[i], err = encode(r.Cells[i-1], "")
-		}
+	cells := make([][]byte, len(r.Cells))
+	err := parallel.For(context.Background(), len(cells), func(i int) (err error) {
+		cells[i], err = encode(r.Cells[i], "")
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	opening := append(bytes.TrimSuffix(parts[0], []byte("null\n}")), '[')
-	if len(r.Cells) > 0 {
-		opening = append(opening, "\n  "...)
+	withoutCells := *r
+	withoutCells.Cells = nil
+	head, err := encode(withoutCells, " ")
+	if err != nil {
+		return nil, err
 	}
-	return slices.Concat(opening, bytes.Join(parts[1:], []byte(",\n  ")), []byte("\n ]\n}\n")), nil
+	var members [][]byte
+	err = eachMember(bytes.NewReader(head), func(name string, value json.RawMessage) bool {
+		if name == "cells" {
+			value = fmt.Appendf(nil, "[\n  %s\n ]", bytes.Join(cells, []byte(",\n  ")))
+		}
+		members = append(members, fmt.Appendf(nil, " %q: %s", name, []byte(value)))
+		return true
+	})
+	return fmt.Appendf(nil, "{\n%s\n}\n", bytes.Join(members, []byte(",\n"))), err
 }
 
 func encode(v any, indent string) ([]byte, error) {
@@ -44,27 +47,45 @@ func encode(v any, indent string) ([]byte, error) {
 	return bytes.TrimSpace(text.Bytes()), err
 }
 
-// ReadOutputs returns a ledger's list of output files, without reading the results that follow it.
-func ReadOutputs(ledger io.Reader) ([]File, error) {
-	decoder := json.NewDecoder(ledger)
+// eachMember visits the members of a JSON object in order, and reads no further once visit returns false.
+func eachMember(object io.Reader, visit func(name string, value json.RawMessage) bool) error {
+	decoder := json.NewDecoder(object)
 	if _, err := decoder.Token(); err != nil {
-		return nil, err
+		return err
 	}
 	for decoder.More() {
-		key, err := decoder.Token()
+		name, err := decoder.Token()
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if key == "outputs" {
-			var files []File
-			err := decoder.Decode(&files)
-			return files, err
+		var value json.RawMessage
+		if err := decoder.Decode(&value); err != nil {
+			return fmt.Errorf("%v: %w", name, err)
 		}
-		if err := decoder.Decode(new(json.RawMessage)); err != nil {
-			return nil, fmt.Errorf("%v: %w", key, err)
+		if !visit(fmt.Sprint(name), value) {
+			break
 		}
 	}
-	return nil, errors.New("it lists no outputs")
+	return nil
+}
+
+// ReadOutputs returns a ledger's list of output files, without reading the results that follow it.
+func ReadOutputs(ledger io.Reader) (files []File, err error) {
+	var outputs json.RawMessage
+	err = eachMember(ledger, func(name string, value json.RawMessage) bool {
+		if name == "outputs" {
+			outputs = value
+		}
+		return outputs == nil
+	})
+	switch {
+	case err != nil:
+		return nil, err
+	case outputs == nil:
+		return nil, errors.New("it lists no outputs")
+	}
+	err = json.Unmarshal(outputs, &files)
+	return files, err
 }
 
 // Tally counts the verdicts of the cells that have one.

@@ -55,16 +55,24 @@ func (t Task) Ended() bool {
 	return slices.Contains([]string{"", "BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY", "PREEMPTED", "TIMEOUT"}, t.State)
 }
 
-// Submit queues a script as an array of tasks numbered from 0, and returns the job's ID.
-// Slurm itself writes no file and restarts no task.
+// RanItsScript reports whether the task ended by its script's own exit, and not by a failure of Slurm's.
+func (t Task) RanItsScript() bool {
+	return t.State == "COMPLETED" || t.State == "FAILED" && (t.Reason == "NonZeroExitCode" || t.Reason == "None")
+}
+
+// Submit queues a script as an array of tasks numbered from 0, and returns the job's ID. Slurm itself writes no file and
+// restarts no task. A call that timed out may have queued a twin, which does the same work until Close cancels it.
 func (q *Queue) Submit(script string, tasks int, resources Resources) (string, error) {
-	q.submitting.Lock()
-	defer q.submitting.Unlock()
-	if q.closed {
-		return "", errors.New("the jobs were cancelled")
-	}
-	output, err := run(script, "sbatch", append(resources.flags(), "--parsable", "--job-name="+q.Name, fmt.Sprintf("--array=0-%d", tasks-1),
-		"--nodes=1", "--ntasks=1", "--no-requeue", "--chdir=/", "--output=/dev/null", "--error=/dev/null")...)
+	flags := append(resources.flags(), "--parsable", "--job-name="+q.Name, fmt.Sprintf("--array=0-%d", tasks-1),
+		"--nodes=1", "--ntasks=1", "--no-requeue", "--chdir=/", "--output=/dev/null", "--error=/dev/null")
+	output, err := patiently(func() (string, error) {
+		q.submitting.Lock()
+		defer q.submitting.Unlock()
+		if q.closed {
+			return "", errors.New("the jobs were cancelled")
+		}
+		return run(script, "sbatch", flags...)
+	})
 	if err != nil {
 		return "", err
 	}

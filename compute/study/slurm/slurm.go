@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"litreport/internal/diag"
 )
@@ -29,7 +30,7 @@ func Check() error {
 
 // MaxTasks returns the most tasks that the cluster takes in one job array.
 func MaxTasks() (int, error) {
-	config, err := run("", "scontrol", "show", "config")
+	config, err := patiently(func() (string, error) { return run("", "scontrol", "show", "config") })
 	if err != nil {
 		return 0, err
 	}
@@ -65,6 +66,20 @@ func run(input, name string, args ...string) (string, error) {
 		return "", fmt.Errorf("%s failed: %s", name, cmp.Or(strings.ReplaceAll(said, "\n", "; "), err.Error()))
 	}
 	return string(output), nil
+}
+
+// busy matches the complaints of a controller that is overloaded or restarting.
+var busy = regexp.MustCompile(`(?i)timed out|unable to contact|temporarily|zero bytes|unexpected message|communication connection`)
+
+// patiently repeats a call while the controller is busy, for about a minute.
+func patiently(call func() (string, error)) (string, error) {
+	for pause := time.Second; ; pause *= 2 {
+		output, err := call()
+		if err == nil || !busy.MatchString(err.Error()) || pause > time.Minute {
+			return output, err
+		}
+		time.Sleep(pause)
+	}
 }
 
 // interferes reports whether a variable would hide our jobs from squeue or scancel, or keep sbatch from returning.
