@@ -225,7 +225,7 @@ func TestUnstorableReplicatesStayLocal(t *testing.T) {
 
 func TestBulkyReplicatesStayLocal(t *testing.T) {
 	s := mockSlurm(t, "run")
-	s.cells("big = 'x' * 10**7\nlen(replicate(1000, lambda: {'texts': [big] * 100}))")
+	s.cells("big = ['x' * 10**7 + str(i) for i in range(10)]\nlen(replicate(1000, lambda: {'texts': big}))")
 	s.onSlurm().ends(0, "take longer to store than to compute")
 	s.submitted(0)
 }

@@ -31,7 +31,7 @@ func identityOfValue(v starlark.Value) any {
 	case starlark.Tuple:
 		return identityOfSlice(v)
 	case starlark.String:
-		return v
+		return identityOf(string(v))
 	}
 	if reflect.TypeOf(v).Kind() == reflect.Pointer {
 		return v
