@@ -59,7 +59,7 @@ func (r rule) noiseIn(old, now []float64) func(i int) float64 {
 
 // slackOfGap is the slack of a check's gap, allowance and doubt, which come from its sides by subtraction.
 func (r rule) slackOfGap(c *result.Check) (slack float64) {
-	if c.Kind == "holds" {
+	if c.Kind == result.HoldsCheck {
 		return 0 // its gap is a count
 	}
 	for _, side := range []*result.Value{c.Left, c.Right} {
