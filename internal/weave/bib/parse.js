@@ -98,13 +98,13 @@ const rules = [
   [/\\((?:La|Bib)?TeX)(?![a-zA-Z])/g, "{$1}"],
   [/ (\\[a-zA-Z]+) (?=.*\$)/g, (typed, name) => (name.slice(1) in known.mathCommands ? ` {${name}} ` : typed)], // keeps the space after ×
   [/\\\((.*?)\\\)/g, "$$$1$$"],
-  [command("ensuremath", 1), (_, name, x) => `$${inside(x)}$`],
+  [command("ensuremath", 1), (_, _name, x) => `$${inside(x)}$`],
   [/\\sqrt\[([^\]]*)\]/g, "^{$1}\\sqrt"],
-  [command("sqrt", 1), (_, name, x) => "√" + grouped(x)],
-  [command("[dt]?frac", 2), (_, name, x, y) => grouped(x) + "/" + grouped(y)],
+  [command("sqrt", 1), (_, _name, x) => "√" + grouped(x)],
+  [command("[dt]?frac", 2), (_, _name, x, y) => grouped(x) + "/" + grouped(y)],
   [command(Object.keys(accents).join("|"), 1), (_, name, x) => `{${inside(x)}}${accents[name]}`],
-  [command("mathbb", 1), (_, name, x) => `{${numberSets[inside(x)] ?? inside(x)}}`],
-  [command("math(?:cal|scr|frak|rm|sf|tt|bf|it)|boldsymbol|bm|operatorname|text|textnormal|[mh]box|natexlab", 1), (_, name, x) => `{${inside(x)}}`],
+  [command("mathbb", 1), (_, _name, x) => `{${numberSets[inside(x)] ?? inside(x)}}`],
+  [command("math(?:cal|scr|frak|rm|sf|tt|bf|it)|boldsymbol|bm|operatorname|text|textnormal|[mh]box|natexlab", 1), (_, _name, x) => `{${inside(x)}}`],
   [/(\w?)\\(log|ln|exp|sin|cos|tan|min|max|lim|det|sup|inf)(?![a-zA-Z])/g, (_, before, name) => `${before && before + " "}{${name}}`],
 ];
 
