@@ -23,7 +23,7 @@ const (
 		"`decimal` (\".\" or \",\"), `dates` (\"dmy\", \"mdy\" or \"ymd\"), `missing` (further spellings of a missing value) and " +
 		"`types` (a dict from column to \"number\", \"percent\", \"date\" or \"text\"). `text=True` keeps every cell as it is written. " +
 		"`totals` (\"drop\" or \"keep\") is for rows that sum up others, `first_year` starts the hundred years in which two-digit years lie, " +
-		"and `times` (\"local\" or \"utc\") is for times with offsets."
+		"and `times` (\"local\" or \"utc\") drops the offsets of times, or converts them to UTC."
 )
 
 func init() {

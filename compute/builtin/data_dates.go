@@ -15,6 +15,7 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/theory/column"
 )
 
 func init() {
@@ -58,12 +59,17 @@ func newDate(x, month, day starlark.Value, order string) (starlark.Value, error)
 	if err != nil {
 		return nil, err
 	}
-	const hint = `write it like 2024-01-31, with four digits for the year and no offset, or pass order="dmy", "mdy" or "ymd"`
-	seconds, err := parseTexts(x, "a date", hint, parse)
+	const hint = `write it like 2024-01-31, with four digits for the year, or pass order="dmy", "mdy" or "ymd"`
+	var offsets []column.Offset
+	seconds, err := parseTexts(x, "a date", hint, func(text string) (float64, bool) {
+		clock, offset, ok := parse(text)
+		offsets = append(offsets, offset)
+		return clock, ok
+	})
 	if err != nil {
 		return nil, err
 	}
-	return value.AsDates(seconds)
+	return value.AsDates(seconds, offsets)
 }
 
 func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
@@ -91,9 +97,9 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 		if fault != nil || err != nil {
 			return nil, cmp.Or(fault, fmt.Errorf("there is no date %s", text))
 		}
-		dates.Data[i] = float64(value.DateOf(t))
+		dates.Data[i] = frame.SecondsOf(t)
 	}
-	return value.AsDates(dates)
+	return value.AsDates(dates, nil)
 }
 
 var dateDirectives = map[string]string{
@@ -134,7 +140,7 @@ func formatDate(x starlark.Value, pattern string) (starlark.Value, error) {
 		if math.IsNaN(seconds) {
 			continue
 		}
-		if texts[i], err = strftime(value.Date(seconds).Time(), pattern); err != nil {
+		if texts[i], err = strftime(frame.Time(seconds), pattern); err != nil {
 			return nil, err
 		}
 	}

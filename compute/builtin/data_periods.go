@@ -11,6 +11,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 const periodNames = `"day", "weekday", "week", "month", "quarter" or "year"`
@@ -45,17 +47,17 @@ func addMonths(x starlark.Value, n value.Array) (starlark.Value, error) {
 	if slices.ContainsFunc(n.Data, func(n float64) bool { return math.Abs(n) > 120_000 || math.Abs(math.Mod(n, 1)) > 0 }) {
 		return nil, errors.New("n must be a whole number of months, within 10,000 years")
 	}
-	moved, err := value.Zip(dates, n, func(seconds, n float64) float64 {
+	moved, err := value.Zip(dates.Array, n, func(seconds, n float64) float64 {
 		if math.IsNaN(seconds + n) {
 			return math.NaN()
 		}
-		t := value.Date(seconds).Time()
-		return float64(value.DateOf(monthsLater(t, int(n), t.Day())))
+		t := frame.Time(seconds)
+		return frame.SecondsOf(monthsLater(t, int(n), t.Day()))
 	})
 	if err != nil {
 		return nil, err
 	}
-	return value.AsDates(moved)
+	return value.AsDates(moved, dates.Offsets)
 }
 
 // A stride is the distance between evenly spaced dates: so many months, or seconds, or one day from Monday to Friday.
@@ -79,10 +81,10 @@ func strideNamed(name string) (stride, error) {
 }
 
 func (s stride) after(seconds float64) float64 {
-	t := value.Date(seconds).Time()
+	t := frame.Time(seconds)
 	switch {
 	case s.months > 0:
-		return float64(value.DateOf(monthsLater(t, s.months, s.day)))
+		return frame.SecondsOf(monthsLater(t, s.months, s.day))
 	case s.weekdays:
 		return seconds + 86400*[...]float64{1, 1, 1, 1, 1, time.Friday: 3, time.Saturday: 2}[t.Weekday()]
 	}
@@ -93,7 +95,7 @@ func (s stride) after(seconds float64) float64 {
 func dayOfMonth(dates []float64) int {
 	day, ends := 1, true
 	for _, seconds := range dates {
-		t := value.Date(seconds).Time()
+		t := frame.Time(seconds)
 		day, ends = max(day, t.Day()), ends && t.AddDate(0, 0, 1).Day() == 1
 	}
 	if ends {
@@ -108,7 +110,7 @@ func strideOf(dates value.Array) (stride, error) {
 	if len(x) < 2 {
 		return stride{}, value.Hinted("pass step=", "one date shows no spacing")
 	}
-	first, second := value.Date(x[0]).Time(), value.Date(x[1]).Time()
+	first, second := frame.Time(x[0]), frame.Time(x[1])
 	months := 12*(second.Year()-first.Year()) + int(second.Month()-first.Month())
 	reach := 1
 	for _, s := range []stride{{months: months, day: dayOfMonth(x)}, {seconds: x[1] - x[0]}, {weekdays: true}} {
@@ -121,7 +123,7 @@ func strideOf(dates value.Array) (stride, error) {
 		}
 	}
 	return stride{}, value.Hinted("sort the rows and fill any gap (date_range and join find them), or pass step=",
-		"the dates are not evenly spaced: %s%s follows %s", value.Date(x[reach]), dates.Origin.At(reach), value.Date(x[reach-1]))
+		"the dates are not evenly spaced: %s%s follows %s", frame.FormatDate(x[reach]), dates.Origin.At(reach), frame.FormatDate(x[reach-1]))
 }
 
 func nextDates(x starlark.Value, n int, step string) (starlark.Value, error) {
@@ -132,39 +134,52 @@ func nextDates(x starlark.Value, n int, step string) (starlark.Value, error) {
 	if len(dates.Data) == 0 {
 		return nil, errors.New("there are no dates to continue")
 	}
+	latest := dates.At(0)
+	for i := range dates.Data {
+		if date := dates.At(i); date.On(latest.Offset) > latest.Clock {
+			latest = date
+		}
+	}
 	s, err := strideNamed(step)
 	if s.day = dayOfMonth(dates.Data); step == "" {
-		s, err = strideOf(dates)
+		s, err = strideOf(dates.Array)
+	}
+	if err != nil && step == "" { // hours stay even across a change of the clocks, where days do not
+		steady := value.Array{Origin: dates.Origin}
+		for i := range dates.Data {
+			steady.Data = append(steady.Data, dates.At(i).On(latest.Offset))
+		}
+		s, err = strideOf(steady)
 	}
 	if err != nil {
 		return nil, err
 	}
-	next, last := make([]float64, n), slices.Max(dates.Data)
+	next, last := make([]float64, n), latest.Clock
 	for i := range next {
 		last = s.after(last)
 		next[i] = last
 	}
-	return value.AsDates(value.Array{Data: next, Shape: []int{n}})
+	return value.AsDates(value.Array{Data: next, Shape: []int{n}}, []column.Offset{latest.Offset})
 }
 
-func dateRange(start, end value.Date, step string) (*value.Dates, error) {
+func dateRange(start, end value.Date, step string) (value.Column, error) {
 	s, err := strideNamed(step)
 	if err != nil {
 		return nil, err
 	}
-	s.day = dayOfMonth([]float64{float64(start), float64(end)})
-	if day := start.Time().Day(); s.day < 31 || start.Time().AddDate(0, 0, 1).Day() != 1 {
-		s.day = day
+	s.day = dayOfMonth([]float64{start.Clock, end.Clock})
+	if first := frame.Time(start.Clock); s.day < 31 || first.AddDate(0, 0, 1).Day() != 1 {
+		s.day = first.Day()
 	}
 	var dates []float64
-	x := float64(start)
+	x := start.Clock
 	if s.weekdays {
 		x = s.after(x - 86400)
 	}
-	for ; x <= float64(end); x = s.after(x) {
+	for ; x <= end.Clock; x = s.after(x) {
 		dates = append(dates, x)
 	}
-	return value.NewDates(dates, nil), nil
+	return value.Wrap(frame.Dates(dates, nil)), nil
 }
 
 func startOf(x starlark.Value, period string) (starlark.Value, error) {
@@ -179,11 +194,11 @@ func startOf(x starlark.Value, period string) (starlark.Value, error) {
 			continue
 		}
 		// Truncate counts from 1 January of the year 1, which was a Monday.
-		t := value.Date(seconds).Time().Truncate(time.Duration(max(s.seconds, 86400)) * time.Second)
+		t := frame.Time(seconds).Truncate(time.Duration(max(s.seconds, 86400)) * time.Second)
 		if s.months > 0 {
 			t = monthsLater(t, -(int(t.Month())-1)%s.months, 1)
 		}
-		dates.Data[i] = float64(value.DateOf(t))
+		dates.Data[i] = frame.SecondsOf(t)
 	}
-	return value.AsDates(dates)
+	return value.AsDates(dates.Array, nil)
 }

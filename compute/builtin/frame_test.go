@@ -54,6 +54,8 @@ func TestFrames(t *testing.T) {
 		{"d", `read_csv("sales.csv")`},
 		{"e", `frame(k=["c", "a", "b"], units=[1, 2, 3], price=[100, 10, 1])`},
 		{"s", `e.sort("price")`},
+		{"berlin", `read_csv("berlin.csv")`},
+		{"dawn", `read_csv("tokyo.csv")["t"][2]`},
 		{"fit", `ols(e, "price", ["units"])`},
 	}
 	for _, file := range []string{"cases.txt", "rows.txt"} {

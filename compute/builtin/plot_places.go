@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 	"litreport/internal/result"
 )
 
@@ -26,7 +27,7 @@ func refuseCoveredBars(l result.Layer, axis result.Axis) error {
 		}
 		place := fmt.Sprint(x)
 		if axis.Dates {
-			place = value.Date(x).String()
+			place = frame.FormatDate(x)
 		} else if axis.Categories != nil {
 			place = fmt.Sprintf("%q", axis.Categories[int(x)])
 		}

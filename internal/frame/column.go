@@ -3,11 +3,9 @@ package frame
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"litreport/internal/diag"
 	"litreport/theory/column"
@@ -25,9 +23,9 @@ type Column struct {
 // Numbers returns a column of numbers, which nobody may change afterwards.
 func Numbers(values []float64) Column { return Column{Column: column.Column{Values: values}} }
 
-// Dates returns a column of dates, given as seconds since 1970.
-func Dates(seconds []float64) Column {
-	return Column{Column: column.Column{Kind: column.Dates, Values: seconds}}
+// Dates returns a column of dates, given as seconds since 1970. Offsets may be nil.
+func Dates(seconds []float64, offsets []column.Offset) Column {
+	return Column{Column: column.Column{Kind: column.Dates, Values: seconds, Offsets: column.KnownOffsets(offsets)}}
 }
 
 // Booleans returns a column of Booleans.
@@ -121,20 +119,6 @@ func (c Column) Labels() []string {
 	return labels
 }
 
-// SecondsPerDay is exact, since dates are in UTC.
-const SecondsPerDay = 86400
-
-// Time returns a date to the nearest microsecond.
-func Time(seconds float64) time.Time { return time.UnixMicro(int64(math.Round(seconds * 1e6))).UTC() }
-
-// FormatDate writes a date, with its time unless that is midnight.
-func FormatDate(seconds float64) string {
-	if math.Mod(seconds, SecondsPerDay) != 0 {
-		return Time(seconds).Format(time.DateTime)
-	}
-	return Time(seconds).Format(time.DateOnly)
-}
-
 // Concat puts columns of one kind end to end. A column whose values are all missing goes with any kind.
 func Concat(parts ...Column) (Column, error) {
 	var joined Column
@@ -143,7 +127,7 @@ func Concat(parts ...Column) (Column, error) {
 		values[i], n = part.Column, n+part.Len()
 		joined.Flaw = cmp.Or(joined.Flaw, part.Flaw)
 	}
-	err := CheckSize(n)
+	err := cmp.Or(CheckSize(n), CheckClocks(parts...))
 	if err != nil {
 		return Column{}, err
 	}

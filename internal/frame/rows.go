@@ -170,7 +170,7 @@ func (f *Frame) hashRows() []uint64 {
 		for i := range c.Codes {
 			hashes[i] = mixText(hashes[i], c.Text(i))
 		}
-		for i, x := range c.Floats() {
+		for i, x := range c.SortKeys() {
 			if math.IsNaN(x) {
 				x = math.NaN() // of which there are many
 			}

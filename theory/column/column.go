@@ -24,8 +24,10 @@ func (k Kind) String() string { return [...]string{"numbers", "dates", "Booleans
 type Column struct {
 	Name string
 	Kind Kind
-	// Values holds numbers, or dates as seconds since 1970 in UTC. NaN is missing.
+	// Values holds numbers, or dates as the seconds since 1970 that their clock shows. NaN is missing.
 	Values []float64
+	// Offsets has one for each date, or is nil if none named its offset from UTC.
+	Offsets []Offset
 	// Truths holds Booleans. Unknown is missing.
 	Truths []Truth
 	// Codes holds texts, each as its place in Levels. −1 is missing.
@@ -105,6 +107,9 @@ func (c Column) Take(rows []int) Column {
 	default:
 		c.Values = Pick(c.Values, rows, math.NaN())
 	}
+	if c.Offsets != nil {
+		c.Offsets = Pick(c.Offsets, rows, Offset{})
+	}
 	return c
 }
 
@@ -133,6 +138,7 @@ func Concat(parts ...Column) (Column, error) {
 	if lead.Ordered {
 		levels.codes(lead.Levels)
 	}
+	withOffsets := lead.Kind == Dates && slices.ContainsFunc(parts, func(c Column) bool { return c.Offsets != nil })
 	for _, part := range parts {
 		if part.Kind != joined.Kind {
 			if !part.allMissing() {
@@ -140,7 +146,11 @@ func Concat(parts ...Column) (Column, error) {
 			}
 			part = Column{Kind: joined.Kind}.Take(slices.Repeat([]int{-1}, part.Len()))
 		}
+		if withOffsets && part.Offsets == nil {
+			part.Offsets = make([]Offset, part.Len())
+		}
 		part = part.Trimmed()
+		joined.Offsets = append(joined.Offsets, part.Offsets...)
 		joined.Values = append(joined.Values, part.Values...)
 		joined.Truths = append(joined.Truths, part.Truths...)
 		joined.Codes = appendRecoded(joined.Codes, part.Codes, levels.codes(part.Levels))

@@ -72,7 +72,7 @@ func Order(data []float64) []int {
 // by code point. It returns each element's number, which is −1 for a missing one, and how many there are.
 func (c Column) Ranks() (ranks []int, count int) {
 	if c.Kind != Texts {
-		return rankItems(numberItems(c.Floats()), c.Len())
+		return rankItems(numberItems(c.SortKeys()), c.Len())
 	}
 	c = c.Trimmed()
 	used := c.usedCodes()

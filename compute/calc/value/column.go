@@ -70,7 +70,7 @@ func element(c *frame.Column, i int) starlark.Value {
 	case c.Kind == column.Booleans:
 		return starlark.Bool(c.Truths[i] == column.Yes)
 	case c.Kind == column.Dates:
-		return Date(c.Values[i])
+		return Date{c.Values[i], c.Offset(i)}
 	}
 	return starlark.Float(c.Values[i])
 }
@@ -108,7 +108,8 @@ func AsColumn(v starlark.Value) (Column, error) {
 	case starlark.String:
 		return NewTexts(unbox(elements, "", func(s starlark.String) string { return string(s) })), nil
 	case Date:
-		return NewDates(unbox(elements, math.NaN(), func(d Date) float64 { return float64(d) }), nil), nil
+		clocks := unbox(elements, math.NaN(), func(d Date) float64 { return d.Clock })
+		return Wrap(frame.Dates(clocks, unbox(elements, column.Offset{}, func(d Date) column.Offset { return d.Offset }))), nil
 	}
 	return MaskOf(unbox(elements, column.Unknown, func(b starlark.Bool) column.Truth { return column.TruthOf(bool(b)) }), nil), nil
 }

@@ -29,6 +29,12 @@ func (e *encoder) column(c frame.Column) {
 		e.once(identityOfSlice(c.Truths), func() { e.text(string(c.Truths)) })
 	default:
 		e.floats(c.Values)
+		e.once(identityOfSlice(c.Offsets), func() {
+			e.ints(len(c.Offsets))
+			for _, offset := range c.Offsets {
+				e.ints(int(offset.Seconds), int(indicator(offset.Known)))
+			}
+		})
 	}
 	if c.Flaw != nil {
 		e.text(c.Flaw.Message)
@@ -50,6 +56,8 @@ func (d *decoder) column() frame.Column {
 		c.Truths = once(d, func() []column.Truth { return []column.Truth(d.text()) })
 	default:
 		c.Values = d.floats()
+		offset := func() column.Offset { return column.Offset{Seconds: int32(d.int()), Known: d.int() == 1} }
+		c.Offsets = once(d, func() []column.Offset { return column.KnownOffsets(listOf(d.size(), offset)) })
 	}
 	if flawed {
 		c.Flaw = &diag.Diagnostic{Message: d.text(), Hint: d.text()}

@@ -12,35 +12,40 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
-// A Date is a day or a moment, as seconds since 1970 in UTC.
-type Date float64
+// A Date is a day or a moment. Its parts and its text are what its clock shows. Two dates compare and subtract as instants
+// if both have an offset, and otherwise by their clocks.
+type Date struct {
+	// Clock is in seconds since 1970.
+	Clock  float64
+	Offset column.Offset
+}
 
 // Dates is a column of dates. Its Values are the coordinates of a figure's axis of dates.
 type Dates struct{ wrapper }
 
-// NewDates wraps seconds since 1970, which nobody may change afterwards.
-func NewDates(seconds []float64, origin *frame.Origin) *Dates {
-	return &Dates{wrapper{Column: frame.Dates(seconds).From(origin)}}
+func init() { Register("date", func(d Date) starlark.Value { return d }) }
+
+// On returns what a clock with that offset shows at d.
+func (d Date) On(offset column.Offset) float64 {
+	if !d.Offset.Known || !offset.Known {
+		return d.Clock
+	}
+	return d.Clock + float64(offset.Seconds-d.Offset.Seconds)
 }
 
-func init() { Register("date", func(seconds float64) starlark.Value { return Date(seconds) }) }
-
-// Time returns the date to the nearest microsecond.
-func (d Date) Time() time.Time { return frame.Time(float64(d)) }
-
-// DateOf returns t as a date.
-func DateOf(t time.Time) Date { return Date(float64(t.UnixMicro()) / 1e6) }
-
-func (d Date) String() string        { return frame.FormatDate(float64(d)) }
-func (d Date) Stored() (string, any) { return "date", float64(d) }
+func (d Date) String() string        { return frame.FormatDate(d.Clock) }
+func (d Date) Stored() (string, any) { return "date", d }
 func (d Date) Type() string          { return "date" }
 func (d Date) Freeze()               {}
 func (d Date) Truth() starlark.Bool  { return true }
-func (d Date) Hash() (uint32, error) { return starlark.Float(d).Hash() }
+func (d Date) Hash() (uint32, error) { return starlark.Float(d.On(column.Offset{Known: true})).Hash() }
 
-func (d Date) Cmp(other starlark.Value, _ int) (int, error) { return cmp.Compare(d, other.(Date)), nil }
+func (d Date) Cmp(other starlark.Value, _ int) (int, error) {
+	return cmp.Compare(d.Clock, other.(Date).On(d.Offset)), nil
+}
 
 func (d Date) Compare(op syntax.Token, other starlark.Value) (starlark.Value, error) {
 	return compareDates(op, d, other)
@@ -57,7 +62,12 @@ func (d *Dates) Has(element starlark.Value) (bool, error) {
 	if !ok {
 		return false, notADate(element)
 	}
-	return slices.Contains(d.Values, float64(date)), nil
+	for i, clock := range d.Values {
+		if clock == date.On(d.Offset(i)) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 // Numbers explains why dates cannot be computed with.
@@ -73,20 +83,55 @@ func (d *Dates) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	return dateArithmetic(op, d, other, side)
 }
 
-// Seconds views a date, or a sequence of dates, as seconds since 1970.
-func Seconds(v starlark.Value) (Array, error) {
+// Clocks is a passing view of a date or of dates: an array of the seconds that their clocks show.
+type Clocks struct {
+	Array
+	// Offsets has one for each element, or one for all, or none.
+	Offsets []column.Offset
+}
+
+// Seconds views a date, or a sequence of dates.
+func Seconds(v starlark.Value) (Clocks, error) {
 	if date, ok := v.(Date); ok {
-		return Array{Data: []float64{float64(date)}}, nil
+		return Clocks{Array{Data: []float64{date.Clock}}, []column.Offset{date.Offset}}, nil
 	}
-	column, _ := AsColumn(v)
-	if dates, ok := column.(*Dates); ok {
-		return Array{Data: dates.Values, Shape: []int{dates.Len()}, Origin: dates.Origin}, nil
+	c, _ := AsColumn(v)
+	if dates, ok := c.(*Dates); ok {
+		return Clocks{Array{Data: dates.Values, Shape: []int{dates.Len()}, Origin: dates.Origin}, dates.Offsets}, nil
 	}
-	return Array{}, notADate(v)
+	return Clocks{}, notADate(v)
+}
+
+// At returns date i, where a single date stands for all.
+func (c Clocks) At(i int) Date {
+	date := Date{Clock: c.Data[min(i, len(c.Data)-1)]}
+	if len(c.Offsets) > 0 {
+		date.Offset = c.Offsets[min(i, len(c.Offsets)-1)]
+	}
+	return date
+}
+
+// onOneClock returns two operands so that each pair of elements compares and subtracts as plain numbers.
+func onOneClock(x, y Clocks) (a, b Array, err error) {
+	if len(x.Shape) < len(y.Shape) {
+		b, a, err = onOneClock(y, x)
+		return a, b, err
+	}
+	if len(y.Shape) > 0 {
+		err = frame.CheckClocks(frame.Dates(x.Data, x.Offsets), frame.Dates(y.Data, y.Offsets))
+	}
+	a = x.Array
+	if len(x.Offsets) > 0 && len(y.Offsets) > 0 {
+		a.Data = make([]float64, len(x.Data))
+		for i := range a.Data {
+			a.Data[i] = x.At(i).On(y.At(i).Offset)
+		}
+	}
+	return a, y.Array, err
 }
 
 // AsDates is the reverse of Seconds. It refuses a date outside the years 1 to 9999.
-func AsDates(seconds Array) (starlark.Value, error) {
+func AsDates(seconds Array, offsets []column.Offset) (starlark.Value, error) {
 	const first, last = -62135596800, 253402300799
 	switch {
 	case len(seconds.Shape) > 1:
@@ -94,7 +139,10 @@ func AsDates(seconds Array) (starlark.Value, error) {
 	case slices.ContainsFunc(seconds.Data, func(x float64) bool { return x < first || x > last }):
 		return nil, fmt.Errorf("a date must lie in the years 1 to 9999")
 	}
-	dates := NewDates(seconds.Data, seconds.Origin)
+	if len(offsets) == 1 {
+		offsets = slices.Repeat(offsets, len(seconds.Data))
+	}
+	dates := Wrap(frame.Dates(seconds.Data, offsets).From(seconds.Origin))
 	if len(seconds.Shape) == 0 {
 		return dates.Index(0), nil
 	}
@@ -112,8 +160,12 @@ func notADate(v starlark.Value) error {
 }
 
 func compareDates(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	a, _ := Seconds(x)
-	b, err := Seconds(y)
+	first, _ := Seconds(x)
+	second, err := Seconds(y)
+	if err != nil {
+		return nil, err
+	}
+	a, b, err := onOneClock(first, second)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +179,11 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 		if side == starlark.Right {
 			dates, second = second, dates
 		}
-		days, err := Zip(dates, second, func(a, b float64) float64 { return (a - b) / frame.SecondsPerDay })
+		from, to, err := onOneClock(dates, second)
+		if err != nil {
+			return nil, err
+		}
+		days, err := Zip(from, to, func(a, b float64) float64 { return (a - b) / frame.SecondsPerDay })
 		if err != nil {
 			return nil, err
 		}
@@ -149,11 +205,11 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 	if op == syntax.MINUS {
 		day = -day
 	}
-	moved, err := Zip(dates, days, func(a, b float64) float64 { return a + float64(b*day) })
+	moved, err := Zip(dates.Array, days, func(a, b float64) float64 { return a + float64(b*day) })
 	if err != nil {
 		return nil, err
 	}
-	return AsDates(moved)
+	return AsDates(moved, dates.Offsets)
 }
 
 // DateParts are the numbers that can be taken from a date, by name.
@@ -170,7 +226,7 @@ var DateParts = map[string]func(time.Time) int{
 func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 	part := DateParts[name]
 	if date, ok := v.(Date); ok {
-		return starlark.MakeInt(part(date.Time())), nil
+		return starlark.MakeInt(part(frame.Time(date.Clock))), nil
 	}
 	dates, err := Seconds(v)
 	if err != nil {
@@ -180,12 +236,12 @@ func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 		if math.IsNaN(seconds) {
 			return seconds
 		}
-		return float64(part(Date(seconds).Time()))
+		return float64(part(frame.Time(seconds)))
 	}), nil
 }
 
 func (d Date) AttrNames() []string   { return slices.Sorted(maps.Keys(DateParts)) }
-func (d *Dates) AttrNames() []string { return Date(0).AttrNames() }
+func (d *Dates) AttrNames() []string { return Date{}.AttrNames() }
 
 func (d Date) Attr(name string) (starlark.Value, error)   { return dateAttr(d, name) }
 func (d *Dates) Attr(name string) (starlark.Value, error) { return dateAttr(d, name) }

@@ -59,8 +59,7 @@ func withTimes(days ...string) []string {
 // A moment is a date as it is written.
 type moment struct {
 	clock     time.Time // the day and the time of day, as if in UTC
-	offset    int       // in seconds east of UTC
-	hasOffset bool
+	offset    column.Offset
 	shortYear bool // the year has two digits, and stands between 1969 and 2068 for now
 }
 
@@ -71,8 +70,9 @@ func parseMoment(layout, text string) (moment, bool) {
 	}
 	_, offset := t.Zone()
 	return moment{
-		clock: t.UTC().Add(time.Duration(offset) * time.Second), offset: offset,
-		hasOffset: strings.Contains(layout, "Z07") || strings.HasSuffix(layout, "UTC"), shortYear: !strings.Contains(layout, "2006"),
+		clock:     t.UTC().Add(time.Duration(offset) * time.Second),
+		offset:    column.Offset{Seconds: int32(offset), Known: strings.Contains(layout, "Z07") || strings.HasSuffix(layout, "UTC")},
+		shortYear: !strings.Contains(layout, "2006"),
 	}, true
 }
 
@@ -155,13 +155,12 @@ func firstMonthOfQuarter(cell string) string {
 }
 
 // DateParser returns a function that reads dates in the order "dmy", "mdy" or "ymd". For the order "" it reads only
-// those whose spelling leaves no doubt. In no order does it read a year whose century is in doubt, or a time
-// with an offset from UTC, which a date cannot hold.
-func DateParser(order string) (func(text string) (seconds float64, ok bool), error) {
+// those whose spelling leaves no doubt. In no order does it read a year whose century is in doubt.
+func DateParser(order string) (func(text string) (seconds float64, offset column.Offset, ok bool), error) {
 	reader := newDateReader(order)
-	return func(text string) (float64, bool) {
+	return func(text string) (float64, column.Offset, bool) {
 		m, ok := reader.read(text)
-		return seconds(m.clock), ok && m.offset == 0 && (!m.shortYear || m.clock.Year() < firstDoubtfulYear)
+		return seconds(m.clock), m.offset, ok && (!m.shortYear || m.clock.Year() < firstDoubtfulYear)
 	}, Options{Dates: order}.check()
 }
 
@@ -243,18 +242,16 @@ func (c *typer) readDates() error {
 	if err := c.checkCentury(best); err != nil {
 		return err
 	}
-	if c.options.Times == "" && best.zones != nil {
-		c.zones, c.written = best.zones, c.Texts
-	}
 	c.Kind, c.Values, c.Texts = column.Dates, best.values, nil
+	c.Offsets = column.KnownOffsets(best.offsets)
 	return nil
 }
 
 // A dateReading is a column read in one order, up to the first cell that does not fit.
 type dateReading struct {
-	order  string
-	values []float64
-	zones  []zoned
+	order   string
+	values  []float64
+	offsets []column.Offset
 	// earliest and latest are the extreme two-digit years, or 0, and latestRow has the latter.
 	earliest, latest, latestRow int
 }
@@ -264,7 +261,7 @@ func (c *typer) datesUntilBad(order string) dateReading {
 	r := dateReading{order: order}
 	for i, cell := range c.Texts {
 		if c.absent(cell) {
-			r.values = append(r.values, math.NaN())
+			r.values, r.offsets = append(r.values, math.NaN()), append(r.offsets, column.Offset{})
 			continue
 		}
 		m, ok := moment{}, false
@@ -280,20 +277,20 @@ func (c *typer) datesUntilBad(order string) dateReading {
 		if !ok {
 			break
 		}
-		r.add(i, m, c.options.Times == "utc")
+		r.add(i, m, c.options.Times)
 	}
 	return r
 }
 
-func (r *dateReading) add(row int, m moment, inUTC bool) {
+func (r *dateReading) add(row int, m moment, times string) {
 	x := seconds(m.clock)
-	if inUTC {
-		x -= float64(m.offset)
+	switch times {
+	case "utc":
+		x, m.offset.Seconds = x-float64(m.offset.Seconds), 0
+	case "local":
+		m.offset = column.Offset{}
 	}
-	r.values = append(r.values, x)
-	if m.hasOffset && (len(r.zones) == 0 || len(r.zones) == 1 && r.zones[0].offset != m.offset) {
-		r.zones = append(r.zones, zoned{row, m.offset})
-	}
+	r.values, r.offsets = append(r.values, x), append(r.offsets, m.offset)
 	if !m.shortYear {
 		return
 	}

@@ -59,7 +59,7 @@ func (t *draft) finish(ctx context.Context, g gathered, o Options) error {
 		g.proven |= c.proven
 	}
 	err = parallel.For(ctx, len(columns), func(j int) error { return columns[j].settle(g) })
-	if err = cmp.Or(err, checkOffsets(columns)); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, c := range columns {
@@ -97,9 +97,6 @@ type typer struct {
 	numeric bool  // at least half of the values are numbers
 	proven  marks // by those numbers
 	doubt   *diag.Diagnostic
-
-	zones   []zoned  // the first row with an offset, and the first with another
-	written []string // the cells of a column that has those
 }
 
 func (c *typer) declared() string { return c.options.Types[c.Name] }

@@ -56,10 +56,10 @@ func TestOffsets(t *testing.T) {
 	checkForms(t, []form{
 		{name: "one", content: rows("a,b 2024-04-01T05:00:00+09:00,2024-04-01_06:00+0900"), want: "a=2024-04-01 05:00:00 b=2024-04-01 06:00:00"},
 		{name: "west", content: rows("t 2023-12-31T23:00:00-05:00"), want: "t=2023-12-31 23:00:00"},
-		{name: "daylight saving", content: summer, want: `t="2024-…" warning: d.csv, line 3: …than the +01:00 on line 2…times="local"…`},
+		{name: "daylight saving", content: summer, want: "t=2024-03-31 00:30:00,2024-04-01 00:30:00"},
 		{name: "local", content: summer, options: Options{Times: "local"}, want: "t=2024-03-31 00:30:00,2024-04-01 00:30:00"},
 		{name: "UTC", content: summer, options: Options{Times: "utc"}, want: "t=2024-03-30 23:30:00,2024-03-31 22:30:00"},
-		{name: "a flight", content: rows("off,on 2024-04-01T10:00+09:00,2024-04-01T15:00Z"), want: `off=… on="2024-04-01T15:00Z" warning: …"on"…`},
+		{name: "a flight", content: rows("off,on 2024-04-01T10:00+09:00,2024-04-01T15:00Z"), want: "off=2024-04-01 10:00:00 on=2024-04-01 15:00:00"},
 	})
 }
 
