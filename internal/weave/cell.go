@@ -8,6 +8,7 @@ import (
 	"litreport/internal/result"
 	"litreport/internal/source/book"
 	"litreport/internal/source/cell"
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -27,11 +28,11 @@ func (w *weaver) cell(c *markdown.Cell) Block {
 		return nil
 	}
 	outputs := w.outputs(c)
-	if c.Shows.Prefix == "clm" && c.Target != nil && !c.Target.Unseen {
+	if c.Shows == label.Claim && c.Target != nil && !c.Target.Unseen {
 		return w.claim(c, outputs)
 	}
 	content := w.code(c)
-	if c.Shows.Role == markdown.Float && (c.Run != nil || c.Placeholder) && c.Options.Output && c.Options.Include {
+	if c.Shows.Role == label.Float && (c.Run != nil || c.Placeholder) && c.Options.Output && c.Options.Include {
 		content = append(content, w.cellFloat(c, outputs)...)
 	} else {
 		content = append(content, grid(columns(c, len(outputs)), placed(outputs))...)
@@ -76,7 +77,7 @@ func (w *weaver) code(c *markdown.Cell) []Block {
 	if c.Listing == nil && c.ListingCaption == nil {
 		return []Block{code}
 	}
-	return []Block{w.float(c, markdown.KindOf("lst-x"), c.Listing, c.ListingCaption, []Block{code})}
+	return []Block{w.float(c, label.Listing, c.Listing, c.ListingCaption, []Block{code})}
 }
 
 // outputs returns what a cell shows, with printed Markdown read, or placeholders for it.

@@ -1,12 +1,12 @@
 package weave
 
 import (
-	"html"
 	"slices"
 	"strings"
 
 	"litreport/internal/diag"
 	"litreport/internal/source/markdown"
+	"litreport/internal/weave/bib"
 )
 
 func (w *weaver) citation(l *line, c *markdown.Citation) {
@@ -44,14 +44,14 @@ func (w *weaver) cite(c *markdown.Citation) []Inline {
 		switch {
 		case c.InText && !item.NoAuthor:
 			parts = append(parts, join(" ", prefix, authors, fill("(%s)", link(year)...)))
-		case reference.Authors == previous && len(prefix) == 0: // (Akaike 1973, 1974)
+		case previous != "" && Plain(authors) == previous && len(prefix) == 0: // (Akaike 1973, 1974)
 			parts[len(parts)-1] = join(", ", parts[len(parts)-1], link(year))
 		case item.NoAuthor:
 			parts = append(parts, join(" ", prefix, link(year)))
 		default:
 			parts = append(parts, join(" ", prefix, link(join(" ", authors, year))))
 		}
-		previous = reference.Authors
+		previous = Plain(authors)
 		if len(suffix) > 0 {
 			previous = ""
 		}
@@ -88,31 +88,21 @@ func withoutComma(inlines []Inline) []Inline {
 	return inlines[1:]
 }
 
-var richStyles = map[string]Style{"i": Italic, "b": Bold, "sup": Superscript, "sub": Subscript, `span class="nocase"`: KeptCase}
-
-// rich reads the few tags that package bib writes.
-func rich(markup string) []Inline {
-	inlines, _ := richUntilEnd(markup)
-	return inlines
+var bibStyles = map[bib.Style]Style{
+	bib.Italic: Italic, bib.Bold: Bold, bib.Superscript: Superscript, bib.Subscript: Subscript,
+	bib.SmallCaps: SmallCaps, bib.KeptCase: KeptCase,
 }
 
-func richUntilEnd(markup string) (inlines []Inline, rest string) {
-	for markup != "" {
-		text, tag, _ := strings.Cut(markup, "<")
-		tag, markup, _ = strings.Cut(tag, ">")
-		inlines = append(inlines, Datum(html.UnescapeString(text)))
-		if tag == "" || tag[0] == '/' {
-			break
-		}
-		var content []Inline
-		content, markup = richUntilEnd(markup)
-		if address, ok := strings.CutPrefix(tag, "a href="); ok {
-			inlines = append(inlines, &Link{URL: html.UnescapeString(strings.Trim(address, `"`)), Content: content})
-		} else if style, ok := richStyles[tag]; ok {
-			inlines = append(inlines, &Styled{Style: style, Content: content})
-		} else {
-			inlines = append(inlines, &Styled{Style: SmallCaps, Content: content})
+func rich(runs []bib.Run) (inlines []Inline) {
+	for _, run := range runs {
+		switch {
+		case run.Content != nil:
+			inlines = append(inlines, &Styled{Style: bibStyles[run.Style], Content: rich(run.Content)})
+		case run.URL != "":
+			inlines = append(inlines, &Link{URL: run.URL, Content: []Inline{Datum(run.Text)}})
+		default:
+			inlines = append(inlines, Datum(run.Text))
 		}
 	}
-	return inlines, markup
+	return inlines
 }

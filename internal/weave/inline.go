@@ -89,7 +89,7 @@ type Code struct {
 	Text string
 }
 
-// Raw is the author's own markup, which only a writer of its Format shows.
+// Raw is the author's own markup, which only a writer of its Format shows. Only in HTML has the parser removed what is hidden.
 // It is cut into Pieces at the address of each of Images, which are files of the project.
 type Raw struct {
 	inline

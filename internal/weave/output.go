@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"litreport/internal/result"
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -99,7 +100,7 @@ type showing struct {
 type shown struct {
 	content []Block
 	// kind is that of the float whose caption it belongs under, if any.
-	kind markdown.Kind
+	kind label.Kind
 	// text is set for what output: asis reads as Markdown.
 	text string
 }
@@ -117,18 +118,18 @@ func (s showing) outputs(options markdown.CellOptions) []shown {
 		var out shown
 		switch {
 		case o.Figure != nil || o.Slider != nil:
-			out = shown{content: s.drawing(o, options, figures, name), kind: markdown.KindOf("fig-x")}
+			out = shown{content: s.drawing(o, options, figures, name), kind: label.Figure}
 			figures++
 		case o.Table != nil:
 			table := &DataTable{Table: s.table(o.Table, options.ColumnWidths), Name: name, Origin: s.origin, data: o.Table}
-			out = shown{content: []Block{table}, kind: markdown.KindOf("tbl-x")}
+			out = shown{content: []Block{table}, kind: label.Table}
 		case o.Check != nil:
 			if taken = slices.IndexFunc(rest, func(o result.Output) bool { return o.Check == nil }); taken < 0 {
 				taken = len(rest)
 			}
 			out.content = []Block{s.evidence(rest[:taken])}
-			if o.Check.Table != nil && markdown.KindOf(s.cell.Label) == markdown.KindOf("tbl-x") {
-				out.kind = markdown.KindOf("tbl-x")
+			if o.Check.Table != nil && label.KindOf(s.cell.Label) == label.Table {
+				out.kind = label.Table
 			}
 		case o.Value != nil:
 			out = shown{content: []Block{s.blockValue(o.Value)}, text: o.Value.Text}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -22,7 +23,7 @@ func (w *weaver) passages() (passages []Passage) {
 			if h, ok := n.(*markdown.Heading); ok && h.Depth > 0 {
 				finish()
 				passage = Passage{To: w.anchor(h.Target), Title: w.plain(h)}
-			} else if div, ok := n.(*markdown.Div); ok && div.Role == markdown.Plain {
+			} else if div, ok := n.(*markdown.Div); ok && div.Role == label.Plain {
 				walk(div)
 			} else if text := w.doc.Plain(n, w.passageText); text != "" {
 				texts = append(texts, text)

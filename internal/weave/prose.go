@@ -7,6 +7,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
 
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -99,22 +100,22 @@ func (w *weaver) table(t *markdown.Table) Block {
 func (w *weaver) div(d *markdown.Div) Block {
 	attrs, content, kind := attrsOf(d, w.anchor(d.Target)), w.blocks(d), strings.ToLower(d.Shows.Name)
 	switch d.Role {
-	case markdown.Float:
+	case label.Float:
 		float := w.float(d, d.Shows, d.Target, d.Caption, grid(d.Columns, content))
 		float.Align = d.Align
 		return float
-	case markdown.Theorem, markdown.Proof:
+	case label.Theorem, label.Proof:
 		return &Theorem{Attrs: attrs, Kind: kind, Title: w.boxTitle(d), Content: content}
-	case markdown.Solution:
+	case label.Solution:
 		return &Solution{Attrs: attrs, Open: d.Open, Title: w.boxTitle(d), Content: content}
-	case markdown.Callout:
+	case label.Callout:
 		return &Callout{
 			Attrs: attrs, Kind: kind, Appearance: d.Appearance, NoIcon: d.NoIcon, Folds: d.Folds, Open: d.Open,
 			Title: w.calloutTitle(d), Content: content,
 		}
-	case markdown.Tab:
+	case label.Tab:
 		return &Tab{Attrs: attrs, Open: d.Open, Title: w.phrase(d.Title), Content: content}
-	case markdown.Bibliography:
+	case label.Bibliography:
 		attrs.Anchor = Anchor{Page: w.chapter.Page, ID: "refs"}
 		return &Bibliography{Attrs: attrs, Content: content, Works: w.bibliography.works}
 	}
@@ -130,10 +131,10 @@ func grid(columns int, blocks []Block) []Block {
 }
 
 // float gives content the attributes of n, and a target's number and a caption, either of which may be nil.
-func (w *weaver) float(n ast.Node, kind markdown.Kind, t *markdown.Target, caption *markdown.Phrase, content []Block) *Float {
+func (w *weaver) float(n ast.Node, kind label.Kind, t *markdown.Target, caption *markdown.Phrase, content []Block) *Float {
 	f := &Float{
 		Attrs: attrsOf(n, w.anchor(t)), Kind: kind.Prefix, Content: content,
-		Caption: w.phrase(caption), CaptionBelow: kind == markdown.KindOf("fig-x"),
+		Caption: w.phrase(caption), CaptionBelow: kind == label.Figure,
 	}
 	switch {
 	case t == nil:
@@ -157,7 +158,7 @@ func (w *weaver) boxTitle(d *markdown.Div) []Inline {
 	if d.Title != nil {
 		title = append(title, fill(w.chapter.Lang.Say(" (%s)"), w.inlines(d.Title)...)...)
 	}
-	if d.Role == markdown.Proof {
+	if d.Role == label.Proof {
 		title = append(title, Text(w.chapter.Lang.Say(".")))
 	}
 	return title

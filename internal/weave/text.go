@@ -64,6 +64,11 @@ func (w *weaver) inline(l *line, n ast.Node) {
 		l.write(n.Content)
 	case *markdown.Separator:
 		l.write(w.chapter.Lang.Say(", "))
+	case *markdown.LineStart:
+		if !n.First {
+			l.add(&LineBreak{})
+		}
+		l.write(strings.Repeat("\u00a0", n.Indent))
 	case *ast.Emphasis:
 		style := Emphasis
 		if n.Level == 2 {
@@ -125,7 +130,7 @@ func unescape(text []byte) []byte {
 }
 
 func raw(n *markdown.Raw) *Raw {
-	r := &Raw{Format: "html", Pieces: n.Pieces}
+	r := &Raw{Format: n.Format, Pieces: n.Pieces}
 	for _, image := range n.Images {
 		r.Images = append(r.Images, File{Path: image.Path, At: image.At})
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 
 	"litreport/internal/result"
+	"litreport/internal/source/latex"
 	"litreport/internal/weave/numfmt"
-	"litreport/internal/write/tex"
 )
 
 // Larger vectors and matrices show their first and last elements, around dots.
@@ -34,7 +34,7 @@ func valueTeX(v *result.Value, display, base bool) string {
 	number, ok := numfmt.TeX(text)
 	switch {
 	case !ok:
-		return tex.Text(text)
+		return latex.Text(text)
 	case base && (strings.ContainsAny(number[:1], "+-") || strings.ContainsAny(number, "^%")):
 		return "(" + number + ")"
 	}

@@ -75,3 +75,20 @@ func TestPassagesHoldTheTextAsRead(t *testing.T) {
 		t.Errorf("got %v", c.Passages)
 	}
 }
+
+func TestRawBlocksKeepTheirFormat(t *testing.T) {
+	c := weaveNote(t, "```{=typst}\n#pagebreak()\n```\n\n<hr>\n", nil)
+	for i, want := range []Raw{{Format: "typst", Pieces: []string{"#pagebreak()\n"}}, {Format: "html", Pieces: []string{"<hr>\n"}}} {
+		if got := c.Body[i].(*RawBlock).Raw; !reflect.DeepEqual(*got, want) {
+			t.Errorf("got %#v", got)
+		}
+	}
+}
+
+func TestLineBlockHoldsNoMarkup(t *testing.T) {
+	c := weaveNote(t, "| a\n|   b\n", nil)
+	want := []Inline{Text("a\n"), &LineBreak{}, Text("\u00a0\u00a0b")}
+	if got := c.Body[0].(*Paragraph).Content; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v", got)
+	}
+}

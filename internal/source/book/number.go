@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -82,7 +83,7 @@ func (c *Chapter) numberItems(prefix string, counters map[string]*counter) {
 	for _, t := range c.Targets {
 		switch {
 		case t.Kind.Prefix == "" || t.Heading != nil || t.Unseen || t.Number != "" || t.Parent != nil:
-		case t.Kind.Role == markdown.Solution && t.ID == "":
+		case t.Kind.Role == label.Solution && t.ID == "":
 		default:
 			if counters[t.Kind.Prefix] == nil {
 				counters[t.Kind.Prefix] = &counter{}
@@ -147,7 +148,7 @@ func (c *Chapter) numberSections(single bool) {
 }
 
 func (c *Chapter) refersToSection() bool {
-	return slices.ContainsFunc(c.References, func(ref *markdown.Reference) bool { return markdown.KindOf(ref.Label).Prefix == "sec" })
+	return slices.ContainsFunc(c.References, func(ref *markdown.Reference) bool { return label.KindOf(ref.Label) == label.Section })
 }
 
 func (s section) nextNumber(audience markdown.Audience) string {

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"litreport/internal/diag"
+	"litreport/internal/source/label"
 	"litreport/internal/source/markdown"
 )
 
@@ -27,14 +28,14 @@ func (r *reader) indexLabels() {
 			}
 		}
 	}
-	for label, t := range r.labels {
-		if _, twice := r.folded[strings.ToLower(label)]; twice {
-			r.folded[strings.ToLower(label)] = nil
+	for name, t := range r.labels {
+		if _, twice := r.folded[strings.ToLower(name)]; twice {
+			r.folded[strings.ToLower(name)] = nil
 		} else {
-			r.folded[strings.ToLower(label)] = t
+			r.folded[strings.ToLower(name)] = t
 		}
-		if t.Kind.Role == markdown.Solution {
-			t.Parent = cmp.Or(r.labels["exr"+label[len("sol"):]], t.Parent)
+		if t.Kind.Role == label.Solution {
+			t.Parent = cmp.Or(r.labels[label.Exercise.Prefix+name[len(t.Kind.Prefix):]], t.Parent)
 		}
 	}
 }
@@ -45,7 +46,7 @@ func (r *reader) indexLabel(c *Chapter, t *markdown.Target) {
 		switch earlier := r.labels[key]; {
 		case earlier == nil:
 			r.labels[key] = t
-		case t.Kind.Prefix == "eq" && markdown.KindOf(t.ID) != t.Kind && c.ids[t.ID] == nil:
+		case t.Kind == label.Equation && label.KindOf(t.ID) != t.Kind && c.ids[t.ID] == nil:
 			// Quarto's pages each have their own \label names, so books repeat them.
 			t.Global, r.repeated[t.ID] = false, true
 		case r.Lenient:
@@ -70,9 +71,9 @@ func (r *reader) indexLabel(c *Chapter, t *markdown.Target) {
 }
 
 // labelKey makes @Fig-a and {#fig-a} the same.
-func labelKey(label string) string {
-	prefix := markdown.KindOf(label).Prefix
-	return prefix + label[len(prefix):]
+func labelKey(name string) string {
+	prefix := label.KindOf(name).Prefix
+	return prefix + name[len(prefix):]
 }
 
 // ChapterOf returns the chapter that a target's or a link's Doc belongs to.
@@ -170,7 +171,7 @@ func (r *reader) resolveVerdict(v *markdown.Verdict) {
 	switch t := r.labels[v.Label]; {
 	case t == nil:
 		r.diags.Add(diag.Errorf(v.At, "unknown claim %s", v.Label).WithHint(r.labelHint(&Chapter{}, v.Label)))
-	case t.Kind.Prefix != "clm":
+	case t.Kind != label.Claim:
 		r.diags.Add(diag.Errorf(v.At, "%s is not a claim, so it has no verdict", v.Label))
 	default:
 		v.Target = t

@@ -10,6 +10,7 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
+	"litreport/internal/source/label"
 	"litreport/internal/source/settings"
 )
 
@@ -25,7 +26,7 @@ type Cell struct {
 	Placeholder bool
 
 	// Shows is the kind of float or claim that the cell is, if any. Target is set if the cell has a label.
-	Shows   Kind
+	Shows   label.Kind
 	Target  *Target
 	Caption *Phrase
 	// Parts are the subfigures or subtables that have captions.
@@ -43,8 +44,8 @@ type Part struct {
 	Caption *Phrase
 }
 
-// cellKinds are the prefixes that give a cell a number.
-var cellKinds = []string{"fig", "tbl", "clm"}
+// cellKinds are those that give a cell a number.
+var cellKinds = []label.Kind{label.Figure, label.Table, label.Claim}
 
 func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	c := &Cell{At: p.doc.pos(n.Pos()), Language: language, Options: p.Defaults}
@@ -56,7 +57,7 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	c.Label = o.label.Text()
 	switch {
 	case !o.eval:
-		c.Placeholder = slices.Contains(cellKinds, KindOf(c.Label).Prefix)
+		c.Placeholder = slices.Contains(cellKinds, label.KindOf(c.Label))
 	case p.NoExecute:
 		c.Placeholder = true
 	case language != Language:
@@ -100,8 +101,8 @@ func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
 func (p *state) refuseLanguage(c *Cell) {
 	hint := cmp.Or(diag.DidYouMean(c.Language, []string{Language}),
 		"rewrite it as a {calc} cell, show it unrun with #| eval: false, or build with --no-execute")
-	if i := slices.IndexFunc(kinds, func(k Kind) bool { return k.Role == Theorem && strings.EqualFold(k.Name, c.Language) }); i >= 0 {
-		hint = "that is bookdown's spelling; write a div, as in ::: {#" + kinds[i].Prefix + "-name}"
+	if i := slices.IndexFunc(label.Kinds, func(k label.Kind) bool { return k.Role == label.Theorem && strings.EqualFold(k.Name, c.Language) }); i >= 0 {
+		hint = "that is bookdown's spelling; write a div, as in ::: {#" + label.Kinds[i].Prefix + "-name}"
 	}
 	p.diags.Add(diag.Errorf(c.At, "this cell is in %s, and only calc is run", c.Language).WithHint(hint))
 }
@@ -109,12 +110,12 @@ func (p *state) refuseLanguage(c *Cell) {
 // labelCell sets up what the cell's label and captions make of it.
 func (p *state) labelCell(c *Cell) {
 	o := &c.Options
-	if c.Shows = KindOf(c.Label); !slices.Contains(cellKinds, c.Shows.Prefix) {
-		c.Shows = Kind{}
+	if c.Shows = label.KindOf(c.Label); !slices.Contains(cellKinds, c.Shows) {
+		c.Shows = label.Kind{}
 	}
 	p.checkCaptions(c)
 	evaluated := c.Run != nil || c.Placeholder
-	shown := evaluated && o.Include && (o.Output || c.Shows.Prefix == "clm")
+	shown := evaluated && o.Include && (o.Output || c.Shows == label.Claim)
 	if c.Label != "" && (c.Run != nil || c.Shows.Prefix != "") {
 		c.Target = p.addTarget(c.Label, o.label.Pos(), c.Shows)
 		c.Target.Global, c.Target.Unseen, c.Target.Cell, c.Target.Run = true, c.Target.Unseen || !shown, c, c.Run
@@ -123,7 +124,7 @@ func (p *state) labelCell(c *Cell) {
 		c.Summary = p.cellPhrase(c, o.summary)
 		c.ListingCaption = p.cellPhrase(c, o.listingCaption)
 		if o.listingLabel.Present() {
-			c.Listing = p.addTarget(o.listingLabel.Text(), o.listingLabel.Pos(), kindNamed("lst"))
+			c.Listing = p.addTarget(o.listingLabel.Text(), o.listingLabel.Pos(), label.Listing)
 		}
 	}
 	if shown {
@@ -142,7 +143,7 @@ func (p *state) checkCaptions(c *Cell) {
 	if strings.ContainsAny(c.Label, blanks) {
 		o.label.Fail("", "a label has no spaces, unlike %q", c.Label)
 	}
-	if o.claim.Present() && c.Shows.Prefix != "clm" {
+	if o.claim.Present() && c.Shows != label.Claim {
 		o.claim.Fail("add #| label: clm-name", "only a claim has a clm-cap")
 	}
 	for prefix, caption := range map[string]settings.Value{"fig": o.figure.caption, "tbl": o.table.caption} {
@@ -155,17 +156,17 @@ func (p *state) checkCaptions(c *Cell) {
 func (p *state) captionCell(c *Cell) {
 	o := &c.Options
 	switch {
-	case c.Shows.Prefix == "clm":
+	case c.Shows == label.Claim:
 		c.Caption = p.cellPhrase(c, o.claim)
 		return
 	case c.Shows.Prefix != "":
 	case o.figure.caption.Present() || o.figure.parts.Present():
-		c.Shows = kindNamed("fig")
+		c.Shows = label.Figure
 	case o.table.caption.Present() || o.table.parts.Present():
-		c.Shows = kindNamed("tbl")
+		c.Shows = label.Table
 	}
 	captions := o.figure
-	if c.Shows.Prefix == "tbl" {
+	if c.Shows == label.Table {
 		captions = o.table
 	}
 	if captions.caption.IsList() && len(captions.caption.List()) > 1 {

@@ -10,7 +10,8 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
-	"litreport/internal/write/tex"
+	"litreport/internal/source/label"
+	"litreport/internal/source/latex"
 )
 
 // A Formula is maths, inline or displayed.
@@ -100,7 +101,7 @@ func (f *Formula) visit(p *state) {
 		return
 	}
 	if a := AttrsOf(f); a.ID != "" {
-		if KindOf(a.ID).Prefix != "eq" {
+		if label.KindOf(a.ID) != label.Equation {
 			p.warn(a.idOffset, "write {#eq-"+a.ID+"}", "@%s cannot refer to this equation, since its label does not start with eq-", a.ID)
 		}
 		r.numberWhole(r.newLabel(a.ID, a.idOffset))
@@ -250,7 +251,7 @@ var texComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 // settingTeX keeps a parameter, which -P may set to anything, from being read as TeX.
 func settingTeX(value string, code *shortcode) string {
 	if _, err := strconv.ParseFloat(value, 64); err != nil && strings.HasPrefix(code.argument, "params") {
-		return tex.Text(value)
+		return latex.Text(value)
 	}
 	return "{" + value + "}"
 }
@@ -289,7 +290,7 @@ func (r *formulaReader) environment(text []byte, command string) int {
 }
 
 func (r *formulaReader) newLabel(name string, offset int) *Target {
-	t := r.p.addTarget(name, r.p.doc.pos(offset), kindNamed("eq"))
+	t := r.p.addTarget(name, r.p.doc.pos(offset), label.Equation)
 	t.Global = true
 	return t
 }

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
+
+	"litreport/internal/source/label"
 )
 
 // A Heading starts a section.
@@ -30,7 +32,7 @@ func (p *state) heading(h *Heading) {
 	if h != p.doc.TitleHeading {
 		at = p.doc.pos(cmp.Or(a.idOffset, h.Pos()))
 	}
-	h.Target = p.addTarget(a.ID, at, kindNamed("sec"))
+	h.Target = p.addTarget(a.ID, at, label.Section)
 	h.Target.Heading = h
 	if t, ok := h.FirstChild().(*ast.Text); ok && (hasPrefix(t.Value(p.doc.Source), "(PART") || hasPrefix(t.Value(p.doc.Source), "(APPENDIX)")) {
 		p.warn(h.Pos(), "list parts under chapters:, and appendices under appendices:, in report.yml", "this is bookdown's way to start a part")

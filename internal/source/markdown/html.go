@@ -12,10 +12,11 @@ import (
 	"litreport/internal/diag"
 )
 
-// Raw is the author's own HTML, without its comments.
+// Raw is the author's own markup. HTML has lost its comments; any other Format is as typed, and has not been looked into.
 type Raw struct {
 	inline
-	// Pieces is the HTML, cut at the address of each image that is a file of the project. Images holds those.
+	Format string
+	// Pieces is the markup, cut at the address of each image that is a file of the project. Images holds those.
 	Pieces []string
 	Images []*Image
 
@@ -33,10 +34,10 @@ func scanRawFormat(text []byte) (format string, length int) {
 }
 
 func rawFor(format, content string) *Raw {
-	if format != "html" && format != "html5" {
-		content = ""
+	if format == "html5" {
+		format = "html"
 	}
-	return &Raw{Pieces: []string{content}, explicit: true}
+	return &Raw{Format: format, Pieces: []string{content}, explicit: true}
 }
 
 func (p *state) htmlBlock(n *ast.HTMLBlock) {
@@ -48,10 +49,13 @@ func (p *state) htmlBlock(n *ast.HTMLBlock) {
 }
 
 func (p *state) rawHTML(n ast.Node, markup string) {
-	replace(n, &Raw{Pieces: []string{strings.ReplaceAll(markup, "\x00", "\ufffd")}}).visit(p)
+	replace(n, &Raw{Format: "html", Pieces: []string{strings.ReplaceAll(markup, "\x00", "\ufffd")}}).visit(p)
 }
 
 func (r *Raw) visit(p *state) {
+	if r.Format != "html" {
+		return
+	}
 	markup := r.clean(p)
 	if strings.TrimSpace(markup) == "" && markup != r.Pieces[0] {
 		remove(r)

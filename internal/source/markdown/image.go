@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
+	"litreport/internal/source/label"
 )
 
 // An Image is a picture that the author supplies.
@@ -80,7 +81,7 @@ func (p *state) figures(paragraph ast.Node) []ast.Node {
 	}
 	labelled := slices.ContainsFunc(images, isLabelledImage)
 	parent, _ := paragraph.Parent().(*Div)
-	inLayout := parent != nil && (parent.Columns > 0 || parent.Role == Float)
+	inLayout := parent != nil && (parent.Columns > 0 || parent.Role == label.Float)
 	captioned := len(images) == 1 && is[*ast.Image](images[0]) && images[0].HasChildren()
 	if !labelled && !inLayout && !captioned {
 		return nil
@@ -97,7 +98,7 @@ func (p *state) figures(paragraph ast.Node) []ast.Node {
 
 func isLabelledImage(n ast.Node) bool {
 	image := imageIn(n)
-	return image != nil && KindOf(AttrsOf(image).ID).Role == Float
+	return image != nil && label.KindOf(AttrsOf(image).ID).Role == label.Float
 }
 
 // splitAtFigures gives each labelled image a paragraph of its own, where the author left no blank line around it.
@@ -151,7 +152,7 @@ func imageIn(n ast.Node) *ast.Image {
 func (p *state) figure(content ast.Node) *Div {
 	image := imageIn(content)
 	a := AttrsOf(image)
-	figure := withAttrs(&Div{Role: Float, Shows: kindNamed("fig")}, &Attrs{ID: a.ID, idOffset: a.idOffset})
+	figure := withAttrs(&Div{Role: label.Float, Shows: label.Figure}, &Attrs{ID: a.ID, idOffset: a.idOffset})
 	figure.SetPos(image.Pos())
 	a.ID = ""
 	figure.Align = a.takeValue("fig-align")

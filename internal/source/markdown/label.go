@@ -1,42 +1,10 @@
 package markdown
 
 import (
-	"slices"
-	"strings"
-
 	"litreport/internal/diag"
 	"litreport/internal/source/cell"
+	"litreport/internal/source/label"
 )
-
-// A Kind is a sort of numbered thing. Its prefix starts each of its labels.
-type Kind struct {
-	Prefix, Name string
-	// Role is what a div with such a label is.
-	Role Role
-}
-
-var kinds = []Kind{
-	{"sec", "Section", Plain}, {"eq", "Equation", Plain}, {"clm", "Claim", Plain},
-	{"fig", "Figure", Float}, {"tbl", "Table", Float}, {"lst", "Listing", Float},
-	{"thm", "Theorem", Theorem}, {"lem", "Lemma", Theorem}, {"cor", "Corollary", Theorem},
-	{"prp", "Proposition", Theorem}, {"cnj", "Conjecture", Theorem}, {"def", "Definition", Theorem},
-	{"exm", "Example", Theorem}, {"exr", "Exercise", Theorem}, {"rem", "Remark", Theorem},
-	{"alg", "Algorithm", Theorem}, {"sol", "Solution", Solution},
-	{"nte", "Note", Callout}, {"tip", "Tip", Callout}, {"wrn", "Warning", Callout},
-	{"imp", "Important", Callout}, {"cau", "Caution", Callout},
-}
-
-// KindOf returns the kind that a label's prefix picks, or the zero Kind.
-func KindOf(label string) Kind {
-	prefix, name, _ := strings.Cut(label, "-")
-	i := slices.IndexFunc(kinds, func(k Kind) bool { return strings.EqualFold(k.Prefix, prefix) })
-	if i < 0 || name == "" {
-		return Kind{}
-	}
-	return kinds[i]
-}
-
-func kindNamed(prefix string) Kind { return KindOf(prefix + "-x") }
 
 // A Target is something that has a number, or that a reference or a link can lead to.
 type Target struct {
@@ -44,7 +12,7 @@ type Target struct {
 	At  diag.Pos
 	Doc *Document
 	// Kind is zero for a mere anchor.
-	Kind Kind
+	Kind label.Kind
 	// Global is set if ID is a label, which is unique in the book. Any other id is unique in its chapter.
 	Global   bool
 	Audience Audience
@@ -65,14 +33,14 @@ type Target struct {
 }
 
 // IsSubfloat reports whether the target is one part of a figure or a table.
-func (t *Target) IsSubfloat() bool { return t.Parent != nil && t.Kind.Role == Float }
+func (t *Target) IsSubfloat() bool { return t.Parent != nil && t.Kind.Role == label.Float }
 
-func (p *state) addTarget(id string, at diag.Pos, kind Kind) *Target {
+func (p *state) addTarget(id string, at diag.Pos, kind label.Kind) *Target {
 	t := &Target{
-		ID: id, At: at, Doc: p.doc, Kind: kind, Global: kind.Prefix != "" && KindOf(id) == kind,
+		ID: id, At: at, Doc: p.doc, Kind: kind, Global: kind.Prefix != "" && label.KindOf(id) == kind,
 		Audience: p.place.audience, Unseen: p.place.unseen,
 	}
-	if kind.Role == Float && p.place.float != nil && p.place.float.Kind == kind {
+	if kind.Role == label.Float && p.place.float != nil && p.place.float.Kind == kind {
 		t.Parent = p.place.float
 	}
 	p.doc.Targets = append(p.doc.Targets, t)
@@ -84,5 +52,5 @@ func (p *state) addAnchor(a *Attrs) *Target {
 	if a.ID == "" {
 		return nil
 	}
-	return p.addTarget(a.ID, p.doc.pos(a.idOffset), Kind{})
+	return p.addTarget(a.ID, p.doc.pos(a.idOffset), label.Kind{})
 }

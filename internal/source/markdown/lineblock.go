@@ -2,10 +2,16 @@ package markdown
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/yuin/goldmark/ast"
 )
+
+// A LineStart opens a line of a line block. Indent counts its spaces.
+type LineStart struct {
+	inline
+	First  bool
+	Indent int
+}
 
 // parseLineStart reads the bar that starts each line of a line block, which keeps its breaks and indentation.
 // Lines that end in a bar too are a table gone wrong, and stay as typed.
@@ -18,9 +24,5 @@ func (p *state) parseLineStart(rest excerpt) (ast.Node, int) {
 		return nil, 0
 	}
 	spaces := runLength(rest.text[1:], ' ')
-	markup := strings.Repeat("\u00a0", max(0, spaces-1))
-	if !first {
-		markup = "<br>" + markup
-	}
-	return rawFor("html", markup), 1 + spaces
+	return &LineStart{First: first, Indent: max(0, spaces-1)}, 1 + spaces
 }

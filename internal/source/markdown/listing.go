@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"litreport/internal/source/label"
 )
 
 // A Listing is fenced code that is shown and not run.
@@ -74,7 +76,7 @@ func (p *state) listing(n *ast.FencedCodeBlock, info excerpt, code string) {
 	if a.ID == "" && !captioned {
 		return
 	}
-	float := withAttrs(&Div{Role: Float, Shows: kindNamed("lst")}, &Attrs{ID: a.ID, idOffset: a.idOffset})
+	float := withAttrs(&Div{Role: label.Float, Shows: label.Listing}, &Attrs{ID: a.ID, idOffset: a.idOffset})
 	listing.Parent().InsertBefore(listing.Parent(), listing, float)
 	add(float, listing)
 	if captioned {

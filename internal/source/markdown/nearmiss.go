@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
+	"litreport/internal/source/label"
 )
 
 // Hiding fails closed: whatever looks meant to hide something, and would not, is an error in every edition.
@@ -92,8 +93,8 @@ func (p *state) namedProfile(a *Attrs) string {
 }
 
 func classNames(class, profile string) bool {
-	isBox := func(k Kind) bool { return strings.EqualFold(k.Name, class) }
-	if class == "proof" || strings.HasPrefix(class, "callout-") || slices.ContainsFunc(kinds, isBox) {
+	isBox := func(k label.Kind) bool { return strings.EqualFold(k.Name, class) }
+	if class == "proof" || strings.HasPrefix(class, "callout-") || slices.ContainsFunc(label.Kinds, isBox) {
 		return false
 	}
 	words := func(name string) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
+	"litreport/internal/source/label"
 )
 
 // Form is how a reference reads.
@@ -89,10 +90,10 @@ type mention struct {
 	typed   excerpt
 }
 
-func (m *mention) isReference() bool { return KindOf(m.key).Prefix != "" }
+func (m *mention) isReference() bool { return label.KindOf(m.key).Prefix != "" }
 
 func (m *mention) reference(form Form) *Reference {
-	prefix := KindOf(m.key).Prefix
+	prefix := label.KindOf(m.key).Prefix
 	return &Reference{Label: prefix + m.key[len(prefix):], Form: form, offset: m.typed.offset(0)}
 }
 
@@ -170,7 +171,7 @@ func likelyLabel(key string) string {
 		return ""
 	}
 	prefix := strings.ToLower(key[:i])
-	for _, k := range kinds {
+	for _, k := range label.Kinds {
 		if strings.HasPrefix(strings.ToLower(k.Name), prefix) || diag.DidYouMean(prefix, []string{k.Prefix}) != "" && prefix[0] == k.Prefix[0] && i <= 3 {
 			return k.Prefix + "-" + key[i+1:]
 		}

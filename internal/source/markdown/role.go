@@ -10,29 +10,15 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
-)
-
-// Role is what a div stands for.
-type Role int
-
-const (
-	Plain Role = iota
-	Float
-	Theorem
-	Proof
-	Solution
-	Callout
-	Tabset
-	Tab
-	Bibliography
+	"litreport/internal/source/label"
 )
 
 // A Div is a fenced div, or the float around an image, a table or a listing.
 type Div struct {
 	block
-	Role Role
+	Role label.Role
 	// Shows says which float, theorem or callout it is.
-	Shows  Kind
+	Shows  label.Kind
 	Target *Target
 	// Title and Caption are among the children, where there are any.
 	Title, Caption *Phrase
@@ -63,21 +49,21 @@ func (d *Div) visit(p *state) {
 		return
 	}
 	p.layout(d, a)
-	if d.Role == Plain {
+	if d.Role == label.Plain {
 		p.assignRole(d, a)
 	}
 	d.Target = p.divTarget(d, a)
 	switch d.Role {
-	case Float:
+	case label.Float:
 		if d.Target != nil && d.Target.Kind == d.Shows {
 			p.place.float = cmp.Or(d.Target.Parent, d.Target)
 		}
-	case Theorem:
+	case label.Theorem:
 		p.lastTheorem = d.Target
-	case Bibliography:
+	case label.Bibliography:
 		p.doc.ListsReferences = true
 	}
-	p.place.nested = p.place.nested || d.Role != Plain || d.Columns > 0
+	p.place.nested = p.place.nested || d.Role != label.Plain || d.Columns > 0
 	p.visitChildren(d)
 }
 
@@ -97,46 +83,46 @@ func (d *Div) visitUnseen(p *state) {
 }
 
 func (p *state) assignRole(d *Div, a *Attrs) {
-	labelled, classed := KindOf(a.ID), p.kindByClass(a)
+	labelled, classed := label.KindOf(a.ID), p.kindByClass(a)
 	switch {
 	case a.ID == "refs":
-		d.Role = Bibliography
+		d.Role = label.Bibliography
 	case a.Has("panel-tabset"):
-		d.Role = Tabset
+		d.Role = label.Tabset
 		p.splitTabs(d)
-	case labelled.Role == Float:
-		d.Role, d.Shows = Float, labelled
+	case labelled.Role == label.Float:
+		d.Role, d.Shows = label.Float, labelled
 		d.Align = a.takeValue("fig-align")
 		p.takeCaption(d, a)
-	case labelled.Role == Theorem || labelled.Role == Solution || classed.Role != Plain:
-		if d.Shows = classed; labelled.Role == Theorem || labelled.Role == Solution {
+	case labelled.Role == label.Theorem || labelled.Role == label.Solution || classed.Role != label.Plain:
+		if d.Shows = classed; labelled.Role == label.Theorem || labelled.Role == label.Solution {
 			d.Shows = labelled
 		}
 		d.Role = d.Shows.Role
 		p.takeTitle(d, a)
 		p.styleBox(d, a)
-	case labelled.Role == Callout:
-		d.Role, d.Shows = Callout, labelled
+	case labelled.Role == label.Callout:
+		d.Role, d.Shows = label.Callout, labelled
 		p.takeTitle(d, a)
 		p.styleBox(d, a)
-	case labelled.Prefix == "clm":
+	case labelled == label.Claim:
 		p.fail(a.idOffset, "write a calc cell with #| label: "+a.ID, "a claim is a cell, not a div")
 	}
 }
 
 // kindByClass knows .callout-note, .proof, and .remark and its kin, which have no number.
-func (p *state) kindByClass(a *Attrs) Kind {
+func (p *state) kindByClass(a *Attrs) label.Kind {
 	if a.Has("proof") {
-		return Kind{Name: "Proof", Role: Proof}
+		return label.Kind{Name: "Proof", Role: label.Proof}
 	}
 	var callouts []string
-	for _, k := range kinds {
+	for _, k := range label.Kinds {
 		class := strings.ToLower(k.Name)
-		if k.Role == Callout {
+		if k.Role == label.Callout {
 			class = "callout-" + class
 			callouts = append(callouts, class)
 		}
-		if k.Role != Plain && k.Role != Float && a.Has(class) {
+		if k.Role != label.Plain && k.Role != label.Float && a.Has(class) {
 			return k
 		}
 	}
@@ -144,25 +130,25 @@ func (p *state) kindByClass(a *Attrs) Kind {
 		if class := a.Classes[i]; class != "callout" {
 			p.warn(a.offset, diag.DidYouMean(class, callouts), "unknown callout %q, shown as a note", class)
 		}
-		return kindNamed("nte")
+		return label.Note
 	}
-	return Kind{}
+	return label.Kind{}
 }
 
 // divTarget numbers a div whose label suits it, and a solution, which may borrow its exercise's number.
 func (p *state) divTarget(d *Div, a *Attrs) *Target {
-	kind := KindOf(a.ID)
-	if d.Role == Solution {
+	kind := label.KindOf(a.ID)
+	if d.Role == label.Solution {
 		t := p.addTarget(a.ID, p.doc.pos(cmp.Or(a.idOffset, d.Pos())), d.Shows)
-		if p.lastTheorem != nil && p.lastTheorem.Kind.Prefix == "exr" {
+		if p.lastTheorem != nil && p.lastTheorem.Kind == label.Exercise {
 			t.Parent = p.lastTheorem
 		}
 		return t
 	}
-	if kind.Role == Plain || kind.Role != d.Role {
+	if kind.Role == label.Plain || kind.Role != d.Role {
 		return p.addAnchor(a)
 	}
-	if d.Role == Float {
+	if d.Role == label.Float {
 		d.Shows = kind
 	}
 	return p.addTarget(a.ID, p.doc.pos(a.idOffset), kind)
@@ -195,7 +181,7 @@ func (p *state) takeCaption(d *Div, a *Attrs) {
 
 func (p *state) styleBox(d *Div, a *Attrs) {
 	collapse := p.choice(a, "collapse", "true", "false")
-	d.Folds, d.Open = collapse != "" || d.Role == Solution, collapse == "false"
+	d.Folds, d.Open = collapse != "" || d.Role == label.Solution, collapse == "false"
 	d.NoIcon = p.choice(a, "icon", "true", "false") == "false"
 	d.Appearance = cmp.Or(p.choice(a, "appearance", "default", "simple", "minimal"), "default")
 }
@@ -217,7 +203,7 @@ func (p *state) splitTabs(d *Div) {
 		if heading, ok := child.(*ast.Heading); ok && (level == 0 || heading.Level <= level) {
 			level = heading.Level
 			a := AttrsOf(heading)
-			tab := withAttrs(&Div{Role: Tab, Open: a.Has("active")}, &Attrs{ID: a.ID, idOffset: a.idOffset})
+			tab := withAttrs(&Div{Role: label.Tab, Open: a.Has("active")}, &Attrs{ID: a.ID, idOffset: a.idOffset})
 			d.InsertBefore(d, heading, tab)
 			p.dropBlockAttrs(heading)
 			tab.Title = phraseOf(heading)
@@ -262,7 +248,7 @@ func (p *state) layout(d *Div, a *Attrs) {
 func (p *state) layoutItems(d *Div, a *Attrs) int {
 	items := 0
 	for child := range Children(d) {
-		isCaption := p.isCaption(child) || child == d.LastChild() && is[*ast.Paragraph](child) && KindOf(a.ID).Role == Float
+		isCaption := p.isCaption(child) || child == d.LastChild() && is[*ast.Paragraph](child) && label.KindOf(a.ID).Role == label.Float
 		if images := p.soleImages(child); images != nil {
 			items += len(images)
 		} else if !isCaption {

@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
+
+	"litreport/internal/source/label"
 )
 
 // Limits on a typed table.
@@ -215,7 +217,7 @@ func (p *state) tableFloat(table *Table, caption ast.Node) *Div {
 			table.Widths = append(table.Widths, width)
 		}
 	}
-	float := withAttrs(&Div{Role: Float, Shows: kindNamed("tbl"), table: table}, a)
+	float := withAttrs(&Div{Role: label.Float, Shows: label.Table, table: table}, a)
 	float.SetPos(table.Pos())
 	table.Parent().InsertBefore(table.Parent(), table, float)
 	add(float, table)

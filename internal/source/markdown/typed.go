@@ -98,14 +98,20 @@ func (p *state) seenText(n ast.Node) string {
 			}
 			return something, n.Tag == "sub"
 		case *Raw:
-			return rawStandIn(n.Pieces[0]), true
+			return rawStandIn(n), true
+		case *LineStart:
+			return " ", !n.First
 		}
 		return "", false
 	})
 	return text.String()
 }
 
-func rawStandIn(markup string) string {
+func rawStandIn(r *Raw) string {
+	if r.Format != "html" {
+		return ""
+	}
+	markup := r.Pieces[0]
 	if strings.HasPrefix(markup, "<sup") {
 		return "^"
 	}

@@ -2,6 +2,7 @@ package bib
 
 import (
 	"fmt"
+	"html"
 	"strings"
 	"testing"
 
@@ -21,9 +22,38 @@ const works = `
 @book{f, author = {鈴木 讓 and 山田, 花子}, yomi = {Suzuki}, title = {入門}, publisher = {培風館}, year = 2009}
 `
 
+// spelt writes runs in a notation that shows what is text and what is not.
+func spelt(runs []Run) (text string) {
+	names := map[Style]string{Italic: "i", Bold: "b", Superscript: "sup", Subscript: "sub", SmallCaps: "caps", KeptCase: "kept"}
+	for _, run := range runs {
+		switch {
+		case run.Content != nil:
+			text += fmt.Sprintf("<%s>%s</%[1]s>", names[run.Style], spelt(run.Content))
+		case run.URL != "":
+			text += fmt.Sprintf(`<a href="%s">%s</a>`, html.EscapeString(run.URL), html.EscapeString(run.Text))
+		default:
+			text += html.EscapeString(run.Text)
+		}
+	}
+	return text
+}
+
+func TestStylesAlwaysPairUp(t *testing.T) {
+	for tagged, want := range map[string]string{
+		"a <i>b <b>c</b></i> <u>d": "a <i>b <b>c</b></i> &lt;u&gt;d",
+		"a</i> <sub>b":             "a <sub>b</sub>",
+		`<span style="font-variant:small-caps;">a</span>`: "<caps>a</caps>",
+		`<i></i><span class="nocase">A</span>`:            "<kept>A</kept>",
+	} {
+		if got := spelt(runs(tagged)); got != want {
+			t.Errorf("%s gives %s", tagged, got)
+		}
+	}
+}
+
 func TestChicago(t *testing.T) {
 	store := &cache.Cache{Dir: t.TempDir()}
-	want := []Reference{
+	want := [][4]string{
 		{"a", "Müller and van Dijk", "1999a", "Müller, Ada, and Bo van Dijk. 1999a. <i>Lags &amp; &lt;script&gt;</i>. 2nd ed. Oslo: Press."},
 		{"b", "Müller and van Dijk", "1999b", `Müller, Ada, and Bo van Dijk. 1999b. “Why AIC?” <i>Journal of Lags</i> 6 (2): 461–464. <a href="https://doi.org/10.1/x_y">https://doi.org/10.1/x_y</a>.`},
 		{"c", "One et al.", "2001", "One, A., B. Two, C. Three, and D. Four. 2001. “On <i>Roots</i>.” In <i>Essays</i>, edited by E. Five, 1–9. Press."},
@@ -36,8 +66,8 @@ func TestChicago(t *testing.T) {
 		if err != nil || len(entries) != len(want) {
 			t.Fatalf("%s: %d entries, %v", pass, len(entries), err)
 		}
-		for i, got := range List(entries) {
-			if got != want[i] {
+		for i, r := range List(entries) {
+			if got := [4]string{r.Key, spelt(r.Authors), spelt(r.Year), spelt(r.Full)}; got != want[i] {
 				t.Errorf("%s:\n got %v\nwant %v", pass, got, want[i])
 			}
 		}
@@ -53,7 +83,7 @@ func TestBrokenEntryIsLeftOut(t *testing.T) {
 
 func TestCSLJSON(t *testing.T) {
 	entries, faults := Parse(t.Context(), nil, "refs.json", `[{"id": "a", "author": [{"family": "Doe"}], "issued": {"date-parts": [[2001, 5]]}}]`)
-	if list := List(entries); faults != nil || len(list) != 1 || list[0].Authors != "Doe" || list[0].Year != "2001" {
+	if list := List(entries); faults != nil || len(list) != 1 || spelt(list[0].Authors) != "Doe" || spelt(list[0].Year) != "2001" {
 		t.Errorf("got %v and %v", list, faults)
 	}
 }
@@ -83,7 +113,7 @@ func TestNamesakesAreToldApart(t *testing.T) {
 		}
 		var cited []string
 		for _, r := range references(t, text) {
-			cited = append(cited, r.Authors+" "+r.Year)
+			cited = append(cited, spelt(r.Authors)+" "+spelt(r.Year))
 		}
 		if got := strings.Join(cited, "; "); got != want {
 			t.Errorf("%s are cited as %s, want %s", authors, got, want)
@@ -114,7 +144,7 @@ func TestFieldsReadAsTheyWouldPrint(t *testing.T) {
 		`howpublished = {\url{https://a.example/b}}`:            "https://a.example/b",
 		`author = {A. B}, year = {in press}`:                    "in press",
 	} {
-		if got := references(t, "@misc{k, "+fields+"}")[0].Full; !strings.Contains(got, want) {
+		if got := spelt(references(t, "@misc{k, "+fields+"}")[0].Full); !strings.Contains(got, want) {
 			t.Errorf("%s gives %s, without %s", fields, got, want)
 		}
 	}
@@ -122,7 +152,7 @@ func TestFieldsReadAsTheyWouldPrint(t *testing.T) {
 
 func TestUndefinedStringShowsAsTyped(t *testing.T) {
 	entries, faults := Parse(t.Context(), nil, "refs.bib", "@article{a, title = {T}, month = jan,\n journal = JASA, year = 2001}")
-	if got := List(entries)[0].Full; !strings.Contains(got, "<i>JASA</i>") || len(faults) != 1 || faults[0].Pos.Line != 2 {
+	if got := spelt(List(entries)[0].Full); !strings.Contains(got, "<i>JASA</i>") || len(faults) != 1 || faults[0].Pos.Line != 2 {
 		t.Errorf("got %s and %v", got, faults)
 	}
 }

@@ -2,7 +2,6 @@ package bib
 
 import (
 	"cmp"
-	"html"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,13 +12,13 @@ import (
 	"golang.org/x/text/width"
 )
 
-// A Reference is a work as a book cites it. Its fields but Key are HTML.
+// A Reference is a work as a book cites it.
 type Reference struct {
 	Key string
 	// Authors and Year make up a citation. Year has a letter where two works would otherwise be cited alike.
-	Authors, Year string
+	Authors, Year []Run
 	// Full is the work's entry in the list of references.
-	Full string
+	Full []Run
 }
 
 // List returns the references to the works that a book cites, in the order of its list.
@@ -49,7 +48,7 @@ func List(works []Entry) []Reference {
 			year += strings.Repeat(string(rune('a'+seen[citation]%26)), 1+seen[citation]/26)
 			seen[citation]++
 		}
-		references[i] = Reference{Key: e.Key, Authors: authors, Year: year, Full: e.full(year)}
+		references[i] = Reference{Key: e.Key, Authors: runs(authors), Year: runs(year), Full: spaced(runs(e.full(year)), e.eprint(), e.link())}
 	}
 	return references
 }
@@ -64,7 +63,7 @@ func (e Entry) creators() []Name {
 // cited names a work's authors, apart from the other people who would be cited alike for the works of namesakes.
 func (e Entry) cited(namesakes []Entry) string {
 	if len(e.creators()) == 0 {
-		return wrap("<i>", Text(cmp.Or(string(e.Title), e.Key)).html(), "</i>")
+		return wrap("<i>", Text(cmp.Or(string(e.Title), e.Key)).curled(), "</i>")
 	}
 	return Text(listNames(e.creators(), 3, 1, func(i int, n Name) string {
 		var others []Name
@@ -74,14 +73,14 @@ func (e Entry) cited(namesakes []Entry) string {
 			}
 		}
 		return n.apartFrom(others)
-	})).html()
+	})).curled()
 }
 
 func (e Entry) year() string {
 	if parts := e.Issued.Parts; len(parts) > 0 && len(parts[0]) > 0 {
-		return parts[0][0].html()
+		return parts[0][0].curled()
 	}
-	return cmp.Or(e.Issued.Literal.html(), "n.d.")
+	return cmp.Or(e.Issued.Literal.curled(), "n.d.")
 }
 
 // sortKey orders by names, year and title, and takes no notice of case or accents.
@@ -100,76 +99,76 @@ func (e Entry) sortKey() string {
 }
 
 func (e Entry) full(year string) string {
-	names := Text(listNames(e.creators(), 10, 7, func(i int, n Name) string { return n.full(i == 0) })).html()
+	names := Text(listNames(e.creators(), 10, 7, func(i int, n Name) string { return n.full(i == 0) })).curled()
 	if eastAsian(string(e.Title)) {
-		return join(" ", names, "("+year+")", e.japanese(), e.eprint(), e.link())
+		return join(" ", names, "("+year+")", e.japanese())
 	}
 	if len(e.Authors) == 0 && len(e.Editors) > 0 {
 		names += ", ed" + strings.Repeat("s", min(1, len(e.Editors)-1))
 	}
-	title := wrap("“", sentence(e.Title.html()), "”")
+	title := wrap("“", sentence(e.Title.curled()), "”")
 	if e.standsAlone() {
-		title = wrap("<i>", e.Title.html(), "</i>")
+		title = wrap("<i>", e.Title.curled(), "</i>")
 	}
 	parts := []string{names, year, title}
 	if names == "" {
 		parts = []string{title, year}
 	}
-	parts = append(append(parts, e.source()...), e.Note.html())
+	parts = append(append(parts, e.source()...), e.Note.curled())
 	for i, part := range parts {
 		parts[i] = sentence(part)
 	}
-	return join(" ", append(parts, e.eprint(), e.link())...)
+	return join(" ", parts...)
 }
 
 func (e Entry) standsAlone() bool { return e.Type == "book" || e.Type == "software" }
 
 // source says where a work appeared, a sentence to each part.
 func (e Entry) source() []string {
-	container := wrap("<i>", e.Container.html(), "</i>")
-	publisher := join(": ", e.Place.html(), e.Publisher.html())
+	container := wrap("<i>", e.Container.curled(), "</i>")
+	publisher := join(": ", e.Place.curled(), e.Publisher.curled())
 	switch e.Type {
 	case "article-journal", "article-magazine", "article-newspaper", "article":
-		return []string{join(": ", join(" ", container, e.Volume.html(), wrap("(", cmp.Or(e.Issue, e.Number).html(), ")")), e.pages())}
+		return []string{join(": ", join(" ", container, e.Volume.curled(), wrap("(", cmp.Or(e.Issue, e.Number).curled(), ")")), e.pages())}
 	case "chapter", "paper-conference", "entry-encyclopedia":
-		editors := Text(listNames(e.Editors, 10, 7, func(_ int, n Name) string { return n.full(false) })).html()
-		return []string{join(", ", wrap("In ", container, ""), wrap("edited by ", editors, ""), join(":", e.Volume.html(), e.pages())), e.edition(), publisher}
+		editors := Text(listNames(e.Editors, 10, 7, func(_ int, n Name) string { return n.full(false) })).curled()
+		return []string{join(", ", wrap("In ", container, ""), wrap("edited by ", editors, ""), join(":", e.Volume.curled(), e.pages())), e.edition(), publisher}
 	case "thesis", "report":
-		return []string{join(", ", join(" ", e.genre(), cmp.Or(e.Number, e.Issue).html()), publisher)}
+		return []string{join(", ", join(" ", e.genre(), cmp.Or(e.Number, e.Issue).curled()), publisher)}
 	}
-	return []string{e.edition(), wrap("Vol. ", e.Volume.html(), ""), container, publisher}
+	return []string{e.edition(), wrap("Vol. ", e.Volume.curled(), ""), container, publisher}
 }
 
 func (e Entry) japanese() string {
-	title := wrap("「", e.Title.html(), "」")
+	title := wrap("「", e.Title.curled(), "」")
 	if e.standsAlone() {
-		title = wrap("『", e.Title.html(), "』")
+		title = wrap("『", e.Title.curled(), "』")
 	}
-	volume := e.Volume.html() + wrap("(", cmp.Or(e.Issue, e.Number).html(), ")")
-	edition := e.Edition.html()
+	volume := e.Volume.curled() + wrap("(", cmp.Or(e.Issue, e.Number).curled(), ")")
+	edition := e.Edition.curled()
 	if _, err := strconv.Atoi(width.Narrow.String(edition)); err == nil {
 		edition = "第" + edition + "版"
 	}
 	editors := ""
 	if len(e.Authors) > 0 {
-		editors = wrap("", Text(listNames(e.Editors, 10, 7, func(_ int, n Name) string { return n.full(false) })).html(), "編")
+		editors = wrap("", Text(listNames(e.Editors, 10, 7, func(_ int, n Name) string { return n.full(false) })).curled(), "編")
 	}
 	genre := cmp.Or(map[Text]string{"phdthesis": "博士論文", "mathesis": "修士論文"}[e.Genre], e.genre())
-	facts := join("，", edition, editors, genre, volume, e.pages(), e.Publisher.html(), e.Note.html())
-	return title + wrap("『", e.Container.html(), "』") + wrap("", facts, "．")
+	facts := join("，", edition, editors, genre, volume, e.pages(), e.Publisher.curled(), e.Note.curled())
+	return title + wrap("『", e.Container.curled(), "』") + wrap("", facts, "．")
 }
 
 func (e Entry) genre() string {
 	names := map[Text]string{"phdthesis": "PhD thesis", "mathesis": "Master’s thesis", "techreport": "Technical report"}
-	return cmp.Or(names[e.Genre], e.Genre.html())
+	return cmp.Or(names[e.Genre], e.Genre.curled())
 }
 
-func (e Entry) pages() string { return dashes.ReplaceAllString(e.Pages.html(), "–") }
+func (e Entry) pages() string { return dashes.ReplaceAllString(e.Pages.curled(), "–") }
 
 func (e Entry) edition() string {
 	n, err := strconv.Atoi(string(e.Edition))
 	if err != nil {
-		return wrap("", strings.TrimSuffix(strings.TrimSuffix(e.Edition.html(), " edition"), " ed."), " ed.")
+		return wrap("", strings.TrimSuffix(strings.TrimSuffix(e.Edition.curled(), " edition"), " ed."), " ed.")
 	}
 	suffix := "th"
 	if n/10 != 1 {
@@ -181,15 +180,15 @@ func (e Entry) edition() string {
 var arXivNumber = regexp.MustCompile(`^(?i:arXiv:)?(\d{4}\.\d{4,5}(?:v\d+)?|[a-z-]+(?:\.[A-Z]{2})?/\d{7}(?:v\d+)?)$`)
 
 // eprint says where an archive has the work. Publishers also use the field for the address of a PDF, which link gives if there is no other.
-func (e Entry) eprint() string {
+func (e Entry) eprint() []Run {
 	number := arXivNumber.FindStringSubmatch(string(e.Eprint))
 	switch {
 	case number != nil && (e.EprintType == "" || strings.EqualFold(string(e.EprintType), "arxiv")):
-		return `<a href="https://arxiv.org/abs/` + number[1] + `">arXiv:` + number[1] + "</a>."
+		return []Run{{Text: "arXiv:" + number[1], URL: "https://arxiv.org/abs/" + number[1]}, {Text: "."}}
 	case e.Eprint == "" || isAddress(string(e.Eprint)):
-		return ""
+		return nil
 	}
-	return sentence(join(": ", e.EprintType.html(), e.Eprint.html()))
+	return runs(sentence(join(": ", e.EprintType.curled(), e.Eprint.curled())))
 }
 
 func isAddress(text string) bool {
@@ -198,7 +197,7 @@ func isAddress(text string) bool {
 
 var doiPrefix = regexp.MustCompile(`^(?i:doi:?\s*|(?:dx\.)?doi\.org/)`)
 
-func (e Entry) link() string {
+func (e Entry) link() []Run {
 	address := cmp.Or(doiPrefix.ReplaceAllString(string(e.DOI), ""), string(e.URL))
 	if address == "" && isAddress(string(e.Eprint)) {
 		address = string(e.Eprint)
@@ -206,30 +205,20 @@ func (e Entry) link() string {
 	if strings.HasPrefix(address, "10.") {
 		address = "https://doi.org/" + strings.NewReplacer("#", "%23", "?", "%3F", "<", "%3C", ">", "%3E").Replace(address)
 	}
-	address = html.EscapeString(address)
 	if !isAddress(address) {
-		return sentence(address)
+		return runs(sentence(address))
 	}
-	return `<a href="` + address + `">` + address + "</a>."
+	return []Run{{Text: address, URL: address}, {Text: "."}}
 }
 
 var (
 	apostrophe = regexp.MustCompile(`(\pL)'`)
 	dashes     = regexp.MustCompile(`\s*[-–]+\s*`)
-	tags       = regexp.MustCompile(`</?(?:i|b|sup|sub)>|<span (?:class="nocase"|style="font-variant: ?small-caps;?")>|</span>`)
 	ending     = regexp.MustCompile(`[.?!](?:</\w+>|”)*$`)
 )
 
-// html escapes all but CSL's tags.
-func (t Text) html() string {
-	var out strings.Builder
-	text, last := apostrophe.ReplaceAllString(string(t), "$1’"), 0
-	for _, span := range tags.FindAllStringIndex(text, -1) {
-		out.WriteString(html.EscapeString(text[last:span[0]]) + text[span[0]:span[1]])
-		last = span[1]
-	}
-	return out.String() + html.EscapeString(text[last:])
-}
+// curled returns the text, tags and all, with a printer's apostrophes.
+func (t Text) curled() string { return apostrophe.ReplaceAllString(string(t), "$1’") }
 
 func sentence(text string) string {
 	if ending.MatchString(text) {

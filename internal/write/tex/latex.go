@@ -6,6 +6,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"litreport/internal/source/latex"
 )
 
 // standIns define commands of LaTeX and its common packages that KaTeX lacks. Each uses each of its arguments once.
@@ -122,7 +124,7 @@ func asText(rest string) string {
 	if strings.IndexByte("_^&%#", rest[0]) < 0 || isParameter {
 		return ""
 	}
-	return textEscapes.Replace(rest[:1])
+	return latex.Escape(rest[:1])
 }
 
 // plainColumns writes out the *{3}{c} of an array's columns, and drops the @{…}.

@@ -106,11 +106,3 @@ func (e *Error) At(start diag.Pos) diag.Diagnostic {
 	start.Column += utf8.RuneCountInString(e.Before[strings.LastIndexByte(e.Before, '\n')+1:])
 	return diag.Diagnostic{Pos: start, Message: e.Message, Hint: e.Hint}
 }
-
-// Text returns TeX that shows text as it is.
-func Text(text string) string { return `\text{` + textEscapes.Replace(text) + "}" }
-
-var textEscapes = strings.NewReplacer(
-	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "$", `\$`, "&", `\&`, "#", `\#`, "%", `\%`, "_", `\_`,
-	"^", `\textasciicircum{}`, "~", `\textasciitilde{}`, "-", "{-}", "`", "{\\char96}", "'", "{'}", "\n", " ",
-)

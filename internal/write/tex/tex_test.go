@@ -13,6 +13,7 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/js"
+	"litreport/internal/source/latex"
 	_ "litreport/internal/testkit/seeded"
 )
 
@@ -103,7 +104,7 @@ func TestTextStaysText(t *testing.T) {
 	unescape := strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`)
 	rapid.Check(t, func(r *rapid.T) {
 		text := rapid.StringMatching(`[a-c<>/\\{}$&#%_^~"平-]{1,12}`).Draw(r, "text")
-		html, err := typeset(t, false, Text(text))
+		html, err := typeset(t, false, latex.Text(text))
 		if got := unescape.Replace(tags.ReplaceAllString(html, "")); err != nil || got != text {
 			r.Fatalf("got %q, %v", got, err)
 		}
