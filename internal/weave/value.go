@@ -123,7 +123,8 @@ func withMinus(text string) string {
 
 // roughly writes an error or a tolerance, of which two digits say enough.
 func roughly(x float64) string {
-	if rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 1, 64), 64); err == nil && (math.Abs(x) < 100 || math.Abs(x) >= 1e15) {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(x, 'e', 1, 64), 64)
+	if err == nil && (math.Abs(x) < 100 || math.Abs(x) >= 1e15) {
 		x = rounded
 	}
 	return numfmt.Default(x)

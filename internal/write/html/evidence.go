@@ -11,12 +11,14 @@ func verdictAttribute(v weave.Verdict) string {
 }
 
 func badge(v weave.Verdict) string {
-	return `<span class="badge"` + verdictAttribute(v) + `><span aria-hidden="true">` + v.Sign + "</span> " + html.EscapeString(v.Word) + "</span>"
+	return `<span class="badge"` + verdictAttribute(v) +
+		`><span aria-hidden="true">` + v.Sign + "</span> " + html.EscapeString(v.Word) + "</span>"
 }
 
 // mark is a verdict's sign alone. The style sheet draws it, which keeps it out of copied text.
 func mark(v weave.Verdict) string {
-	return `<span class="mark"` + verdictAttribute(v) + ` data-sign="` + v.Sign + `" role="img" aria-label="` + html.EscapeString(v.Word) + `"></span>`
+	return `<span class="mark"` + verdictAttribute(v) + ` data-sign="` + v.Sign +
+		`" role="img" aria-label="` + html.EscapeString(v.Word) + `"></span>`
 }
 
 func (p *page) judgement(j *weave.Judgement) {
@@ -47,8 +49,8 @@ func (p *page) evidence(e *weave.Evidence) {
 }
 
 func (p *page) check(c *weave.Check) {
-	p.write(`<div class="check"`, verdictAttribute(c.Verdict), `><p class="check-name">`, mark(c.Verdict), " ", html.EscapeString(c.Title))
-	p.write(`</p><dl class="facts">`)
+	p.write(`<div class="check"`, verdictAttribute(c.Verdict), `><p class="check-name">`, mark(c.Verdict))
+	p.write(" ", html.EscapeString(c.Title), `</p><dl class="facts">`)
 	for _, side := range c.Sides {
 		class := "side"
 		if side.IsArray {

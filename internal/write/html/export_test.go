@@ -26,7 +26,7 @@ func ChapterPieces(sources *weave.Sources, b *weave.Book, onePage bool) (all []P
 	w.katex = func(f tex.Formula, _ context.Context, _ *cache.Cache) (string, error) {
 		return html.EscapeString(f.Source), nil
 	}
-	w.openKits(context.Background())
+	_ = w.openKits(context.Background())
 	b.OneFile = onePage
 	for _, p := range w.newSite(context.Background(), b).pages {
 		p.writeChapter()

@@ -30,8 +30,8 @@ func (p *page) figure(f *weave.Figure) {
 // slider holds every step, of which a script shows one at a time. Without scripts the first shows, and the rest unfold.
 func (p *page) slider(s *weave.Slider) {
 	p.write(`<div class="slider"><label class="slider-control needs-script"><span>`, html.EscapeString(s.Label), "</span>")
-	p.write(`<input type="range" min="0" max="`, strconv.Itoa(len(s.Steps)-1), `" value="`, strconv.Itoa(s.Start), `" autocomplete="off">`)
-	p.write(`<span class="slider-value"></span></label>`)
+	p.write(`<input type="range" min="0" max="`, strconv.Itoa(len(s.Steps)-1), `" value="`, strconv.Itoa(s.Start))
+	p.write(`" autocomplete="off"><span class="slider-value"></span></label>`)
 	p.step(s, s.Start)
 	p.write(`<details class="other-steps"><summary>`, p.say("Other steps"), "</summary>")
 	for i := range s.Steps {

@@ -87,7 +87,7 @@ func abridged(markup string) string {
 // writeAll weaves a book and writes its chapters. Its images need not exist.
 func writeAll(b *book.Book, onePage bool) ([]html.Pieces, diag.List) {
 	sources := weave.NewSources(b, nil)
-	sources.Check(context.Background())
+	_ = sources.Check(context.Background())
 	results, ids := echo(b)
 	woven, faults := sources.Weave(context.Background(), results, ids)
 	if woven == nil {

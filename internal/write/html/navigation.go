@@ -19,7 +19,8 @@ type navigation struct {
 }
 
 func (s *site) navigation() *navigation {
-	n := &navigation{all: `<li class="all"><a href="` + frontPage + `#report--contents">` + s.book.Lang.Say("All chapters") + " …</a></li>\n"}
+	n := &navigation{}
+	n.all = `<li class="all"><a href="` + frontPage + `#report--contents">` + s.book.Lang.Say("All chapters") + " …</a></li>\n"
 	for _, p := range s.pages {
 		group, id := p.Part, ""
 		if p.Appendix {

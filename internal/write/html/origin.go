@@ -29,7 +29,8 @@ func (p *page) listOrigins() {
 }
 
 func (p *page) origin(o *weave.Origin) {
-	p.write(`<div class="origin" id="`, html.EscapeString(o.Anchor().ID), `"><p class="origin-place">`, html.EscapeString(o.Place), "</p>")
+	p.write(`<div class="origin" id="`, html.EscapeString(o.Anchor().ID), `">`)
+	p.write(`<p class="origin-place">`, html.EscapeString(o.Place), "</p>")
 	if o.Code == "" {
 		p.note(p.say("The author has hidden the code."))
 	} else {

@@ -36,7 +36,7 @@ func (p *page) writeChapter() {
 	p.buffer.Reset()
 	p.previews, p.refers, p.details = map[string]string{}, map[string]bool{}, map[*weave.Checked]string{}
 
-	p.heading, p.name, p.subtitle = p.capture(p.title), p.html(p.Name), p.html(p.Chapter.Subtitle)
+	p.heading, p.name, p.subtitle = p.capture(p.title), p.html(p.Name), p.html(p.Subtitle)
 	p.body = p.capture(func() {
 		p.blocks(p.Body)
 		p.footnotes()
