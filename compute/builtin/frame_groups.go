@@ -198,5 +198,5 @@ func countRows(x starlark.Value, by []string) (*frame.Frame, error) {
 		sizes[g] = float64(len(rows))
 	}
 	keys := d.Keys(groups.Firsts())
-	return frame.On(keys.Rows, append(keys.Columns, frame.Numbers(sizes).Named("count")))
+	return frame.On(keys.Rows, append(keys.Columns, frame.Numbers(sizes).AsWhole(true).Named("count")))
 }

@@ -154,7 +154,7 @@ func sum(r *Run, x starlark.Value, axis *int) (starlark.Value, error) {
 	if _, isMask := value.AsMask(x); isMask && axis == nil && err == nil {
 		return starlark.NumberToInt(total)
 	}
-	return total, err
+	return value.WholeIf(value.IsWhole(x), total), err
 }
 
 func sumOfMatrices(list *starlark.List) (total starlark.Value, err error) {
@@ -197,7 +197,8 @@ func extreme(name string, pick func([]float64) float64) any {
 			if err != nil {
 				return nil, err
 			}
-			return reduce(r, a, axis)
+			picked, err := reduce(r, a, axis)
+			return value.WholeIf(value.IsWhole(all), picked), err
 		}
 		if len(values) > 1 && (len(a.Shape) == 2 || slices.ContainsFunc(values, isArray)) {
 			return nil, value.Hinted("minimum(a, b) and maximum(a, b) work element by element", "cannot rank vectors")
@@ -262,7 +263,7 @@ func sorted(r *Run, x starlark.Value, key starlark.Callable, reverse bool) (star
 	if slices.Sort(data); reverse {
 		slices.Reverse(data)
 	}
-	return value.NewVector(data), nil
+	return value.WholeIf(value.IsWhole(x), value.NewVector(data)), nil
 }
 
 func indexOf(find func([]float64) int) any {

@@ -23,6 +23,12 @@ type Column struct {
 // Numbers returns a column of numbers, which nobody may change afterwards.
 func Numbers(values []float64) Column { return Column{Column: column.Column{Values: values}} }
 
+// AsWhole returns the column as one of whole numbers, or of others.
+func (c Column) AsWhole(whole bool) Column {
+	c.Whole = whole
+	return c
+}
+
 // Dates returns a column of dates, given as seconds since 1970. Offsets may be nil.
 func Dates(seconds []float64, offsets []column.Offset) Column {
 	return Column{Column: column.Column{Kind: column.Dates, Values: seconds, Offsets: column.KnownOffsets(offsets)}}

@@ -26,6 +26,8 @@ type Column struct {
 	Kind Kind
 	// Values holds numbers, or dates as the seconds since 1970 that their clock shows. NaN is missing.
 	Values []float64
+	// Whole says that the numbers were given as whole ones, such as years or counts.
+	Whole bool
 	// Offsets has one for each date, or is nil if none named its offset from UTC.
 	Offsets []Offset
 	// Truths holds Booleans. Unknown is missing.
@@ -84,6 +86,9 @@ func (c *Column) allMissing() bool {
 	return true
 }
 
+// IsWhole reports whether x is a whole number, and so small that it is exact.
+func IsWhole(x float64) bool { return x == math.Trunc(x) && math.Abs(x) < 1<<53 }
+
 // Floats returns numbers and dates as they are, and Booleans as ones and zeros.
 func (c *Column) Floats() []float64 {
 	if c.Kind != Booleans {
@@ -133,7 +138,7 @@ func Concat(parts ...Column) (Column, error) {
 		return Column{}, nil
 	}
 	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.allMissing() }))]
-	joined := Column{Name: parts[0].Name, Kind: lead.Kind}
+	joined := Column{Name: parts[0].Name, Kind: lead.Kind, Whole: lead.Whole}
 	var levels coder
 	if lead.Ordered {
 		levels.codes(lead.Levels)
@@ -149,6 +154,7 @@ func Concat(parts ...Column) (Column, error) {
 		if withOffsets && part.Offsets == nil {
 			part.Offsets = make([]Offset, part.Len())
 		}
+		joined.Whole = joined.Whole && (part.Whole || part.allMissing())
 		part = part.Trimmed()
 		joined.Offsets = append(joined.Offsets, part.Offsets...)
 		joined.Values = append(joined.Values, part.Values...)

@@ -37,7 +37,8 @@ func arithmetic(op syntax.Token, self, other starlark.Value, side starlark.Side)
 	if side == starlark.Right {
 		self, other = other, self
 	}
-	return l.values(self, other)
+	z, err := l.values(self, other)
+	return WholeIf(op != syntax.SLASH && IsWhole(self) && IsWhole(other), z), err
 }
 
 func isArray(v starlark.Value) bool {
@@ -73,11 +74,11 @@ func arrays(x, y starlark.Value) (a, b Array, err error) {
 }
 
 func signed(op syntax.Token, v starlark.Value) (starlark.Value, error) {
-	sign, ok := map[syntax.Token]starlark.Float{syntax.PLUS: 1, syntax.MINUS: -1}[op]
+	sign, ok := map[syntax.Token]int{syntax.PLUS: 1, syntax.MINUS: -1}[op]
 	if !ok {
 		return nil, nil
 	}
-	return arithmetic(syntax.STAR, v, sign, starlark.Left)
+	return arithmetic(syntax.STAR, v, starlark.MakeInt(sign), starlark.Left)
 }
 
 // Power is x ** y. As in Python, an int to a power of at least 0 is an exact int.

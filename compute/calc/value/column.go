@@ -32,7 +32,7 @@ func Wrap(c frame.Column) Column {
 	case column.Booleans:
 		return &Mask{wrapper: wrapper{Column: c}}
 	}
-	return &Vector{numbers{data: c.Values}, c.Origin}
+	return &Vector{numbers{data: c.Values, whole: c.Whole}, c.Origin}
 }
 
 // A wrapper is what the columns that never change have in common. Each adds its operators.
@@ -72,7 +72,7 @@ func element(c *frame.Column, i int) starlark.Value {
 	case c.Kind == column.Dates:
 		return Date{c.Values[i], c.Offset(i)}
 	}
-	return starlark.Float(c.Values[i])
+	return number(c.Values[i], c.Whole)
 }
 
 // AsColumn converts a column, or a sequence of numbers, Booleans, texts or dates, in which None is a missing value.
@@ -93,6 +93,7 @@ func AsColumn(v starlark.Value) (Column, error) {
 		if err != nil {
 			return nil, err
 		}
+		vector.whole = areInts(v)
 		return vector, nil
 	}
 	kind := elements[first].Type()

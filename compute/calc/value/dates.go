@@ -232,12 +232,12 @@ func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return dates.Map(func(seconds float64) float64 {
+	return WholeIf(true, dates.Map(func(seconds float64) float64 {
 		if math.IsNaN(seconds) {
 			return seconds
 		}
 		return float64(part(frame.Time(seconds)))
-	}), nil
+	})), nil
 }
 
 func (d Date) AttrNames() []string   { return slices.Sorted(maps.Keys(DateParts)) }

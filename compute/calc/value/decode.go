@@ -64,7 +64,7 @@ func (d *decoder) content() starlark.Value {
 	case tagRange:
 		return must(starlark.EvalOptions(&syntax.FileOptions{}, &starlark.Thread{}, "range", d.text(), nil))
 	case tagVector:
-		return &Vector{numbers{flags: d.int() == 1, data: d.floats()}, d.origin()}
+		return &Vector{numbers{flags: d.int() == 1, whole: d.int() == 1, data: d.floats()}, d.origin()}
 	case tagMask:
 		return &Mask{Cols: d.int(), wrapper: wrapper{Column: d.column()}}
 	case tagMatrix:

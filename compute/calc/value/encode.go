@@ -131,7 +131,7 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 		e.once(v.Rows, func() { e.rows(v.Rows) })
 		return err
 	case *Vector:
-		e.ints(tagVector, int(indicator(v.flags)))
+		e.ints(tagVector, int(indicator(v.flags)), int(indicator(v.whole)))
 		e.floats(v.data)
 		e.origin(v.Origin)
 	case *Mask:

@@ -19,6 +19,8 @@ type numbers struct {
 	borrowed bool
 	// flags marks ones and zeros that vector(…) made of Booleans, which must not be taken for positions.
 	flags bool
+	// whole marks a column of whole numbers, whose elements are ints.
+	whole bool
 	// part is set while this is a part of another array. outdated is what remains of it once this is frozen.
 	part     *part
 	outdated bool
@@ -84,7 +86,7 @@ func VectorOf(values starlark.Value) (*Vector, error) {
 // Borrowed returns a column as a frame hands it out. As in pandas, x += y then changes x and leaves the frame alone.
 func Borrowed(column Column) Column {
 	if v, ok := column.(*Vector); ok {
-		return &Vector{numbers{data: v.Data(), borrowed: true}, v.Origin}
+		return &Vector{numbers{data: v.Data(), borrowed: true, whole: v.whole}, v.Origin}
 	}
 	return column
 }

@@ -113,7 +113,7 @@ func Overwrite(x, z starlark.Value) (starlark.Value, error) {
 			if err := x.overwrite(v.Data()); err != nil {
 				return nil, err
 			}
-			x.Origin = v.Origin
+			x.Origin, x.whole = v.Origin, v.whole
 			return x, nil
 		}
 	case *Matrix:

@@ -76,7 +76,7 @@ func (v *Vector) Finite() ([]float64, error) {
 }
 
 // Copy returns a vector that later assignments to v do not reach, and the reverse.
-func (v *Vector) Copy() *Vector { return &Vector{numbers{data: v.Data()}, v.Origin} }
+func (v *Vector) Copy() *Vector { return &Vector{numbers{data: v.Data(), whole: v.whole}, v.Origin} }
 
 func (v *Vector) Type() string               { return "vector" }
 func (v *Vector) String() string             { return Text(v) }
@@ -88,13 +88,13 @@ func (v *Vector) Index(i int) starlark.Value {
 	if v.Origin != nil && math.IsNaN(v.data[i]) {
 		return starlark.None
 	}
-	return starlark.Float(v.data[i])
+	return number(v.data[i], v.whole)
 }
 
-func (v *Vector) Model() frame.Column { return frame.Numbers(v.Data()).From(v.Origin) }
+func (v *Vector) Model() frame.Column { return frame.Numbers(v.Data()).AsWhole(v.whole).From(v.Origin) }
 
 // peek is Model for a caller that keeps nothing, so that the next assignment to v need not copy it.
-func (v *Vector) peek() frame.Column { return frame.Numbers(v.data).From(v.Origin) }
+func (v *Vector) peek() frame.Column { return frame.Numbers(v.data).AsWhole(v.whole).From(v.Origin) }
 
 func (v *Vector) Take(rows []int) Column { return Wrap(v.peek().Take(rows)) }
 
@@ -102,7 +102,7 @@ func (v *Vector) Slice(start, end, step int) starlark.Value {
 	if step != 1 || v.owned || v.Origin.HasLines() {
 		return slice(v.peek(), start, end, step)
 	}
-	return &Vector{numbers{data: v.data[start:end:end]}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
+	return &Vector{numbers{data: v.data[start:end:end], whole: v.whole}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
 }
 
 func (v *Vector) Display(name string) result.Column {
@@ -128,7 +128,7 @@ func (v *Vector) SetKey(key, to starlark.Value) error {
 		}
 		data, err := v.writable("vector")
 		if err == nil {
-			data[i] = x
+			data[i], v.whole = x, v.whole && IsWhole(to)
 		}
 		return err
 	}
@@ -157,6 +157,7 @@ func (v *Vector) SetKey(key, to starlark.Value) error {
 	for i, row := range rows {
 		data[row] = values[i%len(values)]
 	}
+	v.whole = v.whole && IsWhole(to)
 	return nil
 }
 

@@ -8,6 +8,7 @@ package tabular
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -74,8 +75,11 @@ func (t *draft) reading(ctx context.Context, file frame.File) (*frame.Reading, e
 	err := parallel.For(ctx, len(columns), func(j int) error {
 		c := &t.Columns[j]
 		columns[j] = c.Column
-		if c.Kind == column.Texts {
+		switch c.Kind {
+		case column.Texts:
 			columns[j].Column, c.Texts = column.OfTexts(c.Name, c.Texts), nil
+		case column.Numbers:
+			columns[j].Whole = !slices.ContainsFunc(c.Values, func(x float64) bool { return !column.IsWhole(x) && !math.IsNaN(x) })
 		}
 		return nil
 	})
