@@ -246,9 +246,9 @@ frame_table <- function(x) {
 }
 
 # What kable() was given, as our table. It is NULL where only kable's own text will do.
-kable_table <- function(x, arguments) {
+kable_table <- function(x, format, arguments) {
   given <- function(name, otherwise) if (name %in% names(arguments)) arguments[[name]] else otherwise
-  if (inherits(x, "list") || !is_flat(as.data.frame(x))) {
+  if (inherits(x, "list") || !is_flat(as.data.frame(x)) || format == "html" && isFALSE(given("escape", TRUE))) {
     return(NULL)
   }
   if (!is.matrix(x)) x <- as.data.frame(x)
@@ -262,7 +262,7 @@ kable_table <- function(x, arguments) {
   columns <- lapply(seq_len(ncol(x)), function(j) {
     values <- shown <- if (is.matrix(x)) as.vector(x[, j]) else x[[j]]
     if (is.numeric(values)) {
-      shown <- do.call(format, merged(given("format.args", list()), list(x = round(values, digits[j]), trim = TRUE)))
+      shown <- do.call(base::format, merged(given("format.args", list()), list(x = round(values, digits[j]), trim = TRUE)))
     }
     shown <- replace(as.character(shown), is.na(values) & !is.nan(unclass(values)), getOption("knitr.kable.NA", "NA"))
     column(rev(header)[ncol(x) + 1 - j], values, shown, if (length(align) > 0) rep_len(align, j)[j])
@@ -280,12 +280,11 @@ remembering <- function(kable) {
   force(kable)
   function(x, ...) {
     text <- kable(x, ...)
-    call <- match.call(kable, as.call(c(quote(kable), list(x = NULL), eval(substitute(alist(...))))))
-    places <- match.call(kable, as.call(c(quote(kable), list(x = NULL), stats::setNames(seq_len(...length()), ...names()))))
-    arguments <- lapply(as.list(places)[setdiff(names(call), c("", "x"))], function(i) ...elt(i))
-    if (attr(text, "format") != "html" || !isFALSE(arguments[["escape"]])) {
-      state$kables <- c(list(list(text = text, table = kable_table(x, arguments))), state$kables)
-    }
+    # Where each argument stands among the dots, by its full name.
+    places <- match.call(kable, as.call(c(quote(kable), x = NA, stats::setNames(seq_len(...length()), ...names()))))
+    places <- as.list(places)[setdiff(names(places), c("", "x"))]
+    table <- tryCatch(kable_table(x, attr(text, "format"), lapply(places, function(i) ...elt(i))), error = function(e) NULL)
+    state$kables <- c(list(list(text = text, table = table)), state$kables)
     text
   }
 }
@@ -329,9 +328,10 @@ asset <- function(dependency) {
 show_markup <- function(x) {
   assets <- unname(lapply(Filter(function(m) inherits(m, "html_dependency"), attr(x, "knit_meta")), asset))
   text <- paste(x, collapse = "")
-  raw <- regmatches(text, regexec("(?s)^\\s*(`{3,}) ?\\{=html\\}\n((?:(?!\\1).)*)\\1\\s*$", text, perl = TRUE))[[1]]
-  if (length(raw) > 0) {
-    output("html", text = raw[3], assets = assets)
+  lines <- strsplit(trimws(text), "\n", fixed = TRUE)[[1]]
+  fences <- grep("^```", lines)
+  if (identical(fences, c(1L, length(lines))) && grepl("{=html}", lines[1], fixed = TRUE)) {
+    output("html", text = paste0(lines[-fences], "\n", collapse = ""), assets = assets)
   } else {
     output(if (grepl("^\\s*<(table|div|style)\\b", text)) "html" else "markdown", text = text, assets = assets)
   }

@@ -506,12 +506,9 @@ def run_cell(code: str, name: str) -> None:
             if not line.encode()[statement.end_col_offset :].lstrip().startswith(b";") and not line.lstrip().startswith("!"):
                 show_last(value)
         else:
-            program = compile(ast.Module([statement], []), name, "exec", flags=FUTURE[0], dont_inherit=True)
-            FUTURE[0] |= program.co_flags & annotations.compiler_flag  # type: ignore[name-defined]
-            exec(program, vars(MAIN))
-
-
-FUTURE = [0]  # the flags that `from __future__` has set
+            # `from __future__ import annotations` binds that name, and holds for the rest of the chapter.
+            flags = getattr(vars(MAIN).get("annotations"), "__dict__", {}).get("compiler_flag", 0)
+            exec(compile(ast.Module([statement], []), name, "exec", flags, dont_inherit=True), vars(MAIN))
 
 
 def fail(error: BaseException, name: str) -> bool:
@@ -624,6 +621,9 @@ def run_script(path: str) -> None:
 
 
 def main() -> None:
+    if locale.setlocale(locale.LC_CTYPE) == "C":  # the locale that was asked for is not installed
+        with contextlib.suppress(locale.Error):
+            locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     place = {"locale": locale.setlocale(locale.LC_CTYPE), "timezone": os.environ.get("TZ", time.tzname[0])}
     process = os.getpid()
     random.seed(JOB["seed"])
