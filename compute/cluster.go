@@ -20,7 +20,7 @@ import (
 // Keys returns the cell's recipe, and the key of all that it has read so far.
 func (run *execution) Keys() (recipe, inputs cache.Key) {
 	recipe = run.plan.recipe(run.node, run.entries)
-	return recipe, withFiles(recipe, run.filesRead())
+	return recipe, run.keyOfInputs(recipe)
 }
 
 func (run *execution) Progress(done float64) {
@@ -92,7 +92,7 @@ func replayShare(task study.Task, kernels kernel.Set) (handedBack *int, err erro
 	}
 	s := &supervisor{
 		plan: plan, entries: r.Job.Entries, share: &task.Share, replayed: r.Job.Replayed,
-		options: Options{Cache: r.Job.Cache, Jobs: task.Processors, Limits: r.Job.Limits},
+		options: Options{Cache: r.Job.Cache, Jobs: task.Processors, Limits: r.Job.Limits, Guests: r.Job.Guests},
 	}
 	err = s.supervise(context.Background(), true)
 	if errors.Is(err, errKilled) {

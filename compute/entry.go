@@ -21,15 +21,23 @@ import (
 // An entry is what the cache keeps of one run of a cell. The values that it bound are stored beside it, one by one.
 type entry struct {
 	// Key stands for the outcome: it covers the recipe and the files that were read. Dependent cells build on it.
-	Key   cache.Key
-	Files []result.File `json:",omitempty"`
-	Bound []string      `json:",omitempty"`
+	Key      cache.Key
+	Files    []result.File `json:",omitempty"`
+	Bound    []string      `json:",omitempty"`
+	Programs []programRun  `json:",omitempty"`
 	kernel.Effects
 }
 
 // forReaders returns the part of an entry that dependent cells need.
 func (e *entry) forReaders() *entry {
-	return &entry{Key: e.Key, Bound: e.Bound, Effects: kernel.Effects{Accuracy: e.Accuracy}}
+	return &entry{Key: e.Key, Bound: e.Bound, Effects: kernel.Effects{Accuracy: e.Accuracy, Fetched: e.Fetched}}
+}
+
+// step returns the entry of one step of a session. Its key covers only the value that it fetched,
+// so a cell that takes that value runs again only if the value has changed.
+func (e *entry) step(index int) *entry {
+	fetched, _ := json.Marshal(e.Steps[index].Fetched) // it came through JSON
+	return &entry{Key: cache.NewKey(string(fetched)), Effects: e.Steps[index]}
 }
 
 // paramsOf returns the parameters that a node reads, and no others.
@@ -57,6 +65,14 @@ func (p *Plan) recipe(n *node, entries []*entry) cache.Key {
 		}
 	}
 	add(n.inputs)
+	for _, fetch := range n.fetches {
+		if fetch != nil {
+			parts = append(parts, "fetch", entries[fetch.index].Key.String())
+		}
+	}
+	if n.Kind == cell.Session {
+		parts = append(parts, n.sessionRecipe())
+	}
 	for _, source := range slices.Sorted(maps.Keys(n.loads)) {
 		parts = append(parts, "load", source)
 		add(n.loads[source])
@@ -65,7 +81,7 @@ func (p *Plan) recipe(n *node, entries []*entry) cache.Key {
 }
 
 // lookUpAll returns what the cache has for each node. A recipe needs its inputs' entries, so it works in waves.
-func (p *Plan) lookUpAll(ctx context.Context, store *cache.Cache) []*entry {
+func (p *Plan) lookUpAll(ctx context.Context, store *cache.Cache, guests *guests) []*entry {
 	var waves [][]*node
 	depth := make([]int, len(p.nodes))
 	for i, n := range p.nodes {
@@ -81,8 +97,13 @@ func (p *Plan) lookUpAll(ctx context.Context, store *cache.Cache) []*entry {
 	for _, wave := range waves {
 		// An interruption leaves misses, and the supervisor reports it.
 		_ = parallel.For(ctx, len(wave), func(i int) error {
-			if n := wave[i]; !slices.ContainsFunc(n.needs, func(need *node) bool { return entries[need.index] == nil }) {
-				entries[n.index] = p.lookUp(store, p.recipe(n, entries))
+			n := wave[i]
+			switch {
+			case slices.ContainsFunc(n.needs, func(need *node) bool { return entries[need.index] == nil }):
+			case n.session != nil:
+				entries[n.index] = entries[n.session.index].step(n.step)
+			default:
+				entries[n.index] = p.lookUp(store, p.recipe(n, entries), guests)
 			}
 			return nil
 		})
@@ -90,8 +111,8 @@ func (p *Plan) lookUpAll(ctx context.Context, store *cache.Cache) []*entry {
 	return entries
 }
 
-// lookUp returns the entry for a recipe, if there is one and all the files that it read are as they were.
-func (p *Plan) lookUp(store *cache.Cache, recipe cache.Key) *entry {
+// lookUp returns the entry for a recipe, if there is one and all that it read is as it was.
+func (p *Plan) lookUp(store *cache.Cache, recipe cache.Key, guests *guests) *entry {
 	var e entry
 	if data, ok := store.Get(recipe); !ok || json.Unmarshal(data, &e) != nil {
 		return nil
@@ -100,6 +121,9 @@ func (p *Plan) lookUp(store *cache.Cache, recipe cache.Key) *entry {
 		if hash, err := p.files.Hash(file.Path); err != nil || hash != file.SHA256 {
 			return nil
 		}
+	}
+	if slices.ContainsFunc(e.Programs, guests.isOutdated) {
+		return nil
 	}
 	return &e
 }

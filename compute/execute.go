@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"litreport/compute/guest/session"
 	"litreport/compute/kernel"
 	"litreport/compute/study"
 	"litreport/internal/cache"
@@ -17,9 +18,10 @@ import (
 // An execution is one run of one cell in the worker.
 type execution struct {
 	*scheduler
-	node    *node
-	files   *kernel.Files
-	studies *study.Cell
+	node     *node
+	files    *kernel.Files
+	studies  *study.Cell
+	programs []programRun
 	*kernel.Outcome
 }
 
@@ -43,11 +45,21 @@ func (run *execution) task() (task *kernel.Task, err error) {
 	n := run.node
 	task = &kernel.Task{
 		Cell: n.Cell, Code: n.code, Params: run.plan.paramsOf(n), Files: run.files,
-		Seed: n.chapter.Seed, Stream: n.streamName(), JSON: run.job.JSON,
-		Loaded: map[string]map[string]kernel.Value{},
+		Seed: n.chapter.Seed, Stream: n.streamName(), JSON: run.job.JSON, Programs: run,
+		Defaults: n.chapter.Defaults,
+		Loaded:   map[string]map[string]kernel.Value{},
 	}
 	for _, need := range n.needs {
 		task.Accuracy = task.Accuracy.Join(run.entries[need.index].Accuracy)
+	}
+	for _, step := range n.steps {
+		task.Steps = append(task.Steps, step.Cell)
+	}
+	task.Fetched = make([]*session.Value, len(n.fetches))
+	for i, fetch := range n.fetches {
+		if fetch != nil {
+			task.Fetched[i] = run.entries[fetch.index].Fetched
+		}
 	}
 	for file, names := range n.loads {
 		if task.Loaded[file], err = run.fetch(names); err != nil {
@@ -82,18 +94,22 @@ func (run *execution) lostFile() bool {
 
 // entry records the run for the cache.
 func (run *execution) entry(recipe cache.Key) *entry {
-	e := &entry{Bound: slices.Sorted(maps.Keys(run.Values)), Files: run.filesRead(), Effects: run.Effects}
+	e := &entry{Bound: slices.Sorted(maps.Keys(run.Values)), Files: run.filesRead(), Programs: run.programs, Effects: run.Effects}
 	if run.Err != nil {
 		e.Outputs = append(e.Outputs, result.Output{Error: run.Err.Error()})
 	}
-	e.Key = withFiles(recipe, e.Files)
+	e.Key = run.keyOfInputs(recipe)
 	return e
 }
 
-func withFiles(key cache.Key, files []result.File) cache.Key {
-	parts := []string{key.String()}
-	for _, file := range files {
+// keyOfInputs covers the recipe, the files that the cell has read so far, and what its scripts gave.
+func (run *execution) keyOfInputs(recipe cache.Key) cache.Key {
+	parts := []string{recipe.String()}
+	for _, file := range run.filesRead() {
 		parts = append(parts, file.Path, file.SHA256)
+	}
+	for _, program := range run.programs {
+		parts = append(parts, program.Gave)
 	}
 	return cache.NewKey(parts...)
 }

@@ -34,7 +34,7 @@ func (p *Plan) identify() {
 		slices.SortStableFunc(nodes, compareInline)
 		count := 1
 		for i, n := range nodes[1:] {
-			merged[n] = n.IsInline() && compareInline(nodes[i], n) == 0
+			merged[n] = n.IsInline() && n.session == nil && compareInline(nodes[i], n) == 0
 			if !merged[n] {
 				count++
 			}
@@ -53,6 +53,8 @@ func (n *node) firstID() string {
 	switch {
 	case n.Kind == cell.Library:
 		return n.chapter.File
+	case n.Kind == cell.Session:
+		return n.Language + "-session-" + cache.NewKey(n.chapter.File, n.code.Hash).String()[:10]
 	case n.Label != "":
 		return n.Label
 	}
@@ -60,7 +62,7 @@ func (n *node) firstID() string {
 }
 
 func compareInline(a, b *node) int {
-	if !a.IsInline() {
+	if !a.IsInline() || a.session != nil {
 		return 0
 	}
 	attributes := func(n *node) string { return fmt.Sprint(n.Text, "|", n.Tol, "|", n.SE, n.Refutes, n.Quiet) }

@@ -33,6 +33,7 @@ func (p *Plan) link(n *node) {
 	for _, load := range n.code.Loads {
 		p.linkLoad(n, load)
 	}
+	p.linkSession(n)
 	n.state = linked
 	p.nodes = append(p.nodes, n)
 }
@@ -91,7 +92,7 @@ func (p *Plan) bindersFor(n *node, read kernel.Read) []*node {
 		p.linkParams(n)
 		return nil
 	}
-	isBuiltin := n.kernel.Defines(read.Name)
+	isBuiltin := n.namespace().Defines(read.Name)
 	if isBuiltin && (read.Called || !n.IsInline()) || !read.Required {
 		return nil
 	}
@@ -125,7 +126,7 @@ func (p *Plan) hintFor(n *node, name string) string {
 			return fmt.Sprintf("names stay in their chapter; load(%q, %q) brings it in", "/"+ch.File, name)
 		}
 	}
-	return n.kernel.Suggest(name, n.chapter.names())
+	return n.namespace().Suggest(name, n.chapter.names())
 }
 
 func (p *Plan) linkParams(n *node) {

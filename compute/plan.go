@@ -60,6 +60,11 @@ type node struct {
 	params []string
 	needs  []*node
 
+	// A step runs in a session, as the step-th of its steps, and follows the block before it. fetches matches code.Fetches.
+	session, follows *node
+	step             int
+	steps, fetches   []*node
+
 	state    linkState
 	captures map[string][]capture
 }
@@ -95,7 +100,7 @@ func (p *Plan) add(sources ...*cell.Chapter) {
 func (p *Plan) parse(source *cell.Chapter) (ch *chapter, problems diag.List) {
 	ch = &chapter{Chapter: source, binders: map[string][]*node{}}
 	for _, c := range source.Cells {
-		language := p.kernels[cmp.Or(c.Language, cell.Calc)]
+		language := p.kernelOf(c)
 		code, found := language.Parse(c)
 		problems.Add(found...)
 		if code == nil {
@@ -103,12 +108,22 @@ func (p *Plan) parse(source *cell.Chapter) (ch *chapter, problems diag.List) {
 			continue
 		}
 		n := &node{Cell: c, chapter: ch, position: len(ch.nodes), kernel: language, code: code}
+		problems.Add(p.addFetches(n)...)
 		ch.nodes = append(ch.nodes, n)
 		for name := range code.Binds {
 			ch.binders[name] = append(ch.binders[name], n)
 		}
 	}
+	ch.formSessions()
 	return ch, problems
+}
+
+// kernelOf returns the kernel that runs a cell. calc judges every typed number, wherever the value comes from.
+func (p *Plan) kernelOf(c *cell.Cell) kernel.Kernel {
+	if c.Language == "" || c.Kind == cell.Typed {
+		return p.kernels[cell.Calc]
+	}
+	return p.kernels[c.Language]
 }
 
 // chapterFor returns the chapter or file of code that a node loads, or nil if it is not at hand.
@@ -139,3 +154,6 @@ func (p *Plan) chapterFor(n *node, load kernel.Load) *chapter {
 	p.add(&cell.Chapter{File: name, Cells: []*cell.Cell{library}})
 	return p.chapters[len(p.chapters)-1]
 }
+
+// namespace returns the kernel of a node that reads or binds names.
+func (n *node) namespace() kernel.Namespace { return n.kernel.(kernel.Namespace) }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"time"
 )
 
 // A workerProcess is a running child.
@@ -55,8 +56,15 @@ func (w *workerProcess) converse(j job, stdin io.Writer, stdout io.Reader) {
 	}
 }
 
-func (w *workerProcess) stop() {
-	_ = w.command.Process.Kill()
+// stop ends the worker. With patience, it may first end the programs that it started and remove their files.
+func (w *workerProcess) stop(patience bool) {
+	grace := time.Duration(0)
+	if patience {
+		grace = 5 * time.Second
+	}
+	_ = w.stdin.Close()
+	kill := time.AfterFunc(grace, func() { _ = w.command.Process.Kill() })
+	defer kill.Stop()
 	for range w.events {
 	}
 	_ = w.command.Wait()
@@ -64,7 +72,7 @@ func (w *workerProcess) stop() {
 
 // causeOfDeath reads the Go runtime's last words, which are never shown as they are.
 func (w *workerProcess) causeOfDeath() error {
-	w.stop()
+	w.stop(false)
 	words := w.stderr.String()
 	switch {
 	case strings.Contains(words, "stack overflow"):

@@ -27,6 +27,7 @@ type Options struct {
 	// Jobs is the number of processors to use, or 0 for all.
 	Jobs   int
 	Limits Limits
+	Guests Guests
 	// Progress, if set, hears how many cells are done, counting the finished part of a running study.
 	Progress func(done float64, total int)
 	// JSON asks for each cell's last value as JSON, in place of its display.
@@ -42,6 +43,8 @@ type Outcome struct {
 	DataFiles []string
 	// Ran lists the cells that the cache did not have.
 	Ran []Timing
+	// Notes say, a line each, which programs were reused unchecked, and which run at every build.
+	Notes []string
 	// JSON is the last cell's last value, under Options.JSON.
 	JSON []byte
 }
@@ -54,15 +57,17 @@ type Timing struct {
 
 // Run computes the plan. The outcome is nil if the list holds an error.
 func (p *Plan) Run(ctx context.Context, options Options) (*Outcome, diag.List) {
-	s := &supervisor{plan: p, options: options, entries: p.lookUpAll(ctx, options.Cache)}
+	guests := newGuests(options.Guests, p.files.Dir, options.Cache, options.Limits)
+	s := &supervisor{plan: p, options: options, entries: p.lookUpAll(ctx, options.Cache, guests)}
 	if slices.Contains(s.entries, nil) {
 		s.computeMisses(ctx)
 	}
-	outcome := &Outcome{Ran: s.ran}
+	s.problems = p.checkWrites(s.entries, s.problems)
+	outcome := &Outcome{Ran: s.ran, Notes: p.notes(s.entries, s.ran)}
 	drawn := map[string]*node{}
 	for i, n := range p.nodes {
 		e := s.entries[i]
-		if e == nil {
+		if e == nil || n.Kind == cell.Fetch {
 			continue
 		}
 		c := p.result(n, e)
@@ -88,8 +93,15 @@ func (n *node) streamName() string { return cmp.Or(n.Label, n.code.Hash) }
 // result returns what the pages publish of a cell.
 func (p *Plan) result(n *node, e *entry) *result.Cell {
 	c := &result.Cell{ID: n.id, Kind: string(n.Kind), Label: n.Label, At: n.At, CodeHash: n.code.Hash, Needs: result.Needs{Params: n.params}}
-	for _, need := range n.needs {
-		c.Needs.Cells = append(c.Needs.Cells, need.id)
+	c.Needs.Cells = n.neededIDs()
+	if n.Language != cell.Calc {
+		c.Language = n.Language
+	}
+	for _, program := range e.Programs {
+		c.Programs = append(c.Programs, program.published())
+	}
+	if n.Kind == cell.Session {
+		c.Needs.Params = n.paramsNamed(e)
 	}
 	if n.Kind == cell.Library {
 		c.Needs.Files = []string{n.At.File}
@@ -97,7 +109,7 @@ func (p *Plan) result(n *node, e *entry) *result.Cell {
 	for _, file := range e.Files {
 		c.Needs.Files = append(c.Needs.Files, file.Path)
 	}
-	if e.Drew {
+	if e.Drew || e.Programs != nil {
 		c.Needs.Seed = &n.chapter.Seed
 	}
 	if !n.chapter.shown {
@@ -105,7 +117,7 @@ func (p *Plan) result(n *node, e *entry) *result.Cell {
 	}
 	outputs := p.outputs(n, e)
 	c.Refutes, c.Verdict = n.Refutes, result.Judge(outputs, n.Refutes)
-	if n.Echo {
+	if n.Echo && n.session == nil || e.Echo {
 		c.Code = n.Code
 	}
 	if !n.Quiet {

@@ -16,10 +16,11 @@ import (
 
 // A scheduler is the worker's side of a run. It runs each missed cell as soon as those that it needs are settled.
 type scheduler struct {
-	plan  *Plan
-	job   job
-	send  func(event)
-	slots *slots
+	plan   *Plan
+	job    job
+	send   func(event)
+	slots  *slots
+	guests *guests
 	// entries[i] is final once tasks[i].settled is closed. It stays nil if the cell failed.
 	entries []*entry
 	tasks   []task
@@ -34,12 +35,15 @@ type task struct {
 	values map[string]kernel.Value
 }
 
-func newScheduler(plan *Plan, j job, send func(event)) *scheduler {
+func newScheduler(plan *Plan, j job, guests *guests, send func(event)) *scheduler {
 	free := runtime.GOMAXPROCS(0)
 	if j.OneAtATime {
 		free = 1
 	}
-	return &scheduler{plan: plan, job: j, send: send, slots: &slots{free: free}, entries: j.Entries, tasks: make([]task, len(plan.nodes))}
+	return &scheduler{
+		plan: plan, job: j, send: send, slots: &slots{free: free}, guests: guests,
+		entries: j.Entries, tasks: make([]task, len(plan.nodes)),
+	}
 }
 
 func (s *scheduler) runAll() {
@@ -84,19 +88,28 @@ func (s *scheduler) settle(n *node) {
 			return // its error is the cause
 		}
 	}
-	s.slots.take(n.index)
-	defer s.slots.leave()
-	recipe := s.plan.recipe(n, s.entries)
-	e := s.plan.lookUp(s.job.Cache, recipe)
-	if e == nil {
-		var problems diag.List
-		if e, problems = s.compute(n, recipe); problems != nil {
-			s.send(event{Kind: failed, Node: n.index, Problems: problems})
-			return
-		}
+	e, problems := s.find(n)
+	if problems != nil {
+		s.send(event{Kind: failed, Node: n.index, Problems: problems})
+		return
 	}
 	s.send(event{Kind: settled, Node: n.index, Entry: e})
 	s.entries[n.index] = e.forReaders()
+	s.entries[n.index].Steps = e.Steps
+}
+
+// find returns a node's entry: from its session, from the cache, or by running it.
+func (s *scheduler) find(n *node) (*entry, diag.List) {
+	if n.session != nil {
+		return s.entries[n.session.index].step(n.step), nil
+	}
+	s.slots.take(n.index)
+	defer s.slots.leave()
+	recipe := s.plan.recipe(n, s.entries)
+	if e := s.plan.lookUp(s.job.Cache, recipe, s.guests); e != nil {
+		return e, nil
+	}
+	return s.compute(n, recipe)
 }
 
 // compute runs a cell and stores the outcome: the values first, so that an entry implies them.
@@ -112,7 +125,7 @@ func (s *scheduler) compute(n *node, recipe cache.Key) (*entry, diag.List) {
 	}
 	allStored := true
 	for name, v := range run.Values {
-		if s.job.Cache.Write(e.valueKey(name), func(w io.Writer) error { return n.kernel.Encode(w, v) }) != nil {
+		if s.job.Cache.Write(e.valueKey(name), func(w io.Writer) error { return n.namespace().Encode(w, v) }) != nil {
 			allStored = false // it is computed again when it is needed
 		}
 	}
@@ -153,7 +166,7 @@ func (s *scheduler) valueOf(n *node, name string) (v kernel.Value, err error) {
 		return v, nil
 	}
 	err = s.job.Cache.Read(s.entries[n.index].valueKey(name), func(r io.Reader) (err error) {
-		v, err = n.kernel.Decode(r)
+		v, err = n.namespace().Decode(r)
 		return err
 	})
 	if err == nil {

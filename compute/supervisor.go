@@ -23,6 +23,8 @@ type supervisor struct {
 	problems diag.List
 	ran      []Timing
 	running  map[int]*runningCell
+	// hosted says that the worker has started other programs, and needs a moment to clear up after them.
+	hosted bool
 
 	// cluster is set where long studies go to Slurm, and share in a task there.
 	cluster    *study.Session
@@ -86,7 +88,7 @@ func (s *supervisor) supervise(ctx context.Context, oneAtATime bool) error {
 	if err != nil {
 		return fmt.Errorf("cannot start the process that runs cells: %w", err)
 	}
-	defer w.stop()
+	defer func() { w.stop(s.hosted) }()
 	if s.cluster != nil {
 		defer s.cancelJobs(w)
 	}
@@ -118,7 +120,7 @@ func (s *supervisor) supervise(ctx context.Context, oneAtATime bool) error {
 func (s *supervisor) job(oneAtATime bool) job {
 	j := job{
 		Root: s.plan.files.Dir, Seen: s.plan.files.Seen(), Program: s.plan.program,
-		Cache: s.options.Cache, Limits: s.options.Limits, OneAtATime: oneAtATime, JSON: s.options.JSON,
+		Cache: s.options.Cache, Limits: s.options.Limits, Guests: s.options.Guests, OneAtATime: oneAtATime, JSON: s.options.JSON,
 		Cluster: s.cluster, Share: s.share, Replayed: s.replayed,
 	}
 	for _, e := range s.entries {
@@ -141,6 +143,8 @@ func (s *supervisor) hear(e event) {
 		cell.queued, s.submitted = time.Now(), true
 	case resumed:
 		cell.queued, cell.waited = time.Time{}, cell.waited+time.Since(cell.queued)
+	case hosted:
+		s.hosted = true
 	case told:
 		s.cluster.Tell(e.Text)
 	case handedBack:
@@ -162,7 +166,9 @@ func (s *supervisor) hear(e event) {
 
 func (s *supervisor) overTime() (over bool) {
 	for index, cell := range s.running {
-		if limit := s.options.Limits.Time; limit > 0 && cell.queued.IsZero() && time.Since(cell.since)-cell.waited > limit {
+		limit := s.options.Limits.Time
+		isTimed := cell.queued.IsZero() && s.plan.nodes[index].steps == nil // a session times each step itself
+		if limit > 0 && isTimed && time.Since(cell.since)-cell.waited > limit {
 			problem := diag.Errorf(diag.Pos{}, "ran longer than the time limit of %s", limit).WithHint("--time-limit sets another limit")
 			s.problems.Add(s.plan.nodes[index].blame(problem))
 			over = true

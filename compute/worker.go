@@ -31,6 +31,7 @@ type job struct {
 
 	Cache      *cache.Cache
 	Limits     Limits
+	Guests     Guests
 	OneAtATime bool
 	JSON       bool
 	// Cluster is set where long studies go to Slurm. In a task there, Share is its part of a study of the node Replayed.
@@ -62,6 +63,7 @@ const (
 	resumed                     // it waits no longer
 	told                        // there is Text for the user
 	handedBack                  // a task cannot deliver the replicates From one on
+	hosted                      // it has started another program
 	overMemory
 	allDone
 )
@@ -79,12 +81,14 @@ func ServeIfWorker(kernels kernel.Set) {
 	var j job
 	err := json.NewDecoder(os.Stdin).Decode(&j)
 	if err == nil {
+		guests := newGuests(j.Guests, j.Root, j.Cache, j.Limits)
 		go func() {
-			_, _ = io.Copy(io.Discard, os.Stdin)
+			_, _ = io.Copy(io.Discard, os.Stdin) // until the supervisor has had enough, or is gone
+			guests.stop()
 			j.Cluster.Abandon()
-			os.Exit(1) // the supervisor is gone
+			os.Exit(1)
 		}()
-		err = j.serve(kernels, eventsTo(os.Stdout))
+		err = j.serve(kernels, guests, eventsTo(os.Stdout))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -105,13 +109,13 @@ func eventsTo(w io.Writer) func(event) {
 	}
 }
 
-func (j job) serve(kernels kernel.Set, send func(event)) error {
+func (j job) serve(kernels kernel.Set, guests *guests, send func(event)) error {
 	plan, err := j.plan(kernels)
 	if err != nil {
 		return err
 	}
 	WatchMemory(j.Limits.Memory, func() { send(event{Kind: overMemory}) })
-	if s := newScheduler(plan, j, send); j.Share != nil {
+	if s := newScheduler(plan, j, guests, send); j.Share != nil {
 		s.replay()
 	} else {
 		s.runAll()

@@ -20,6 +20,7 @@ type buildCommand struct {
 	Output string `short:"o" placeholder:"DIR" help:"Write the report here (default: out, or out-PROFILE)."`
 	sourceFlags
 	SingleFile bool `help:"Make a whole book one HTML file."`
+	Reuse      bool `help:"Keep the results of trusted code while the project is unchanged."`
 	Timings    bool `help:"List the cells that ran, with their times."`
 }
 
@@ -33,11 +34,11 @@ func (buildCommand) Help() string {
 
 func (c buildCommand) Run(ctx context.Context) error {
 	start := time.Now()
-	options, err := c.options()
+	options, err := c.authorOptions()
 	if err != nil {
 		return err
 	}
-	options.SingleFile = c.SingleFile
+	options.SingleFile, options.Engine.Guests.Reuse = c.SingleFile, c.Reuse
 	b, err := buildProject(ctx, options)
 	if err != nil {
 		return err
@@ -46,6 +47,9 @@ func (c buildCommand) Run(ctx context.Context) error {
 	dir := cmp.Or(c.Output, build.DefaultOutput(c.Profile))
 	if err := publish.Write(dir, b.Output, b.LedgerName()); err != nil {
 		return err
+	}
+	for _, note := range b.Notes {
+		fmt.Println(note)
 	}
 	if c.Timings {
 		printTimings(b)

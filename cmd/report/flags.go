@@ -20,6 +20,7 @@ type engineFlags struct {
 	Jobs         int           `short:"j" placeholder:"N" help:"Use at most N processors."`
 	TimeLimit    time.Duration `default:"10m" help:"Stop a cell that runs longer; 0 for no limit."`
 	MemoryLimit  byteSize      `default:"4GiB" help:"Stop the cells when they hold more memory; 0 for no limit."`
+	Trust        bool          `help:"Run R, Python and scripts unconfined, with your own rights and the network."`
 	clusterFlags `group:"Cluster"`
 }
 
@@ -44,7 +45,8 @@ func (f engineFlags) options() (compute.Options, error) {
 		exitAbove(max(int64(f.MemoryLimit), 1<<30))
 	}
 	cluster, err := f.cluster()
-	return compute.Options{Jobs: jobs, Limits: compute.Limits{Time: f.TimeLimit, Memory: int64(f.MemoryLimit)}, Cluster: cluster}, err
+	limits := compute.Limits{Time: f.TimeLimit, Memory: int64(f.MemoryLimit)}
+	return compute.Options{Jobs: jobs, Limits: limits, Guests: compute.Guests{Trust: f.Trust}, Cluster: cluster}, err
 }
 
 // exitAbove ends the process when it holds more memory than limit. A stranger's template or ledger can grow

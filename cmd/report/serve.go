@@ -30,11 +30,12 @@ func (c serveCommand) Run(ctx context.Context) error {
 	if !c.Builder {
 		c.MemoryLimit = 0 // passing it ends the builder, and the preview goes on
 	}
-	options, err := c.options()
+	options, err := c.authorOptions()
 	if err != nil {
 		return err
 	}
 	if c.Builder {
+		options.Engine.Guests.Reuse = true
 		return preview.BuildOnRequest(ctx, options)
 	}
 	root, _, err := build.Locate(c.Path, c.Root)

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"litreport/internal/diag"
+	"litreport/internal/source/cell"
 )
 
 // Code is a parsed cell.
@@ -9,6 +10,8 @@ type Code struct {
 	// Hash is the same for cells that differ only in what cannot change a result, such as a comment.
 	Hash string
 	Names
+	// Fetches are the values that the cell takes from other languages, as cells of the kind cell.Fetch.
+	Fetches []*cell.Cell
 	// Syntax is the kernel's own form of the code.
 	Syntax any
 }

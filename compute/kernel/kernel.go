@@ -8,17 +8,24 @@ import (
 	"io"
 	"slices"
 
+	"litreport/compute/guest/session"
 	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/cell"
 )
 
-// A Kernel is one language.
+// A Kernel is one language. Unless it is a Namespace, its state lives in a process: the engine then runs all its cells of
+// a chapter as the steps of one task, whose own cell is of the kind cell.Session.
 type Kernel interface {
 	// Parse reads a cell without running it. The code is nil if the list holds an error.
 	Parse(c *cell.Cell) (*Code, diag.List)
-	// Run runs one cell. It may be called for several cells at once.
+	// Run runs one task. It may be called for several at once.
 	Run(ctx context.Context, task *Task) *Outcome
+}
+
+// A Namespace is a kernel whose cells hand on values by name, so that each cell is run and cached by itself.
+type Namespace interface {
+	Kernel
 
 	// Defines reports whether every cell finds the name defined.
 	Defines(name string) bool
@@ -46,9 +53,15 @@ type Task struct {
 	// Inputs has the values of the names that the cell reads, and Loaded those of each file that it loads.
 	Inputs map[string]Value
 	Loaded map[string]map[string]Value
+	// Fetched has the value of each of Code.Fetches, or nil where the cell means another function of that name.
+	Fetched []*session.Value
+	// Steps are a session's cells, and Defaults the options for all of them.
+	Steps    []*cell.Cell
+	Defaults cell.Params
 	// Params has the parameters that the cell reads, and no others.
-	Params cell.Params
-	Files  *Files
+	Params   cell.Params
+	Files    *Files
+	Programs Programs
 	// Seed and Stream choose the cell's random numbers.
 	Seed   int64
 	Stream string
@@ -56,6 +69,12 @@ type Task struct {
 	Accuracy Accuracy
 	// JSON asks for the last value as JSON, in place of its display.
 	JSON bool
+}
+
+// Programs runs other programs for a task. It chooses their setting, and makes all that they read an input of the task.
+type Programs interface {
+	RunSession(job session.Job) (session.Outcome, error)
+	RunScript(script session.Script) (session.Outcome, error)
 }
 
 // Files is the project's files as one task reads them.
@@ -93,6 +112,11 @@ type Effects struct {
 	Accuracy Accuracy
 	// JSON is the last value, if the task asked for it.
 	JSON []byte `json:",omitempty"`
+
+	// Steps has the effects of each of a session's steps. A block's may Echo its code, and a fetch gives a value.
+	Steps   []Effects      `json:",omitempty"`
+	Echo    bool           `json:",omitempty"`
+	Fetched *session.Value `json:",omitempty"`
 }
 
 // An UnseenCheck does not hold, and its cell neither showed it nor read a field of it.

@@ -50,9 +50,10 @@ type Build struct {
 	Book     *book.Book
 	Problems diag.List
 
-	// Results and Ran are set by Compute, and Output, which includes the ledger, by Render.
+	// Results, Ran and Notes are set by Compute, and Output, which includes the ledger, by Render.
 	Results *result.Results
 	Ran     []compute.Timing
+	Notes   []string
 	Output  map[string][]byte
 
 	plan  *compute.Plan
@@ -105,6 +106,11 @@ func (b *Build) resolve() {
 		return chapter, problems
 	})
 	b.plan = plan
+	for _, file := range b.Files.Inputs(nil) {
+		if slices.Contains([]string{".md", ".qmd", ".rmd", ".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path))) {
+			b.Engine.Guests.Prose = append(b.Engine.Guests.Prose, file.Path)
+		}
+	}
 	b.Problems.Add(problems...)
 }
 
@@ -169,7 +175,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	if b.Problems.Add(slices.Concat(fromCells, fromSite, diag.From(err, diag.Pos{}))...); b.Problems.Failed() {
 		return false
 	}
-	b.Ran = outcome.Ran
+	b.Ran, b.Notes = outcome.Ran, outcome.Notes
 	params, overrides := b.Book.UsedParams(outcome.Cells)
 	b.Results = &result.Results{
 		Format: result.Format,

@@ -3,6 +3,7 @@ package build
 import (
 	"litreport/compute"
 	"litreport/compute/calc"
+	"litreport/compute/guest"
 	"litreport/compute/kernel"
 	"litreport/internal/source/cell"
 )
@@ -10,6 +11,8 @@ import (
 // kernels are the languages that cells can be written in.
 var kernels = kernel.Set{
 	cell.Calc: calc.Kernel{},
+	"r":       guest.Kernel{},
+	"python":  guest.Kernel{},
 }
 
 // ServeIfWorker turns the process into the one that runs cells, and never returns, if a build started it for that.

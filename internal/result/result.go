@@ -53,13 +53,17 @@ func FileOf(path string, content []byte) File {
 type Cell struct {
 	// ID is the cell's label, or else a hash of its chapter's name and its normalised syntax.
 	ID    string   `json:"id"`
-	Kind  string   `json:"kind"` // block, inline, typed, or library for a .star file
+	Kind  string   `json:"kind"` // block, inline, typed, library for a .star file, or session for an R or Python process
 	Label string   `json:"label,omitempty"`
 	At    diag.Pos `json:"at"`
+	// Language is empty for calc.
+	Language string `json:"language,omitempty"`
 	// Code is empty where the author hid it. CodeHash covers the normalised syntax, so comments do not change it.
 	Code     string `json:"code,omitempty"`
 	CodeHash string `json:"code_hash"`
 	Needs    Needs  `json:"needs,omitzero"`
+	// Programs are the processes that the cell ran: a session's interpreter, or a calc cell's scripts.
+	Programs []Program `json:"programs,omitempty"`
 
 	Outputs []Output `json:"outputs,omitempty"`
 	// Refutes marks a cell whose checks are all expected to fail.

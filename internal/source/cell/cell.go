@@ -19,6 +19,9 @@ type Chapter struct {
 	File  string
 	Seed  int64
 	Cells []*Cell
+	// Dir is the folder in which R and Python cells run, and Defaults are the options for all of them.
+	Dir      string
+	Defaults Params
 }
 
 // Calc is the language that needs nothing installed.
@@ -33,12 +36,15 @@ const (
 	Typed  Kind = "typed"  // [49.8]{check="expr"}
 	// Library is a whole file of code that a cell loads.
 	Library Kind = "library"
+	// Session is the process in which a chapter's R or Python cells run, and Fetch an expression whose value calc takes from it.
+	Session Kind = "session"
+	Fetch   Kind = "fetch"
 )
 
 // A Cell is one piece of code to run. Cells with eval: false are not in the program.
 type Cell struct {
 	Kind Kind
-	// Language names the kernel that runs the cell.
+	// Language is that of Code.
 	Language string
 	// Code is the text to run. In a block, it starts below the options and keeps the chapter's line breaks.
 	Code string
@@ -53,6 +59,10 @@ type Cell struct {
 	AllowError bool // error: true; an error is shown instead of stopping the build
 	Refutes    bool // expect: fails
 	NoWarnings bool // warning: false
+
+	// Options are those that an R or Python cell sets for itself, in knitr's spelling. Its code can set the defaults,
+	// so its kernel decides from these what shows, and Echo, AllowError and NoWarnings do not count.
+	Options Params
 
 	// Text, Tol and SE are a typed number and its attributes, as the author wrote them.
 	Text, Tol, SE string

@@ -1,0 +1,115 @@
+package compute
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"litreport/compute/guest/workspace"
+	"litreport/internal/result"
+)
+
+// A survey is the project as a program finds it. A program can list files and ask their sizes without opening any.
+type survey struct {
+	// omit are the outputs and the litter, which a program does not find.
+	omit []string
+	// files are the rest, less the prose, and stamp covers their names and sizes.
+	files []string
+	stamp string
+}
+
+// litter matches the names of what editors and file managers leave about.
+var litter = regexp.MustCompile(`^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*~|\..*\.sw[a-px]|4913|\.#.*|#.*#|~\$.*|\.~lock\..*#|` +
+	`\.Rhistory|\.Rproj\.user|\.ipynb_checkpoints|\.vscode|\.idea|\.quarto)$`)
+
+func (g *guests) survey() (survey, error) {
+	entries, err := workspace.List(workspace.Spec{Root: g.root, Omit: g.cacheInProject(), Trust: g.Trust})
+	if err != nil {
+		return survey{}, err
+	}
+	s := survey{omit: g.cacheInProject()}
+	outputs := g.outputsAmong(entries)
+	omitted := map[string]bool{}
+	stamp := sha256.New()
+	for _, entry := range entries {
+		switch {
+		case omitted[path.Dir(entry.Path)]:
+			omitted[entry.Path] = true
+		case outputs[entry.Path] || litter.MatchString(path.Base(entry.Path)):
+			omitted[entry.Path] = true
+			s.omit = append(s.omit, entry.Path)
+		case !slices.Contains(g.Prose, entry.Path):
+			s.files = append(s.files, entry.Path)
+			fmt.Fprintf(stamp, "%q %v %d %q\n", entry.Path, entry.Mode.Type(), entry.Size, entry.Link)
+			if g.Trust && entry.Mode.IsRegular() {
+				g.stampContent(stamp, entry)
+			}
+		}
+	}
+	s.stamp = fmt.Sprintf("%x", stamp.Sum(nil))
+	return s, nil
+}
+
+// stampContent covers a file that a trusted program may have read. A very large one is known by its time.
+func (g *guests) stampContent(stamp io.Writer, entry workspace.Entry) {
+	const large = 64 << 20
+	if entry.Size > large {
+		fmt.Fprintln(stamp, entry.Modified.UnixNano())
+	} else if file, err := os.Open(filepath.Join(g.root, entry.Path)); err == nil {
+		defer file.Close()
+		_, _ = io.Copy(stamp, file) // what we cannot read, the program cannot either
+	}
+}
+
+func (g *guests) cacheInProject() []string {
+	root, err := filepath.Abs(g.root)
+	if g.cache == nil || err != nil {
+		return nil
+	}
+	if name, err := filepath.Rel(root, g.cache.Dir); err == nil && filepath.IsLocal(name) {
+		return []string{filepath.ToSlash(name)}
+	}
+	return nil
+}
+
+// outputsAmong returns the ledgers, the files that they list, and the folders that hold nothing else.
+func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
+	outputs := map[string]bool{}
+	for _, entry := range entries {
+		name := path.Base(entry.Path)
+		if entry.Mode.IsRegular() && (name == "ledger.json" || strings.HasSuffix(name, ".ledger.json")) {
+			for _, file := range g.listedBy(entry.Path) {
+				outputs[entry.Path], outputs[path.Join(path.Dir(entry.Path), file.Path)] = true, true
+			}
+		}
+	}
+	// Backwards, what a folder holds comes before the folder.
+	holdsOutput, holdsOther := map[string]bool{}, map[string]bool{}
+	for _, entry := range slices.Backward(entries) {
+		if entry.Mode.IsDir() {
+			outputs[entry.Path] = holdsOutput[entry.Path] && !holdsOther[entry.Path]
+		}
+		if outputs[entry.Path] {
+			holdsOutput[path.Dir(entry.Path)] = true
+		} else if !litter.MatchString(path.Base(entry.Path)) {
+			holdsOther[path.Dir(entry.Path)] = true
+		}
+	}
+	return outputs
+}
+
+func (g *guests) listedBy(ledger string) []result.File {
+	file, err := os.Open(filepath.Join(g.root, ledger))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	outputs, _ := result.ReadOutputs(file) // a file of data that has such a name lists none
+	return outputs
+}
