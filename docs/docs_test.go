@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"litreport/compute"
-	"litreport/compute/builtin"
+	"litreport/compute/calc/lib"
 	"litreport/internal/build"
 	"litreport/internal/cache"
 	"litreport/internal/write/terminal"
@@ -72,7 +72,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestReferenceIsCurrent(t *testing.T) {
-	if pages(t)["functions.md"] != builtin.Reference() {
+	if pages(t)["functions.md"] != lib.Reference() {
 		t.Error("functions.md is out of date; run make docs")
 	}
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"litreport/compute/builtin"
+	"litreport/compute/calc/lib"
 )
 
 type docCommand struct {
@@ -22,11 +22,11 @@ func (c docCommand) Run() (err error) {
 	var text string
 	switch {
 	case c.Markdown:
-		text = builtin.Reference()
+		text = lib.Reference()
 	case c.Name == "":
-		text = builtin.Index()
+		text = lib.Index()
 	default:
-		text, err = builtin.Help(c.Name)
+		text, err = lib.Help(c.Name)
 	}
 	fmt.Print(text)
 	return err

@@ -11,8 +11,11 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/builtin"
+	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lang"
+	"litreport/compute/calc/lib"
+	"litreport/compute/calc/lib/checks"
+	"litreport/compute/calc/show"
 	"litreport/compute/calc/value"
 	"litreport/compute/kernel"
 	"litreport/internal/diag"
@@ -48,22 +51,22 @@ func (Kernel) Parse(c *cell.Cell) (*kernel.Code, diag.List) {
 }
 
 func (Kernel) Defines(name string) bool {
-	return builtin.Names.Has(name) || starlark.Universe.Has(name)
+	return lib.Library().Names.Has(name) || starlark.Universe.Has(name)
 }
 
 func (Kernel) Suggest(name string, bound []string) string {
 	if hint := lang.ForeignName(name); hint != "" {
 		return hint
 	}
-	return diag.DidYouMean(name, slices.Concat(bound, builtin.Spellings()))
+	return diag.DidYouMean(name, slices.Concat(bound, lib.Spellings()))
 }
 
 func (Kernel) Encode(w io.Writer, v kernel.Value) error { return value.Encode(w, v.(starlark.Value)) }
 
-func (Kernel) Decode(r io.Reader) (kernel.Value, error) { return value.Decode(r) }
+func (Kernel) Decode(r io.Reader) (kernel.Value, error) { return lib.Library().Decode(r) }
 
 func (Kernel) Run(ctx context.Context, task *kernel.Task) *kernel.Outcome {
-	run := builtin.NewRun(ctx)
+	run := lib.Library().NewRun(ctx)
 	run.Files, run.Accuracy = task.Files, task.Accuracy
 	if task.Kind == cell.Block {
 		run.Random = new(montecarlo.NewStream(task.Seed, task.Stream))
@@ -73,7 +76,7 @@ func (Kernel) Run(ctx context.Context, task *kernel.Task) *kernel.Outcome {
 	}
 	bound, err := execute(run, task)
 	run.Finish()
-	run.Unseen = run.UnseenChecks(bound)
+	run.Unseen = show.UnseenChecks(run, bound)
 
 	outcome := &kernel.Outcome{Values: map[string]kernel.Value{}, Effects: run.Effects, Err: err}
 	for name, v := range bound {
@@ -93,13 +96,13 @@ func addValues(names starlark.StringDict, values map[string]kernel.Value) starla
 }
 
 // execute returns the values that a cell bound, frozen, even if it ended in an error.
-func execute(run *builtin.Run, task *kernel.Task) (bound starlark.StringDict, err error) {
+func execute(run *bind.Run, task *kernel.Task) (bound starlark.StringDict, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("internal error: %v", cause)
 		}
 	}()
-	names := maps.Clone(builtin.Names)
+	names := maps.Clone(lib.Library().Names)
 	names["params"] = paramValue(map[string]any(task.Params))
 	names["params"].Freeze()
 	program, err := task.Code.Syntax.(syntax).Compile(addValues(names, task.Inputs).Has)
@@ -117,22 +120,22 @@ func execute(run *builtin.Run, task *kernel.Task) (bound starlark.StringDict, er
 }
 
 // showLast shows the value of a cell's closing expression.
-func showLast(run *builtin.Run, task *kernel.Task, last starlark.Value) (err error) {
+func showLast(run *bind.Run, task *kernel.Task, last starlark.Value) (err error) {
 	switch {
 	case task.Kind == cell.Inline:
-		return run.ShowInline(last)
+		return show.Inline(run, last)
 	case task.Kind == cell.Typed:
 		typed := task.Code.Syntax.(syntax).typed
-		return run.CheckTyped(typed.number, typed.tol, typed.se, last)
+		return checks.Typed(run, typed.number, typed.tol, typed.se, last)
 	case task.Kind == cell.Library:
-		return run.KeepChecks(last)
+		return show.KeepChecks(run, last)
 	case task.IsClaim():
-		return cmp.Or(builtin.RefuseBareCondition(last), run.Show(last))
+		return cmp.Or(checks.RefuseBareCondition(last), show.Value(run, last))
 	case task.JSON:
-		if run.JSON, err = builtin.JSON(last); err != nil {
+		if run.JSON, err = show.JSON(last); err != nil {
 			return err
 		}
-		return run.KeepChecks(last)
+		return show.KeepChecks(run, last)
 	}
-	return run.Show(last)
+	return show.Value(run, last)
 }

@@ -15,9 +15,16 @@ const MaxReplicates = 100_000_000
 // Replicate calls fn n times in parallel and returns the outcomes in index order. Replicate i gets stream.Child(i),
 // so no outcome depends on n, the order of work or the number of workers.
 //
-// A Runner may compute ranges of the outcomes in other processes, so T must be a Codec or survive encoding/gob
+// A Runner may compute ranges of the outcomes in other processes, so T must survive encoding/gob
 // (exported fields, no pointers to zero values), and fn must have no effect beyond its result.
 func Replicate[T any](ctx context.Context, stream Stream, n int, fn func(context.Context, Stream) (T, error)) ([]T, error) {
+	return ReplicateWith(ctx, stream, n, gobCodec[T]{}, fn)
+}
+
+// ReplicateWith is Replicate for outcomes that a codec stores.
+func ReplicateWith[T any](
+	ctx context.Context, stream Stream, n int, codec Codec[T], fn func(context.Context, Stream) (T, error),
+) ([]T, error) {
 	if n < 1 || n > MaxReplicates {
 		return nil, fmt.Errorf("the number of replicates must be from 1 to %d, not %d", MaxReplicates, n)
 	}
@@ -35,8 +42,8 @@ func Replicate[T any](ctx context.Context, stream Stream, n int, fn func(context
 				return err
 			})
 		},
-		Save: func(w io.Writer, from, to int) error { return save(w, outcomes[from:to]) },
-		Load: func(r io.Reader, from, to int) error { return load(r, outcomes[from:to]) },
+		Save: func(w io.Writer, from, to int) error { return codec.SaveAll(w, outcomes[from:to]) },
+		Load: func(r io.Reader, from, to int) error { return codec.LoadAll(r, outcomes[from:to]) },
 	}
 	if runner, _ := ctx.Value(runnerKey{}).(Runner); runner != nil {
 		return outcomes, runner(study)
@@ -44,16 +51,15 @@ func Replicate[T any](ctx context.Context, stream Stream, n int, fn func(context
 	return outcomes, study.Run(0, n)
 }
 
-// A Codec is a type of outcome that stores its own ranges, in place of encoding/gob. Its methods are called on the zero value.
+// A Codec stores ranges of outcomes.
 type Codec[T any] interface {
 	SaveAll(w io.Writer, outcomes []T) error
 	LoadAll(r io.Reader, outcomes []T) error
 }
 
-func save[T any](w io.Writer, outcomes []T) error {
-	if codec, ok := any(*new(T)).(Codec[T]); ok {
-		return codec.SaveAll(w, outcomes)
-	}
+type gobCodec[T any] struct{}
+
+func (gobCodec[T]) SaveAll(w io.Writer, outcomes []T) error {
 	encoder := gob.NewEncoder(w) // one by one, since gob holds a whole message in memory
 	for i := range outcomes {
 		if err := encoder.Encode(&outcomes[i]); err != nil {
@@ -63,10 +69,7 @@ func save[T any](w io.Writer, outcomes []T) error {
 	return nil
 }
 
-func load[T any](r io.Reader, outcomes []T) error {
-	if codec, ok := any(*new(T)).(Codec[T]); ok {
-		return codec.LoadAll(r, outcomes)
-	}
+func (gobCodec[T]) LoadAll(r io.Reader, outcomes []T) error {
 	decoder := gob.NewDecoder(r)
 	for i := range outcomes {
 		var outcome T // gob leaves alone the fields that were saved as zero

@@ -39,7 +39,7 @@ var Updates = map[syntax.Token]syntax.Token{
 }
 
 // plainMethods are the commonest of those that Starlark and Python agree on, which are spared a call.
-var plainMethods = []string{"append", "items", "join", "keys", "values"}
+var plainMethods = []string{"append", "items", "keys", "values"}
 
 func isComparison(op syntax.Token) bool { return slices.Contains(Comparisons, op) }
 

@@ -26,8 +26,6 @@ type Date struct {
 // Dates is a column of dates. Its Values are the coordinates of a figure's axis of dates.
 type Dates struct{ wrapper }
 
-func init() { Register("date", func(d Date) starlark.Value { return d }) }
-
 // On returns what a clock with that offset shows at d.
 func (d Date) On(offset column.Offset) float64 {
 	if !d.Offset.Known || !offset.Known {

@@ -18,14 +18,17 @@ import (
 	"litreport/internal/frame"
 )
 
+// A Restorer makes a Storable value of a kind other than date, by having its data read into a pointer.
+type Restorer func(kind string, read func(pointer any)) starlark.Value
+
 // Decode reads what Encode wrote, and returns it frozen.
-func Decode(r io.Reader) (v starlark.Value, err error) {
+func Decode(r io.Reader, restore Restorer) (v starlark.Value, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			v, err = nil, fmt.Errorf("a stored value is damaged: %v", cause)
 		}
 	}()
-	d := decoder{r: bufio.NewReaderSize(r, 256)}
+	d := decoder{r: bufio.NewReaderSize(r, 256), restore: restore}
 	v = d.value()
 	v.Freeze()
 	return v, nil
@@ -33,8 +36,9 @@ func Decode(r io.Reader) (v starlark.Value, err error) {
 
 // A decoder panics on damaged input, which Decode reports.
 type decoder struct {
-	r   *bufio.Reader
-	gob *gob.Decoder
+	r       *bufio.Reader
+	gob     *gob.Decoder
+	restore Restorer
 	// shared holds the things that later ones may refer to.
 	shared []any
 }
@@ -72,11 +76,7 @@ func (d *decoder) content() starlark.Value {
 	case tagColumn:
 		return Wrap(d.column())
 	case tagStorable:
-		v := kinds[d.text()](d)
-		if h, ok := v.(holdsRows); ok {
-			h.holder().Rows = once(d, d.rows)
-		}
-		return v
+		return d.storable(d.text())
 	default:
 		elements := make([]starlark.Value, d.size())
 		for i := range elements {
@@ -88,6 +88,19 @@ func (d *decoder) content() starlark.Value {
 		}
 		return v
 	}
+}
+
+func (d *decoder) storable(kind string) starlark.Value {
+	var date Date
+	if kind == date.Type() {
+		d.plain(&date)
+		return date
+	}
+	v := d.restore(kind, d.plain)
+	if h, ok := v.(holdsRows); ok {
+		h.holder().Rows = once(d, d.rows)
+	}
+	return v
 }
 
 // plain reads the data of a Storable into a pointer.

@@ -20,17 +20,6 @@ type Storable interface {
 	Stored() (kind string, data any)
 }
 
-var kinds = map[string]func(*decoder) starlark.Value{}
-
-// Register says how to restore the Storable values of one kind. It is called from init.
-func Register[T any](kind string, restore func(T) starlark.Value) {
-	kinds[kind] = func(d *decoder) starlark.Value {
-		var data T
-		d.plain(&data)
-		return restore(data)
-	}
-}
-
 // arraysIn returns the []float64 fields of the structs in v, which must be settable. Gob would spell each number and
 // hold a copy of them all, so they are streamed after it. Pointers are turned to copies, so the fields may be changed.
 func arraysIn(v reflect.Value) (arrays []*[]float64) {
@@ -163,9 +152,6 @@ func (e *encoder) span(v starlark.Value) error {
 
 func (e *encoder) storable(v Storable) error {
 	kind, data := v.Stored()
-	if kinds[kind] == nil {
-		return kernel.ErrUnstorable
-	}
 	e.ints(tagStorable)
 	e.text(kind)
 	if e.gob == nil {

@@ -2,8 +2,6 @@ package value
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -168,15 +166,35 @@ func (f *Frame) part(key starlark.Value) (*frame.Frame, error) {
 	return f.Frame.Take(rows), nil
 }
 
-// FrameMethods are the functions f for which d.f(…) is f(d, …). Package builtin adds them at start-up.
-var FrameMethods = starlark.StringDict{}
-
-func (f *Frame) AttrNames() []string {
-	return append(slices.Sorted(maps.Keys(FrameMethods)), "columns", "shape")
+// WithMethods returns f as the d of d.name, where d.g(…) is g(d, …) for each g of functions.
+func (f *Frame) WithMethods(functions starlark.StringDict) starlark.Value {
+	return frameReceiver{f, functions}
 }
 
+type frameReceiver struct {
+	*Frame
+	functions starlark.StringDict
+}
+
+func (r frameReceiver) AttrNames() []string {
+	return append(r.functions.Keys(), r.Frame.AttrNames()...)
+}
+
+func (r frameReceiver) Attr(name string) (starlark.Value, error) {
+	function, ok := r.functions[name]
+	if !ok {
+		return r.Frame.Attr(name)
+	}
+	call := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return starlark.Call(thread, function, append(starlark.Tuple{r.Frame}, args...), kwargs)
+	}
+	return starlark.NewBuiltin(name, call), nil
+}
+
+func (f *Frame) AttrNames() []string { return []string{"columns", "shape"} }
+
 func (f *Frame) Attr(name string) (starlark.Value, error) {
-	switch function := FrameMethods[name]; {
+	switch {
 	case name == "columns":
 		names := make([]starlark.Value, len(f.Names))
 		for j, name := range f.Names {
@@ -185,10 +203,6 @@ func (f *Frame) Attr(name string) (starlark.Value, error) {
 		return starlark.NewList(names), nil
 	case name == "shape":
 		return starlark.Tuple{starlark.MakeInt(f.Len()), starlark.MakeInt(len(f.Names))}, nil
-	case function != nil:
-		return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			return starlark.Call(thread, function, append(starlark.Tuple{f}, args...), kwargs)
-		}), nil
 	case f.Frame.Has(name):
 		return nil, Hinted(fmt.Sprintf("write d[%q]", name), "a frame has no .%s", name)
 	case otherSpellings[name] != "":

@@ -1,0 +1,157 @@
+package bind
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"sync/atomic"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/value"
+	"litreport/internal/result"
+)
+
+// A Type describes how cells see the Go type T, which never changes once it is made.
+// It is cached with encoding/gob, so it exports all its fields or marshals itself.
+type Type[T any] struct {
+	Name, Doc string
+	Fields    []Field[T]
+	// Methods take a T as the first parameter of their Do.
+	Methods []Func
+	// Show returns the default display: anything that a cell can show, such as a FrameOf(…), a *result.Table
+	// or a []any of several. Without it, the fields are shown in a table.
+	Show func(T) any
+	// Plot returns the usual figure, for plot(result).
+	Plot func(T) *result.Figure
+}
+
+// A Field is read as object.name. Get returns what a Func may, or an error.
+type Field[T any] struct {
+	Name, Doc string
+	Get       func(T) any
+	// PerRow says that it has an element for each row of the data, as a fit's residuals do.
+	PerRow bool
+}
+
+// AnyType is a Type[T], whatever its T.
+type AnyType interface{ kind(*Library) *Kind }
+
+// A Kind is a Type as a library holds it, without its type parameter.
+type Kind struct {
+	Type[any]
+	goType  reflect.Type
+	bound   map[string]*starlark.Builtin
+	library *Library
+}
+
+func (t Type[T]) kind(l *Library) *Kind {
+	k := &Kind{goType: reflect.TypeFor[T](), bound: map[string]*starlark.Builtin{}, library: l}
+	k.Type = Type[any]{Name: t.Name, Doc: t.Doc, Methods: t.Methods, Show: untyped(t.Show), Plot: untyped(t.Plot)}
+	for _, f := range t.Fields {
+		k.Fields = append(k.Fields, Field[any]{f.Name, f.Doc, untyped(f.Get), f.PerRow})
+	}
+	for _, m := range t.Methods {
+		k.bound[m.Name()] = m.builtin(true)
+	}
+	return k
+}
+
+func untyped[T, R any](f func(T) R) func(any) R {
+	if f == nil {
+		return nil
+	}
+	return func(data any) R { return f(data.(T)) }
+}
+
+// Members returns the names of the fields and the methods.
+func (k *Kind) Members() []string {
+	var names []string
+	for _, f := range k.Fields {
+		names = append(names, f.Name)
+	}
+	for _, m := range k.Methods {
+		names = append(names, m.Name())
+	}
+	return names
+}
+
+// An Object is a value of a declared type.
+type Object struct {
+	value.RowHolder
+	Kind *Kind
+	Data any
+	read atomic.Bool
+}
+
+// DataOf returns the Go value inside v, if it is a T.
+func DataOf[T any](v starlark.Value) (data T, ok bool) {
+	if object, isObject := v.(*Object); isObject {
+		data, ok = object.Data.(T)
+	}
+	return data, ok
+}
+
+func (o *Object) Type() string          { return o.Kind.Name }
+func (o *Object) Freeze()               {}
+func (o *Object) Truth() starlark.Bool  { return true }
+func (o *Object) Hash() (uint32, error) { return 0, fmt.Errorf("a %s cannot be a key", o.Type()) }
+func (o *Object) String() string        { return o.Kind.Name + value.Text(o.Record())[len("record"):] }
+func (o *Object) Stored() (string, any) { return o.Kind.Name, o.Data }
+func (o *Object) AttrNames() []string   { return o.Kind.Members() }
+
+// WasRead reports whether the author has read a field.
+func (o *Object) WasRead() bool { return o.read.Load() }
+
+// Shown returns the value that stands for o on the page. Its kind must have a Show.
+func (o *Object) Shown() starlark.Value { return o.Kind.library.value(o.Kind.Show(o.Data)) }
+
+// CompareSameType compares by content, since identity does not survive the cache.
+func (o *Object) CompareSameType(op syntax.Token, other starlark.Value, depth int) (bool, error) {
+	return o.Record().CompareSameType(op, other.(*Object).Record(), depth)
+}
+
+func (o *Object) Attr(name string) (starlark.Value, error) {
+	if i := slices.IndexFunc(o.Kind.Fields, func(f Field[any]) bool { return f.Name == name }); i >= 0 {
+		o.read.Store(true)
+		return o.field(o.Kind.Fields[i])
+	}
+	if method, ok := o.Kind.bound[name]; ok {
+		return method.BindReceiver(o), nil
+	}
+	if meant := foreignFields[name]; slices.Contains(o.AttrNames(), meant) {
+		return nil, value.Hinted("write ."+meant, "%s has no .%s", o.Type(), name)
+	}
+	return nil, nil
+}
+
+// foreignFields gives the spelling here of fields from SciPy, statsmodels and R.
+var foreignFields = map[string]string{
+	"ppf": "quantile", "rvs": "sample", "pmf": "pdf", "params": "coef", "coefficients": "coef", "bse": "se",
+	"pvalues": "p", "pvalue": "p", "rsquared": "r2", "resid": "residuals", "llf": "loglik", "ssr": "rss",
+}
+
+func (o *Object) field(f Field[any]) (starlark.Value, error) {
+	data := f.Get(o.Data)
+	if err, ok := data.(error); ok {
+		return nil, err
+	}
+	field := o.Kind.library.value(data)
+	if f.PerRow {
+		field = onRows(field, o.Rows)
+	}
+	field.Freeze()
+	return field, nil
+}
+
+// Record returns the fields that have a value.
+func (o *Object) Record() *value.Record {
+	r := &value.Record{}
+	for _, f := range o.Kind.Fields {
+		if v, err := o.field(f); err == nil {
+			r.Names, r.Values = append(r.Names, f.Name), append(r.Values, v)
+		}
+	}
+	return r
+}

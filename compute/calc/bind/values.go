@@ -1,0 +1,111 @@
+package bind
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/value"
+)
+
+// RowsToFrame converts dicts or records that all have the same names and hold numbers, Booleans or texts.
+func RowsToFrame(rows []starlark.Value) (*value.Frame, bool) {
+	var names []string
+	var columns []starlark.Tuple
+	for i, v := range rows {
+		row, ok := Fields(v)
+		if ok && i == 0 {
+			names, columns = row.Names, make([]starlark.Tuple, len(row.Names))
+		}
+		if !ok || !slices.Equal(row.Names, names) {
+			return nil, false
+		}
+		for j := range columns {
+			columns[j] = append(columns[j], row.Values[j])
+		}
+	}
+	named := &value.Record{Names: names}
+	for _, column := range columns {
+		named.Values = append(named.Values, column)
+	}
+	f, err := FrameFrom(named)
+	return f, err == nil
+}
+
+// FrameOf returns a frame of alternating names and columns of one length: FrameOf("term", names, "estimate", coef).
+func FrameOf(pairs ...any) *value.Frame {
+	f, err := FrameFrom(new(Library).record(pairs))
+	if err != nil {
+		panic(err)
+	}
+	return f
+}
+
+// FrameFrom returns the frame whose columns are the fields of r.
+func FrameFrom(r *value.Record) (*value.Frame, error) {
+	columns := make([]value.Column, len(r.Values))
+	for j, v := range r.Values {
+		var err error
+		if columns[j], err = value.AsColumn(v); err != nil {
+			return nil, fmt.Errorf("column %q: %w", r.Names[j], err)
+		}
+	}
+	return value.NewFrame(r.Names, columns)
+}
+
+// Fields returns a record, or a dict whose keys are text, as a record.
+func Fields(v starlark.Value) (*value.Record, bool) {
+	dict, ok := v.(*starlark.Dict)
+	if !ok {
+		r, ok := v.(*value.Record)
+		return r, ok
+	}
+	r := &value.Record{}
+	for key, element := range dict.Entries() {
+		name, ok := starlark.AsString(key)
+		if !ok {
+			return nil, false
+		}
+		r.Names, r.Values = append(r.Names, name), append(r.Values, element)
+	}
+	return r, true
+}
+
+// Unnest replaces each list among the items by its elements.
+func Unnest(items starlark.Tuple) (flat []starlark.Value) {
+	for _, item := range items {
+		if elements, ok := ListElements(item); ok {
+			flat = append(flat, elements...)
+		} else {
+			flat = append(flat, item)
+		}
+	}
+	return flat
+}
+
+func ListElements(v starlark.Value) ([]starlark.Value, bool) {
+	switch v.(type) {
+	case *starlark.List, starlark.Tuple:
+		return slices.Collect(starlark.Elements(v.(starlark.Iterable))), true
+	}
+	return nil, false
+}
+
+// Labelled returns a record, or a dict with its keys written as text.
+func Labelled(v starlark.Value) (*value.Record, bool) {
+	dict, ok := v.(*starlark.Dict)
+	if !ok {
+		return Fields(v)
+	}
+	named := &value.Record{}
+	for key, element := range dict.Entries() {
+		named.Names, named.Values = append(named.Names, value.Text(key)), append(named.Values, element)
+	}
+	return named, true
+}
+
+func IsSequence(v starlark.Value) bool {
+	_, ok := v.(starlark.Sequence)
+	return ok
+}

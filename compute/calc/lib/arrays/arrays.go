@@ -1,0 +1,207 @@
+// Package arrays makes and reshapes vectors and matrices.
+package arrays
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/operators"
+	"litreport/compute/calc/lib/universe"
+	"litreport/compute/calc/value"
+	"litreport/theory/column"
+)
+
+func filled(x float64) any {
+	return func(n int, columns *int) (starlark.Value, error) {
+		shape := []int{n}
+		if columns != nil {
+			shape = append(shape, *columns)
+		}
+		a, err := New(shape...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range a.Data {
+			a.Data[i] = x
+		}
+		return a.With(a.Data), nil
+	}
+}
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title: "Arrays",
+	Funcs: []bind.Func{
+		bind.NewFunc("vector(values)", "A vector of numbers, with arithmetic element by element. None is a missing value.",
+			"vector([1, 2, 3]) * 2", value.VectorOf),
+		bind.NewFunc("matrix(rows)", "A matrix from its rows, or from a frame of numbers.", "matrix([[1, 2], [3, 4]]).T",
+			func(m *value.Matrix) *value.Matrix { return value.NewMatrix(m.Rows, m.Cols, m.Data()) }),
+		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)),
+		bind.NewFunc("ones(n, columns=None)", "A vector of n ones, or a matrix of n rows.", "ones(3)", filled(1)),
+		bind.NewFunc("arange(start, stop=None, step=1)", "The vector start, start + step, … up to but not including stop.",
+			"arange(0, 1, 0.25)", arange),
+		bind.NewFunc("linspace(start, stop, n=50)", "A vector of n evenly spaced numbers, with both ends.", "linspace(0, 1, 5)",
+			linspace),
+		bind.NewFunc("concat(*parts)", "Numbers and vectors joined into one vector.", "concat(0, vector([1, 2]), [3])", concat),
+		{
+			Signature: "cbind(*parts)",
+			Doc:       "Vectors and matrices side by side. A number fills a column.",
+			Example:   "cbind(1, [1, 2, 3])",
+			Do:        func(parts []value.Array) (*value.Matrix, error) { return stitch(parts, true) },
+			Pairs:     bind.PairArguments,
+		},
+		bind.NewFunc("rbind(*parts)", "Vectors and matrices one above the other. A number fills a row.", "rbind([1, 2], eye(2))",
+			func(parts []value.Array) (*value.Matrix, error) { return stitch(parts, false) }),
+		bind.NewFunc("reshape(x, rows, columns)", "The elements of x as a matrix, filled row by row.", "reshape(range(6), 2, 3)",
+			func(x value.Array, rows, columns int) (*value.Matrix, error) {
+				if value.CheckSize(rows, columns) != nil || rows*columns != len(x.Data) {
+					return nil, fmt.Errorf("%s does not fill %d×%d", x, rows, columns)
+				}
+				return value.NewMatrix(rows, columns, slices.Clone(x.Data)), nil
+			}),
+		bind.NewFunc("which(mask)", "The indices at which a mask is true.", "which(vector([3, -1, 4]) > 0)",
+			func(mask starlark.Value) ([]int, error) {
+				m, ok := value.AsMask(mask)
+				if !ok {
+					return nil, bind.Expect(false, mask, "a mask")
+				}
+				return m.Which()
+			}),
+		bind.NewFunc("argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.",
+			"argsort([3, 1, 2])", column.Order),
+		{
+			Signature: "zip(*sequences)",
+			Doc:       "A list of tuples: the first elements of the sequences, then the second, and so on, up to the end of the shortest.",
+			Example:   `zip([1, 2], ["a", "b"])`,
+			Do:        zip,
+			Pairs:     bind.PairArguments,
+		},
+		bind.NewFunc("record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b",
+			func(r *value.Record) *value.Record { return r }),
+		bind.NewFunc("len(x)", "The number of elements of a sequence, rows of a matrix or frame, or characters of a text.",
+			`len("平均")`, length),
+		bind.NewFunc("range(start, stop=None, step=1)",
+			"The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))", wholeRange),
+		bind.NewFunc("bool(x=False)", "Whether a value counts as true.", "bool([])",
+			func(x starlark.Value) (bool, error) { return bool(x.Truth()), operators.Condition(x) }),
+	},
+}
+
+func New(shape ...int) (value.Array, error) {
+	if err := value.CheckSize(shape...); err != nil {
+		return value.Array{}, err
+	}
+	size := 1
+	for _, n := range shape {
+		size *= n
+	}
+	return value.Array{Data: make([]float64, size), Shape: shape}, nil
+}
+
+func arange(start float64, stop *float64, step float64) ([]float64, error) {
+	if stop == nil {
+		start, stop = 0, new(start)
+	}
+	// The slack keeps arange(1, 1.3, 0.1) from reaching 1.3 by rounding.
+	n := math.Ceil((*stop-start)/step - 1e-9)
+	if math.IsNaN(n) || step == 0 {
+		return nil, errors.New("the ends must be numbers, and the step other than 0")
+	}
+	a, err := New(int(min(max(n, 0), 1e15)))
+	for i := range a.Data {
+		a.Data[i] = start + float64(float64(i)*step)
+	}
+	return a.Data, err
+}
+
+func linspace(start, stop float64, n int) ([]float64, error) {
+	a, err := New(n)
+	for i := range a.Data {
+		t := float64(i) / float64(max(n-1, 1))
+		a.Data[i] = float64(start*(1-t)) + float64(stop*t)
+	}
+	return a.Data, err
+}
+
+func concat(parts []value.Array) ([]float64, error) {
+	var joined []float64
+	for _, part := range parts {
+		if len(part.Shape) > 1 {
+			return nil, value.Hinted("rbind and cbind join matrices", "got %s, want numbers and vectors", part)
+		}
+		if err := value.CheckSize(len(joined) + len(part.Data)); err != nil {
+			return nil, err
+		}
+		joined = append(joined, part.Data...)
+	}
+	return joined, nil
+}
+
+// stitch stacks parts as rows or, by transposing them and the result, as columns.
+func stitch(parts []value.Array, asColumns bool) (*value.Matrix, error) {
+	length := -1
+	for i, part := range parts {
+		if len(part.Shape) == 2 && asColumns {
+			t := value.NewMatrix(part.Shape[0], part.Shape[1], part.Data).T()
+			parts[i] = value.Array{Data: t.Data(), Shape: []int{t.Rows, t.Cols}}
+		}
+		if shape := parts[i].Shape; len(shape) > 0 {
+			if length >= 0 && shape[len(shape)-1] != length {
+				return nil, fmt.Errorf("%s does not fit beside parts of length %d", part, length)
+			}
+			length = shape[len(shape)-1]
+		}
+	}
+	if length == 0 {
+		return nil, errors.New("the parts are empty")
+	}
+	length = max(length, 1)
+	var data []float64
+	for _, part := range parts {
+		if part.Origin.HasLines() {
+			if err := part.Complete(); err != nil {
+				return nil, err
+			}
+		}
+		if len(part.Shape) == 0 {
+			part.Data = slices.Repeat(part.Data, length)
+		}
+		if err := value.CheckSize(len(data) + len(part.Data)); err != nil {
+			return nil, err
+		}
+		data = append(data, part.Data...)
+	}
+	m := value.NewMatrix(len(data)/length, length, data)
+	if asColumns {
+		m = m.T()
+	}
+	return m, nil
+}
+
+func length(r *bind.Run, x starlark.Value) (int, error) {
+	n := starlark.Len(r.Texts.Indexed(x))
+	return n, bind.Expect(n >= 0, x, "a sequence")
+}
+
+func zip(r *bind.Run, sequences []starlark.Value) (starlark.Value, error) {
+	for i, sequence := range sequences {
+		sequences[i] = r.Texts.Indexed(sequence)
+	}
+	return universe.Call(r, "zip", sequences)
+}
+
+// wholeRange is Starlark's range, which would refuse the 3.0 that comes out of a vector.
+func wholeRange(r *bind.Run, start int, stop *int, step int) (starlark.Value, error) {
+	if stop == nil {
+		start, stop = 0, new(start)
+	}
+	if step == 0 {
+		return nil, errors.New("the step cannot be 0")
+	}
+	return r.Call(starlark.Universe["range"].(starlark.Callable), start, *stop, step)
+}

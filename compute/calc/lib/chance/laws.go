@@ -1,0 +1,92 @@
+package chance
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/arrays"
+	"litreport/compute/calc/value"
+	"litreport/theory/law"
+)
+
+func pointwise(f func(law.Law, float64) float64) any {
+	return func(l law.Law, x value.Array) starlark.Value {
+		return x.Map(func(x float64) float64 { return f(l, x) })
+	}
+}
+
+func oneParameter(family string) any {
+	return func(a float64) (law.Law, error) { return law.New(family, a) }
+}
+
+func twoParameters(family string) any {
+	return func(a, b float64) (law.Law, error) { return law.New(family, a, b) }
+}
+
+var lawsPart = bind.Topic{
+	Funcs: []bind.Func{
+		bind.NewFunc("normal(mean=0, sd=1)", "The normal law.", "normal(0, 2).cdf(1.96)", twoParameters("normal")),
+		bind.NewFunc("uniform(low=0, high=1)", "The uniform law on an interval.", "uniform(-1, 1).sample(3)", twoParameters("uniform")),
+		bind.NewFunc("chi2(df)", "The χ² law.", "chi2(3).quantile(0.95)", oneParameter("chi2")),
+		bind.NewFunc("student_t(df)", "Student's t law.", "student_t(10).sf(2.228)", oneParameter("student_t")),
+		bind.NewFunc("f_law(df1, df2)", "The F law of a ratio of variances.", "f_law(3, 20).sf(3.1)", twoParameters("f_law")),
+		bind.NewFunc("beta(a, b)", "The Beta law.", "beta(2, 5).mean", twoParameters("beta")),
+		bind.NewFunc("gamma(shape, rate=1)", "The Gamma law.", "gamma(2, 0.5).mean", twoParameters("gamma")),
+		bind.NewFunc("exponential(rate=1)", "The exponential law.", "exponential(2).sf(1)", oneParameter("exponential")),
+		bind.NewFunc("lognormal(meanlog=0, sdlog=1)", "The law of the exponential of a normal variable.", "lognormal().quantile(0.5)",
+			twoParameters("lognormal")),
+		bind.NewFunc("binomial(n, p)", "The number of successes in n trials.", "binomial(10, 0.3).pdf(3)", twoParameters("binomial")),
+		bind.NewFunc("bernoulli(p)", "One with probability p, and otherwise zero.", "bernoulli(0.3).sample(5)",
+			func(p float64) (law.Law, error) { return law.New("binomial", 1, p) }),
+		bind.NewFunc("poisson(rate)", "The Poisson law.", "poisson(4).cdf(2)", oneParameter("poisson")),
+	},
+	Types: []bind.AnyType{
+		bind.Type[law.Law]{
+			Name: "law",
+			Doc:  "A probability distribution. Its functions take a number, a vector or a matrix.",
+			Fields: []bind.Field[law.Law]{
+				{Name: "name", Doc: "the family and its parameters", Get: func(l law.Law) any { return l.String() }},
+				{Name: "mean", Doc: "the mean, which may be infinite, or NaN if there is none",
+					Get: func(l law.Law) any { return l.Mean() }},
+				{Name: "var", Doc: "the variance, which may be infinite, or NaN if there is no finite mean",
+					Get: func(l law.Law) any { return l.Variance() }},
+			},
+			Methods: []bind.Func{
+				{Signature: "pdf(x)", Doc: "The density or, for counts, the probability of x.", Do: pointwise(law.Law.PDF)},
+				{Signature: "cdf(x)", Doc: "P(X ≤ x).", Do: pointwise(law.Law.CDF)},
+				{Signature: "sf(x)", Doc: "P(X > x), accurate far into the tail.", Do: pointwise(law.Law.Survival)},
+				{Signature: "quantile(p)", Doc: "The least x at which the cdf reaches p.", Do: quantileOf},
+				{Signature: "sample(n=None, columns=None)", Doc: "One draw, a vector of n, or a matrix of n rows.", Do: drawFrom},
+			},
+		},
+	},
+}
+
+func quantileOf(l law.Law, p value.Array) (starlark.Value, error) {
+	if i := slices.IndexFunc(p.Data, func(p float64) bool { return p < 0 || p > 1 }); i >= 0 {
+		return nil, fmt.Errorf("a probability is from 0 to 1, not %g", p.Data[i])
+	}
+	return p.Map(l.Quantile), nil
+}
+
+func drawFrom(l law.Law, r *bind.Run, n, columns *int) (starlark.Value, error) {
+	var shape []int
+	for _, size := range []*int{n, columns} {
+		if size != nil {
+			shape = append(shape, *size)
+		}
+	}
+	generator, err := r.Rand()
+	if err != nil {
+		return nil, err
+	}
+	draws, err := arrays.New(shape...)
+	if err != nil {
+		return nil, err
+	}
+	l.Fill(draws.Data, generator)
+	return draws.With(draws.Data), nil
+}

@@ -1,0 +1,191 @@
+// Package columns transforms single columns.
+package columns
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/operators"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/internal/frame/tabular"
+	"litreport/theory/column"
+)
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title: "Columns",
+	Funcs: []bind.Func{
+		{
+			Signature: "lag(x, k=1)",
+			Doc:       "The column moved down by k rows, with missing values at the top. A negative k moves it up.",
+			Example:   "lag([1, 4, 9])",
+			Do:        lag,
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "diff(x, k=1, pad=False)",
+			Doc:       "Each element less the one k rows before it, in days for dates. The result is k shorter than x, unless `pad=True` starts it with missing values.",
+			Example:   "diff([1, 4, 9])",
+			Do:        difference,
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "rolling_mean(x, window)",
+			Doc:       "The mean of each element and the window − 1 before it. It is missing where any of those is.",
+			Example:   "rolling_mean([1, 4, 9, 16], 2)",
+			Do:        rollingMean,
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "where(condition, yes, no)",
+			Doc:       "`yes` where the condition holds and `no` where it does not. Each is a column or a single value.",
+			Example:   `where(vector([3, -1]) > 0, "gain", "loss")`,
+			Do:        Where,
+			Pairs:     bind.PairArguments,
+		},
+		bind.NewFunc("is_in(x, values)", "Whether each element of a column is one of the values.",
+			`is_in(["a", "b", "c"], ["a", "c"])`, isIn),
+		{
+			Signature: "cut(x, breaks, labels=None)",
+			Doc:       "The class of each number, where a class runs from one break up to but not including the next. It is named by its label, or else by its lower break.",
+			Example:   `cut([15, 40, 70], [0, 18, 65, inf], ["child", "adult", "senior"])`,
+			Do:        cut,
+		},
+		bind.NewFunc(`to_number(x, decimal=".")`,
+			"A text, or a column of texts, as numbers. Thousands separators and units are dropped.", `to_number(["007", "1,200.5"])`,
+			toNumber),
+		bind.NewFunc("to_text(x)", "A column as texts, for instance to use numbers as categories.", "to_text([4, 6, 8])", toText),
+	},
+}
+
+func lag(x frame.Column, k int) frame.Column {
+	rows := make([]int, x.Len())
+	for i := range rows {
+		if rows[i] = i - k; rows[i] >= len(rows) {
+			rows[i] = -1
+		}
+	}
+	return x.Gather(rows)
+}
+
+func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, error) {
+	if k < 1 {
+		return x, fmt.Errorf("k must be at least 1, not %d", k)
+	}
+	n := max(0, x.Len()-k)
+	later, earlier := x.Take(value.Span(x.Len()-n, x.Len(), 1)), x.Take(value.Span(0, n, 1))
+	subtracted, err := operators.Subtract(r, value.Wrap(later), value.Wrap(earlier))
+	if err != nil {
+		return x, err
+	}
+	change := subtracted.(value.Column).Model()
+	if pad {
+		return change.Gather(value.Span(n-x.Len(), n, 1)), nil
+	}
+	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
+}
+
+func Where(condition, yes, no starlark.Value) (frame.Column, error) {
+	mask, ok := value.AsMask(condition)
+	if !ok {
+		return frame.Column{}, bind.Expect(false, condition, "a mask as the condition")
+	}
+	n := mask.Len()
+	first, err := value.Broadcast(yes, n)
+	if err != nil {
+		return frame.Column{}, err
+	}
+	second, err := value.Broadcast(no, n)
+	if err != nil {
+		return frame.Column{}, err
+	}
+	both, err := frame.Concat(second, first)
+	if err != nil {
+		return frame.Column{}, err
+	}
+	rows := make([]int, n)
+	for i, truth := range mask.Truths {
+		rows[i] = [...]int{column.No: i, column.Yes: n + i, column.Unknown: -1}[truth]
+	}
+	return both.Gather(rows), nil
+}
+
+func isIn(x, values frame.Column) (*value.Mask, error) {
+	both, err := frame.Concat(x, values)
+	if err = both.Refuse(err); err != nil {
+		return nil, err
+	}
+	ranks, count := both.Ranks()
+	found := make([]column.Truth, count)
+	for _, rank := range ranks[x.Len():] {
+		if rank >= 0 {
+			found[rank] = column.Yes
+		}
+	}
+	return value.MaskOf(column.Pick(found, ranks[:x.Len()], column.Unknown), x.Origin), nil
+}
+
+func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
+	edges := breaks.Data()
+	if len(edges) < 2 || !slices.IsSorted(edges) || math.IsNaN(edges[0]) || len(slices.Compact(slices.Clone(edges))) < len(edges) {
+		return nil, errors.New("there must be at least two breaks, in rising order")
+	}
+	names := frame.Numbers(edges)
+	if labels != nil {
+		if names = frame.Texts(labels); len(labels) != len(edges)-1 {
+			return nil, fmt.Errorf("%d breaks need %d labels, not %d", len(edges), len(edges)-1, len(labels))
+		}
+	}
+	classes := make([]int, x.Len())
+	for i, v := range x.Data() {
+		if v < edges[0] || v >= edges[len(edges)-1] {
+			return nil, value.Hinted("a class does not include its upper break; the outer breaks may be -inf and inf", "%v lies outside the breaks", v)
+		}
+		above, onBreak := slices.BinarySearch(edges, v) // 0 for a missing value
+		if classes[i] = above - 1; onBreak {
+			classes[i] = above
+		}
+	}
+	return value.Wrap(names.Take(classes).From(x.Origin)), nil
+}
+
+// ParseTexts reads a text, or each of a column of texts, as a number. A missing text stays missing.
+func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64, bool)) (value.Array, error) {
+	shape := []int{starlark.Len(x)}
+	if value.IsScalar(x) {
+		x, shape = starlark.Tuple{x}, nil
+	}
+	c, _ := value.AsColumn(x)
+	texts, ok := c.(*value.Texts)
+	if !ok {
+		return value.Array{}, errors.New("x must be a text or a column of texts")
+	}
+	parsed := value.Array{Data: make([]float64, texts.Len()), Shape: shape, Origin: texts.Origin}
+	for i, text := range texts.Strings() {
+		if parsed.Data[i], ok = parse(text); text == "" {
+			parsed.Data[i] = math.NaN()
+		} else if !ok {
+			return value.Array{}, value.Hinted(hint, "%q%s is not %s", text, texts.Origin.At(i), want)
+		}
+	}
+	return parsed, nil
+}
+
+func toNumber(x starlark.Value, decimal string) (starlark.Value, error) {
+	if a, err := value.AsArray(x); err == nil {
+		return a.With(slices.Clone(a.Data)), nil
+	}
+	parsed, err := ParseTexts(x, "a number", `decimal is "." or ","`, func(text string) (float64, bool) { return tabular.ParseNumber(text, decimal) })
+	if err != nil {
+		return nil, err
+	}
+	return parsed.With(parsed.Data), nil
+}
+
+func toText(x frame.Column) frame.Column { return frame.Texts(x.Labels()).From(x.Origin) }

@@ -1,0 +1,165 @@
+// Package dates makes, writes and moves dates.
+package dates
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/columns"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/internal/frame/tabular"
+	"litreport/theory/column"
+)
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title: "Dates",
+	Funcs: append([]bind.Func{
+		{
+			Signature: "date(x, month=None, day=None, order=None)",
+			Doc: "A date from a text, or from a year, a month and a day. Columns of those give a column of dates. " +
+				"`order` is \"dmy\", \"mdy\" or \"ymd\", for a text such as 01/02/2024. Dates compare with dates, differ by days, and move by adding days.",
+			Example: `date("2024-03-01") - date(2024, 2, 1)`,
+			Do:      newDate,
+		},
+		{
+			Signature: "format_date(x, pattern)",
+			Doc:       "A date, or each of a column, as text. The pattern knows %Y, %y, %m, %d, %-m, %-d, %B, %b, %A, %a, %H, %M, %S, and %q for the quarter. Names are English.",
+			Example:   `format_date(date("2024-05-17"), "%-d %B %Y")`,
+			Do:        formatDate,
+		},
+	}, partFuncs()...),
+	Params: []bind.Param{
+		bind.AcceptPlain(func(v starlark.Value) (value.Date, error) {
+			date, ok := v.(value.Date)
+			return date, bind.Expect(ok, v, `a date, such as date("2024-01-31")`)
+		}),
+	},
+}.With(periodsPart)
+
+// partFuncs returns year(x), month(x) and their like.
+func partFuncs() (funcs []bind.Func) {
+	for _, name := range slices.Sorted(maps.Keys(value.DateParts)) {
+		doc := "The " + name + " of a date, or of each of a column, as a number."
+		if name == "weekday" {
+			doc += " Monday is 1 and Sunday 7."
+		}
+		funcs = append(funcs, bind.NewFunc(name+"(x)", doc, name+`(date("2024-05-17"))`,
+			func(x starlark.Value) (starlark.Value, error) { return value.DatePart(x, name) }))
+	}
+	return funcs
+}
+
+func newDate(x, month, day starlark.Value, order string) (starlark.Value, error) {
+	if _, err := value.Seconds(x); err == nil && month == nil {
+		return x, nil
+	}
+	if _, err := value.AsArray(x); err == nil || month != nil {
+		one := starlark.Value(starlark.MakeInt(1))
+		return dateFromParts(x, cmp.Or(month, one), cmp.Or(day, one))
+	}
+	parse, err := tabular.DateParser(order)
+	if err != nil {
+		return nil, err
+	}
+	const hint = `write it like 2024-01-31, with four digits for the year, or pass order="dmy", "mdy" or "ymd"`
+	var offsets []column.Offset
+	seconds, err := columns.ParseTexts(x, "a date", hint, func(text string) (float64, bool) {
+		clock, offset, ok := parse(text)
+		offsets = append(offsets, offset)
+		return clock, ok
+	})
+	if err != nil {
+		return nil, err
+	}
+	return value.AsDates(seconds, offsets)
+}
+
+func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
+	var fault error
+	digits := year // year, month and day side by side, as in 20240131
+	for _, part := range []starlark.Value{month, day} {
+		var err error
+		digits, err = value.Elementwise(digits, part, func(a, b float64) float64 {
+			if a < 1 || b < 1 || b > 31 || math.Mod(a, 1) > 0 || math.Mod(b, 1) > 0 {
+				fault = errors.New("the year, month and day must be whole numbers within the calendar")
+			}
+			return 100*a + b
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	dates, _ := value.AsArray(digits)
+	for i, x := range dates.Data {
+		if math.IsNaN(x) {
+			continue
+		}
+		text := fmt.Sprintf("%04d-%02d-%02d", int(x)/10000, int(x)/100%100, int(x)%100)
+		t, err := time.Parse(time.DateOnly, text)
+		if fault != nil || err != nil {
+			return nil, cmp.Or(fault, fmt.Errorf("there is no date %s", text))
+		}
+		dates.Data[i] = frame.SecondsOf(t)
+	}
+	return value.AsDates(dates, nil)
+}
+
+var dateDirectives = map[string]string{
+	"%Y": "2006", "%y": "06", "%m": "01", "%d": "02", "%-m": "1", "%-d": "2", "%B": "January", "%b": "Jan", "%A": "Monday", "%a": "Mon",
+	"%H": "15", "%M": "04", "%S": "05", "%%": "%",
+}
+
+func strftime(t time.Time, pattern string) (string, error) {
+	var text strings.Builder
+	for {
+		at := strings.IndexByte(pattern, '%')
+		if at < 0 {
+			return text.String() + pattern, nil
+		}
+		end := min(at+2, len(pattern))
+		if pattern[at:end] == "%-" {
+			end = min(at+3, len(pattern))
+		}
+		text.WriteString(pattern[:at])
+		if layout, ok := dateDirectives[pattern[at:end]]; ok {
+			text.WriteString(t.Format(layout))
+		} else if pattern[at:end] == "%q" {
+			fmt.Fprint(&text, value.DateParts["quarter"](t))
+		} else {
+			return "", fmt.Errorf("the pattern has %q, which is unknown", pattern[at:end])
+		}
+		pattern = pattern[end:]
+	}
+}
+
+func formatDate(x starlark.Value, pattern string) (starlark.Value, error) {
+	dates, err := value.Seconds(x)
+	if err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(dates.Data))
+	for i, seconds := range dates.Data {
+		if math.IsNaN(seconds) {
+			continue
+		}
+		if texts[i], err = strftime(frame.Time(seconds), pattern); err != nil {
+			return nil, err
+		}
+	}
+	written := value.Wrap(frame.Texts(texts).From(dates.Origin))
+	if len(dates.Shape) == 0 {
+		return written.Index(0), nil
+	}
+	return written, nil
+}

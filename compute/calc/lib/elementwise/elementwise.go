@@ -1,0 +1,152 @@
+// Package elementwise has the functions of a number that apply to each element, and the constants.
+package elementwise
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/value"
+)
+
+func each(name, doc string, f func(float64) float64) bind.Func {
+	return bind.NewFunc(name+"(x)", doc+", of a number or of each element.", name+"([0.5, 1])",
+		func(x value.Array) starlark.Value { return x.Map(f) })
+}
+
+func pairs(f func(a, b float64) float64) any {
+	return func(a, b starlark.Value) (starlark.Value, error) { return value.Elementwise(a, b, f) }
+}
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title:  "Element by element",
+	Values: starlark.StringDict{"pi": starlark.Float(math.Pi), "inf": starlark.Float(math.Inf(1)), "nan": starlark.Float(math.NaN())},
+	Funcs: []bind.Func{
+		each("sqrt", "The square root", math.Sqrt),
+		each("exp", "The exponential", math.Exp),
+		each("expm1", "exp(x) − 1, accurate near 0", math.Expm1),
+		each("log", "The natural logarithm", math.Log),
+		each("log1p", "log(1 + x), accurate near 0", math.Log1p),
+		each("log2", "The logarithm to base 2", math.Log2),
+		each("log10", "The logarithm to base 10", math.Log10),
+		each("sin", "The sine", math.Sin),
+		each("cos", "The cosine", math.Cos),
+		each("tan", "The tangent", math.Tan),
+		each("atan", "The inverse tangent", math.Atan),
+		each("asin", "The inverse sine", math.Asin),
+		each("acos", "The inverse cosine", math.Acos),
+		each("tanh", "The hyperbolic tangent", math.Tanh),
+		each("lgamma", "The logarithm of the Gamma function", func(x float64) float64 { y, _ := math.Lgamma(x); return y }),
+		bind.NewFunc("factorial(n)", "The product of the whole numbers from 1 to n, exactly.", "factorial(5)",
+			func(n int) (starlark.Int, error) {
+				return wholeProduct(n, func(z *big.Int) { z.MulRange(1, int64(n)) })
+			}),
+		bind.NewFunc("choose(n, k)", "The number of ways to choose k of n things, exactly.", "choose(5, 2)",
+			func(n, k int) (starlark.Int, error) {
+				if k < 0 || k > n && n >= 0 {
+					return starlark.MakeInt(0), nil
+				}
+				return wholeProduct(min(k, n-k), func(z *big.Int) { z.Binomial(int64(n), int64(k)) })
+			}),
+		each("sign", "The sign, as −1, 0 or 1", sign),
+		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])", keepingInts(math.Abs, false)),
+		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
+			keepingInts(math.Floor, true)),
+		bind.NewFunc("ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)",
+			keepingInts(math.Ceil, true)),
+		bind.NewFunc("round(x, digits=None)",
+			"Rounds to a whole number or to so many decimals, as Python does: a half goes to the even side.", "round(3.14159, 2)",
+			round),
+		bind.NewFunc("isnan(x)", "Whether a number, or each element, is missing (NaN).", "isnan([1, None])",
+			elementTest(math.IsNaN)),
+		bind.NewFunc("isfinite(x)", "Whether a number, or each element, is neither missing nor infinite.", "isfinite([1, inf])",
+			elementTest(func(x float64) bool { return math.Abs(x) <= math.MaxFloat64 })),
+		bind.NewFunc("minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)", pairs(math.Min)),
+		bind.NewFunc("maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)", pairs(math.Max)),
+	},
+}
+
+// elementTest applies test to a number or to each element. None, which a column gives for a missing value, is NaN.
+func elementTest(test func(float64) bool) any {
+	return func(x starlark.Value) (starlark.Value, error) {
+		if x == starlark.None {
+			x = starlark.Float(math.NaN())
+		}
+		a, err := value.AsArray(x)
+		if err != nil {
+			return nil, err
+		}
+		return a.Mask(test), nil
+	}
+}
+
+// wholeProduct returns the whole number that set works out from so many factors.
+func wholeProduct(factors int, set func(*big.Int)) (starlark.Int, error) {
+	const most = 10_000
+	if factors < 0 || factors > most {
+		return starlark.Int{}, value.Hinted("lgamma(n + 1) is the logarithm of a large factorial", "n must be at least 0, and the product at most %d factors long", most)
+	}
+	var z big.Int
+	set(&z)
+	return starlark.MakeBigInt(&z), nil
+}
+
+func sign(x float64) float64 {
+	if x == 0 || math.IsNaN(x) {
+		return x
+	}
+	return math.Copysign(1, x)
+}
+
+// keepingInts applies f so that an int stays an int, and with whole, a float becomes one: such numbers index lists.
+func keepingInts(f func(float64) float64, whole bool) func(starlark.Value) (starlark.Value, error) {
+	return func(x starlark.Value) (starlark.Value, error) {
+		a, err := value.AsArray(x)
+		if err != nil {
+			return nil, err
+		}
+		mapped := a.Map(f)
+		// An int too long for a float keeps its digits where f changes at most its sign.
+		if n, ok := x.(starlark.Int); ok && value.TooLong(n) && mapped == n.Float() {
+			return n, nil
+		} else if ok && value.TooLong(n) && mapped == -n.Float() {
+			return starlark.MakeInt(0).Sub(n), nil
+		}
+		if _, isInt := x.(starlark.Int); isInt || whole {
+			if n, err := value.Whole(mapped); err == nil {
+				return starlark.MakeInt(n), nil
+			}
+		}
+		return mapped, nil
+	}
+}
+
+// roundLong rounds to a multiple of 10**zeros, exactly.
+func roundLong(n *big.Int, zeros int) starlark.Int {
+	unit := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(min(zeros, n.BitLen()))), nil)
+	units, rest := new(big.Int).DivMod(n, unit, new(big.Int))
+	if side := rest.Lsh(rest, 1).Cmp(unit); side > 0 || side == 0 && units.Bit(0) == 1 {
+		units.Add(units, big.NewInt(1))
+	}
+	return starlark.MakeBigInt(units.Mul(units, unit))
+}
+
+func round(x starlark.Value, digits *int) (starlark.Value, error) {
+	switch {
+	case digits == nil:
+		return keepingInts(math.RoundToEven, true)(x)
+	case *digits < 0 && value.TooLong(x):
+		return roundLong(x.(starlark.Int).BigInt(), -*digits), nil
+	case *digits < 0:
+		unit := math.Pow10(min(-*digits, 308))
+		return keepingInts(func(x float64) float64 { return math.RoundToEven(x/unit) * unit }, false)(x)
+	}
+	return keepingInts(func(x float64) float64 {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', min(*digits, 340), 64), 64)
+		return rounded
+	}, false)(x)
+}

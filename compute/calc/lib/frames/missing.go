@@ -1,0 +1,142 @@
+package frames
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/columns"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+)
+
+var missingPart = bind.Topic{
+	Funcs: []bind.Func{
+		{
+			Signature: "is_missing(x)",
+			Doc:       "Whether a value, or each element of a column, is missing. For a frame, whether each row has a missing value.",
+			Example:   `is_missing(["a", None])`,
+			Do:        isMissing,
+			Pairs:     bind.PairArguments,
+		},
+		bind.NewFunc("drop_missing(x, columns=None)",
+			"A column without its missing values, or a frame without the rows that have one in `columns` (by default in any).",
+			`drop_missing(frame({"x": [1, None], "y": [None, 2]}), "x")`, dropMissing),
+		{
+			Signature: "fill_missing(x, value=None, method=None)",
+			Doc: "Fills missing values with `value`, or by the `method` \"previous\", \"next\" or \"linear\", which leaves a gap that has no such neighbour. " +
+				"For a frame, `value` or `method` is a dict by column.",
+			Example: `fill_missing([1, None, 3], method="linear")`,
+			Do:      fillMissing,
+			Pairs:   bind.PairArguments,
+		},
+	},
+}
+
+func missingRows(d *frame.Frame) []bool {
+	missing := make([]bool, d.Len())
+	for _, c := range d.Columns {
+		for i := range missing {
+			missing[i] = missing[i] || c.IsMissing(i)
+		}
+	}
+	return missing
+}
+
+func isMissing(x starlark.Value) (any, error) {
+	if value.IsScalar(x) {
+		one, _ := value.Broadcast(x, 1)
+		return one.IsMissing(0), nil
+	}
+	d, _, err := AsFrame(x)
+	if err != nil {
+		return nil, err
+	}
+	return missingRows(d), nil
+}
+
+func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
+	d, back, err := AsFrame(x)
+	if err != nil {
+		return nil, err
+	}
+	checked, err := d.Choose(orAll(columns, d))
+	if err != nil {
+		return nil, err
+	}
+	missing := missingRows(checked)
+	return back(d.Take(slices.DeleteFunc(value.Span(0, d.Len(), 1), func(i int) bool { return len(missing) > 0 && missing[i] }))), nil
+}
+
+func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
+	if (filler == nil) == (method == nil) {
+		return nil, errors.New("give either a value or a method")
+	}
+	how, fill := filler, fillWith
+	if method != nil {
+		how, fill = method, fillBy
+	}
+	d, back, err := AsFrame(x)
+	if err != nil {
+		return nil, err
+	}
+	byColumn, ok := bind.Fields(how)
+	if !isFrame(x) {
+		byColumn = &value.Record{Names: d.Names[:1], Values: []starlark.Value{how}}
+	} else if !ok {
+		return nil, value.Hinted(`write fill_missing(d, {"sales": 0}) or fill_missing(d, method={"sales": "previous"})`, "say which columns of the frame to fill")
+	}
+	filled := make([]frame.Column, len(byColumn.Names))
+	for j, name := range byColumn.Names {
+		column, err := d.Column(name)
+		if err == nil {
+			filled[j], err = fill(column, byColumn.Values[j])
+		}
+		if err != nil {
+			return nil, err
+		}
+		filled[j].Name = name
+	}
+	if d, err = d.With(filled); err != nil {
+		return nil, err
+	}
+	return back(d), nil
+}
+
+func fillWith(x frame.Column, filler starlark.Value) (frame.Column, error) {
+	return columns.Where(value.NewMask(x.Len(), x.IsMissing), filler, value.Wrap(x))
+}
+
+func fillBy(x frame.Column, method starlark.Value) (frame.Column, error) {
+	previous, next := value.Span(0, x.Len(), 1), value.Span(0, x.Len(), 1)
+	for i, j := 1, x.Len()-2; j >= 0; i, j = i+1, j-1 {
+		if x.IsMissing(i) && !x.IsMissing(previous[i-1]) {
+			previous[i] = previous[i-1]
+		}
+		if x.IsMissing(j) && !x.IsMissing(next[j+1]) {
+			next[j] = next[j+1]
+		}
+	}
+	switch method {
+	case starlark.String("previous"):
+		return x.Take(previous), nil
+	case starlark.String("next"):
+		return x.Take(next), nil
+	case starlark.String("linear"):
+		vector, err := value.AsVector(value.Wrap(x))
+		if err != nil {
+			return x, err
+		}
+		data := slices.Clone(vector.Data())
+		for i := range data {
+			if a, b := previous[i], next[i]; a < i && i < b {
+				data[i] = data[a] + (data[b]-data[a])*float64(i-a)/float64(b-a)
+			}
+		}
+		return frame.Numbers(data).From(x.Origin), nil
+	}
+	return x, fmt.Errorf(`the method must be "previous", "next" or "linear", not %s`, method)
+}

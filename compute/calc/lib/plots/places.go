@@ -1,0 +1,82 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/internal/result"
+)
+
+// This file sees to it that each value stands at the x that its author meant, and hides no other.
+
+// refuseCoveredBars refuses a layer with two bars on one place.
+func refuseCoveredBars(l result.Layer, axis result.Axis) error {
+	if l.Mark != result.Bars {
+		return nil
+	}
+	taken := map[float64]bool{}
+	for _, x := range l.X {
+		if !taken[x] {
+			taken[x] = true
+			continue
+		}
+		place := fmt.Sprint(x)
+		if axis.Dates {
+			place = frame.FormatDate(x)
+		} else if axis.Categories != nil {
+			place = fmt.Sprintf("%q", axis.Categories[int(x)])
+		}
+		return value.Hinted("summarise them to one height first, or set them side by side with plot(…, by=)",
+			"there are several bars at %s, and one would cover another", place)
+	}
+	return nil
+}
+
+// inOrderOfX sorts a band that goes to and fro, which would otherwise fold over itself.
+func inOrderOfX(l result.Layer) result.Layer {
+	var order []int
+	for i, x := range l.X {
+		if (result.Axis{}).Shows(x) {
+			order = append(order, i)
+		}
+	}
+	rising := func(i, j int) int { return cmp.Compare(l.X[i], l.X[j]) }
+	if slices.IsSortedFunc(order, rising) || slices.IsSortedFunc(order, func(i, j int) int { return rising(j, i) }) {
+		return l
+	}
+	slices.SortStableFunc(order, rising)
+	l.X, l.Low, l.High = value.Pick(l.X, order), value.Pick(l.Low, order), value.Pick(l.High, order)
+	return l
+}
+
+// placeSeries redraws the figure of a time series, which runs along the index, along x.
+func placeSeries(fig *result.Figure, x starlark.Value) (*result.Figure, error) {
+	if len(fig.Panels) != 1 || fig.Panels[0].X.Label != "Index" {
+		return nil, errLoneX
+	}
+	places, err := asCoordinate("x", x)
+	if err != nil {
+		return nil, err
+	}
+	p := fig.Panels[0]
+	if indices, _ := p.Ranges(); len(places.values) != int(indices[1])+1 {
+		return nil, value.Hinted("give one for each value of the series, and then one for each step of a forecast",
+			"x has %d values, but the figure needs %d", len(places.values), int(indices[1])+1)
+	}
+	p.X, p.Layers = places.axis, slices.Clone(p.Layers)
+	p.X.Label = places.name
+	for j, l := range p.Layers {
+		p.Layers[j].X = make(result.Floats, len(l.X))
+		for i, index := range l.X {
+			p.Layers[j].X[i] = places.values[int(index)]
+		}
+	}
+	return &result.Figure{Panels: []result.Panel{p}}, nil
+}
+
+var errLoneX = value.Hinted("give y too; a layer takes its own x, as in line(x, y), and a curve takes xlim", "there is an x, but no y to draw against it")

@@ -1,0 +1,148 @@
+package statistics
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/value"
+	"litreport/theory/stats"
+)
+
+func chiSquareTest(r *bind.Run, x starlark.Value, y value.Column, p []float64, correct bool, labels starlark.Value) (test *stats.ChiSquare, err error) {
+	if d, ok := x.(*value.Frame); ok && y == nil {
+		if x, err = countColumns(r, d, labels); err != nil {
+			return nil, err
+		}
+	} else if labels != nil {
+		return nil, errors.New("labels goes with a frame of counts")
+	}
+	counts, notCounts := bind.As[[]float64](r, x)
+	table, notTable := bind.As[*mat.Dense](r, x)
+	if y != nil {
+		table, notTable = crossTable(x, y)
+	}
+	switch _, isColumn := x.(value.Column); {
+	case y == nil && (notCounts == nil || isColumn):
+		if err = notCounts; err == nil {
+			test, err = stats.GoodnessOfFit(counts, p)
+		}
+	case p != nil:
+		err = errors.New("p goes with one vector of counts")
+	case notTable != nil:
+		err = notTable
+	default:
+		test, err = stats.Independence(table, correct)
+	}
+	if err == nil && mat.Min(test.Expected) < 5 {
+		r.Warn("chi2_test: an expected count is below 5, so the p-value is rough")
+	}
+	return test, err
+}
+
+// crossTable counts the pairs of categories, with those of x in the rows.
+func crossTable(x starlark.Value, y value.Column) (*mat.Dense, error) {
+	d, err := bind.FrameFrom(&value.Record{Names: []string{"x", "y"}, Values: []starlark.Value{x, y}})
+	if err == nil {
+		err = d.Complete()
+	}
+	if err != nil {
+		return nil, err
+	}
+	rows, m := d.Columns[0].Ranks()
+	columns, n := d.Columns[1].Ranks()
+	if m == 0 || value.CheckSize(m, n) != nil {
+		return nil, fmt.Errorf("cannot cross %d categories with %d", m, n)
+	}
+	table := mat.NewDense(m, n, nil)
+	for i, row := range rows {
+		table.RawRowView(row)[columns[i]]++
+	}
+	return table, nil
+}
+
+// countColumns returns a frame without the columns that label its rows. If labels is nil, those are the ones that are not numbers.
+func countColumns(r *bind.Run, d *value.Frame, labels starlark.Value) (*value.Frame, error) {
+	var names []string
+	for j, column := range d.Values() {
+		texts, isText := column.(*value.Texts)
+		if _, isNumeric := column.(*value.Vector); !isNumeric && (!isText || texts.Flaw == nil) {
+			names = append(names, d.Names[j])
+		}
+	}
+	if name, ok := labels.(starlark.String); ok {
+		labels = starlark.Tuple{name}
+	}
+	if labels != nil {
+		given, err := bind.As[[]string](r, labels)
+		if err != nil {
+			return nil, fmt.Errorf("labels: %w", err)
+		}
+		names = slices.Compact(slices.Sorted(slices.Values(append(names, given...))))
+	}
+	if _, err := d.Choose(names); err != nil && len(names) > 0 {
+		return nil, fmt.Errorf("labels: %w", err)
+	}
+	if len(d.Names)-len(names) < 2 {
+		return nil, value.Hinted(`chi2_test(d["a"], d["b"]) crosses two columns of categories, and pivot_wider spreads one column of counts`,
+			"a table of counts needs at least two columns of them")
+	}
+	counts, err := d.Without(names)
+	if err != nil {
+		return nil, err
+	}
+	if err := counts.Complete(); err != nil {
+		return nil, value.Hinted("if a missing count is 0, give pivot_wider fill=0", "%v", err)
+	}
+	if labels == nil {
+		err = refuseDoubtfulCounts(d, value.WrapFrame(counts), names)
+	}
+	return value.WrapFrame(counts), err
+}
+
+// refuseDoubtfulCounts refuses a column of numbers that may as well be labels or totals.
+func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
+	doubt := func(name, what string) error {
+		return value.Hinted(fmt.Sprintf("labels=[%q] leaves it out, and labels=[] counts every column of numbers", name),
+			"the column %q may hold %s, not counts", name, what)
+	}
+	table, err := counts.Matrix()
+	if err != nil || table.Rows == 0 {
+		return err
+	}
+	var years []string
+	sums := make([]float64, table.Rows)
+	for j, name := range counts.Names {
+		column := table.Col(j)
+		if slices.Min(column) >= 1800 && slices.Max(column) <= 2200 {
+			years = append(years, name)
+		}
+		if j > 1 && j == table.Cols-1 && slices.Equal(column, sums) {
+			return doubt(name, "totals")
+		}
+		floats.Add(sums, column)
+	}
+	if len(years) > 0 && len(years) < table.Cols {
+		return doubt(years[0], "years")
+	}
+	if kinds := len(slices.Compact(slices.Sorted(slices.Values(table.Col(0))))); len(labels) == 0 && table.Rows > 2*kinds {
+		return value.Hinted(`chi2_test(d["a"], d["b"]) crosses two columns of categories, and labels=[] counts every column of numbers`,
+			"the column %q repeats a few values, so it may hold categories, not counts", counts.Names[0])
+	}
+	// Two columns are a table by themselves, unless they are the keys and counts that counts() gives.
+	if table.Cols == 2 && counts.Names[1] != "count" && counts.Names[1] != "n" {
+		return nil
+	}
+	if len(labels) > 0 {
+		groups, _, err := d.GroupBy(labels)
+		if err != nil || len(groups.Rows) == d.Len() {
+			return err
+		}
+	}
+	return doubt(counts.Names[0], "the labels of the rows")
+}

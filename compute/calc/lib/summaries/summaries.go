@@ -1,0 +1,385 @@
+// Package summaries reduces arrays and lists to sums, means, extremes and their like.
+package summaries
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/operators"
+	"litreport/compute/calc/lib/universe"
+	"litreport/compute/calc/value"
+	"litreport/theory/stats"
+)
+
+const alongAxis = " For a matrix, `axis=0` gives one for each column and `axis=1` one for each row."
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title: "Summaries",
+	Funcs: []bind.Func{
+		bind.NewFunc("sum(x, axis=None)",
+			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
+			"sum([1, 2, 3])", sum),
+		bind.NewFunc("prod(x, axis=None)", "The product."+alongAxis, "prod([1, 2, 3])",
+			reduction(0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) })),
+		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])", reduction(1, meanOf)),
+		bind.NewFunc("median(x, axis=None)", "The median."+alongAxis, "median([1, 2, 6])",
+			reduction(1, func(_ *bind.Run, x []float64) float64 { return stats.Quantile(slices.Sorted(slices.Values(x)), 0.5) })),
+		bind.NewFunc("var(x, axis=None)", "The variance, with divisor n − 1."+alongAxis, "var([1, 2, 6])",
+			reduction(2, func(_ *bind.Run, x []float64) float64 { return variance(x) })),
+		bind.NewFunc("sd(x, axis=None)", "The standard deviation, with divisor n − 1."+alongAxis, "sd([1, 2, 6])",
+			reduction(2, func(_ *bind.Run, x []float64) float64 {
+				scaled, unit := squarable(x)
+				return unit * math.Sqrt(variance(scaled))
+			})),
+		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
+			"min([3, 1, 2])", extreme("min", slices.Min)),
+		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
+			"max(3, 1, 2)", extreme("max", slices.Max)),
+		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(floats.MinIdx)),
+		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(floats.MaxIdx)),
+		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
+			func(r *bind.Run, x starlark.Iterable) (bool, error) {
+				trues, falses, err := countTruths(x)
+				r.Vacuous = trues+falses == 0
+				return falses == 0, err
+			}),
+		bind.NewFunc("any(x)", "Whether some element is true.", "any(vector([1, 2]) > 1)",
+			func(r *bind.Run, x starlark.Iterable) (bool, error) {
+				trues, falses, err := countTruths(x)
+				r.Vacuous = trues+falses == 0
+				return trues > 0, err
+			}),
+		bind.NewFunc("quantile(x, p)", "The quantile at p, or at each of several, interpolated as R and NumPy do by default.",
+			"quantile([1, 2, 3, 4], [0.25, 0.5])", quantile),
+		{
+			Signature: "cov(x, y=None)",
+			Doc:       "The covariance of two vectors, or the matrix for the columns of a matrix or frame, with divisor n − 1.",
+			Example:   "cov([1, 2, 3], [1, 3, 2])",
+			Do:        association(covariances),
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "cor(x, y=None)",
+			Doc:       "The correlation of two vectors, or the matrix for the columns of a matrix or frame.",
+			Example:   "cor([1, 2, 3], [1, 3, 2])",
+			Do:        association(correlations),
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "cumsum(x)",
+			Doc:       "The running sums.",
+			Example:   "cumsum([1, 2, 3])",
+			Do:        func(x []float64) []float64 { return floats.CumSum(make([]float64, len(x)), x) },
+			Pairs:     bind.PairArguments,
+		},
+		{
+			Signature: "cumprod(x)",
+			Doc:       "The running products.",
+			Example:   "cumprod([1, 2, 3])",
+			Do:        func(x []float64) []float64 { return floats.CumProd(make([]float64, len(x)), x) },
+			Pairs:     bind.PairArguments,
+		},
+		bind.NewFunc("sorted(x, key=None, reverse=False)", "The elements in order: a vector for a vector, and otherwise a list.",
+			"sorted([3, 1, 2])", sorted),
+	},
+}
+
+// reduction returns a built-in that reduces an array of at least least elements, whole or along an axis.
+func reduction(least int, reduce func(*bind.Run, []float64) float64) func(*bind.Run, value.Array, *int) (starlark.Value, error) {
+	return func(r *bind.Run, x value.Array, axis *int) (starlark.Value, error) {
+		if err := x.Complete(); err != nil {
+			return nil, err
+		}
+		rows := value.NewMatrix(1, len(x.Data), x.Data)
+		byAxis := axis != nil && len(x.Shape) == 2
+		if axis != nil && (*axis < -len(x.Shape) || *axis >= len(x.Shape)) {
+			return nil, fmt.Errorf("%s has no axis %d", x, *axis)
+		}
+		if byAxis {
+			if rows = value.NewMatrix(x.Shape[0], x.Shape[1], x.Data); *axis%2 == 0 {
+				rows = rows.T()
+			}
+		}
+		if rows.Cols < least {
+			return nil, fmt.Errorf("got %d values, want at least %d", rows.Cols, least)
+		}
+		reduced := make([]float64, rows.Rows)
+		for i := range reduced {
+			reduced[i] = reduce(r, rows.Data()[i*rows.Cols:(i+1)*rows.Cols])
+		}
+		if byAxis {
+			return value.NewVector(reduced), nil
+		}
+		return starlark.Float(reduced[0]), nil
+	}
+}
+
+// PairwiseSum adds in an order that depends on nothing but the length, with an error that grows as its logarithm.
+func PairwiseSum(x []float64) float64 {
+	if len(x) > 128 {
+		return PairwiseSum(x[:len(x)/2]) + PairwiseSum(x[len(x)/2:])
+	}
+	var a, b, c, d float64 // four sums, so that no addition waits for the last
+	for ; len(x) >= 4; x = x[4:] {
+		a, b, c, d = a+x[0], b+x[1], c+x[2], d+x[3]
+	}
+	for _, term := range x {
+		a += term
+	}
+	return (a + b) + (c + d)
+}
+
+func addUp(r *bind.Run, x []float64) float64 {
+	total := PairwiseSum(x)
+	if !r.InReplicate {
+		r.NoteCancellation(total, value.Largest(x)*math.Sqrt(float64(len(x))))
+	}
+	return total
+}
+
+func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }
+
+// variance is the corrected two-pass algorithm of Chan, Golub and LeVeque (1983).
+func variance(x []float64) float64 {
+	n := float64(len(x))
+	centre := PairwiseSum(x) / n
+	var squares, drift float64
+	for _, term := range x {
+		squares += (term - centre) * (term - centre)
+		drift += term - centre
+	}
+	return max(0, squares-drift*drift/n) / (n - 1)
+}
+
+// squarable returns x in a unit, a power of two, in which its squares neither vanish nor overflow.
+func squarable(x []float64) (scaled []float64, unit float64) {
+	_, exponent := math.Frexp(value.Largest(x))
+	if -200 < exponent && exponent < 200 {
+		return x, 1
+	}
+	for _, term := range x {
+		scaled = append(scaled, math.Ldexp(term, 1-exponent))
+	}
+	return scaled, math.Ldexp(1, exponent-1)
+}
+
+func sum(r *bind.Run, x starlark.Value, axis *int) (starlark.Value, error) {
+	if total, ok := sumOfInts(x); ok && (axis == nil || *axis == 0) {
+		return total, nil
+	}
+	if list, ok := x.(*starlark.List); ok && axis == nil && list.Len() > 0 {
+		switch list.Index(0).(type) {
+		case *value.Vector: // Python's sum gives a vector, and NumPy's a number
+			return nil, value.Hinted("sum(vs, axis=0) adds them to one vector, and sum(concat(*vs)) gives their total", "the sum of a list of vectors is ambiguous")
+		case *value.Matrix:
+			return sumOfMatrices(list)
+		}
+	}
+	a, err := value.AsArray(x)
+	if err != nil {
+		return nil, err
+	}
+	total, err := reduction(0, addUp)(r, a, axis)
+	if _, isMask := value.AsMask(x); isMask && axis == nil && err == nil {
+		return starlark.NumberToInt(total)
+	}
+	return value.WholeIf(value.IsWhole(x), total), err
+}
+
+func sumOfMatrices(list *starlark.List) (total starlark.Value, err error) {
+	total = starlark.Float(0)
+	for i := 0; i < list.Len() && err == nil; i++ {
+		total, err = value.Elementwise(total, list.Index(i), func(a, b float64) float64 { return a + b })
+	}
+	return total, err
+}
+
+func sumOfInts(x starlark.Value) (starlark.Int, bool) {
+	total := starlark.MakeInt(0)
+	elements, ok := x.(starlark.Sequence)
+	if _, isMapping := x.(starlark.Mapping); !ok || isMapping {
+		return total, false
+	}
+	for element := range starlark.Elements(elements) {
+		n, ok := element.(starlark.Int)
+		if !ok {
+			return total, false
+		}
+		total = total.Add(n)
+	}
+	return total, true
+}
+
+// extreme handles arrays, and leaves other values to Starlark's own min or max, which would rank NaN above every number.
+func extreme(name string, pick func([]float64) float64) any {
+	reduce := reduction(1, func(_ *bind.Run, x []float64) float64 { return pick(x) })
+	return func(r *bind.Run, values starlark.Tuple, key starlark.Callable, axis *int) (starlark.Value, error) {
+		var all starlark.Value = values
+		if len(values) == 1 {
+			all = values[0]
+		}
+		if key != nil {
+			return universe.Call(r, name, values, keyArgument(key))
+		}
+		a, err := value.AsArray(all)
+		if isArray(all) || axis != nil {
+			if err != nil {
+				return nil, err
+			}
+			picked, err := reduce(r, a, axis)
+			return value.WholeIf(value.IsWhole(all), picked), err
+		}
+		if len(values) > 1 && (len(a.Shape) == 2 || slices.ContainsFunc(values, isArray)) {
+			return nil, value.Hinted("minimum(a, b) and maximum(a, b) work element by element", "cannot rank vectors")
+		}
+		if err := rankable(all); err != nil {
+			return nil, err
+		}
+		return universe.Call(r, name, values)
+	}
+}
+
+func isArray(v starlark.Value) bool {
+	switch v.(type) {
+	case *value.Vector, *value.Matrix, *value.Mask:
+		return true
+	}
+	return false
+}
+
+// rankable refuses a missing value, and numbers that a bad cell has left as text.
+func rankable(x starlark.Value) error {
+	if column, ok := x.(value.Column); ok {
+		return column.Model().Complete()
+	}
+	a, err := value.AsArray(x)
+	if err != nil && operators.HoldsNaN(x, 0) {
+		return errors.New("a value is missing (NaN), so it has no rank")
+	}
+	return a.Complete()
+}
+
+// keyArgument returns key=key for Starlark's min, max and sorted, with a key that refuses to be missing.
+func keyArgument(key starlark.Callable) starlark.Tuple {
+	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+		rank, err := starlark.Call(thread, key, args, nil)
+		if err == nil && operators.HoldsNaN(rank, 0) {
+			return nil, fmt.Errorf("the key of %s is missing (NaN), so it has no rank", value.Text(args[0]))
+		}
+		return rank, err
+	}
+	return starlark.Tuple{starlark.String("key"), starlark.NewBuiltin("key", checked)}
+}
+
+func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
+	kwargs := []starlark.Tuple{{starlark.String("reverse"), starlark.Bool(reverse)}}
+	if key != nil {
+		return universe.Call(r, "sorted", starlark.Tuple{x}, append(kwargs, keyArgument(key))...)
+	}
+	if err := rankable(x); err != nil {
+		return nil, err
+	}
+	vector, ok := x.(*value.Vector)
+	if !ok {
+		return universe.Call(r, "sorted", starlark.Tuple{x}, kwargs...)
+	}
+	data := slices.Clone(vector.Data())
+	if slices.Sort(data); reverse {
+		slices.Reverse(data)
+	}
+	return value.WholeIf(value.IsWhole(x), value.NewVector(data)), nil
+}
+
+func indexOf(find func([]float64) int) any {
+	return func(x *value.Vector) (int, error) {
+		if x.Len() == 0 {
+			return 0, errors.New("the vector is empty")
+		}
+		return find(x.Data()), value.Array{Data: x.Data(), Origin: x.Origin}.Complete()
+	}
+}
+
+func countTruths(x starlark.Iterable) (trues, falses int, err error) {
+	if mask, ok := x.(*value.Mask); ok {
+		which, err := mask.Which()
+		return len(which), mask.Len() - len(which), err
+	}
+	for element := range starlark.Elements(x) {
+		if err := operators.Condition(element); err != nil {
+			return 0, 0, err
+		}
+		if element.Truth() {
+			trues++
+		} else {
+			falses++
+		}
+	}
+	return trues, falses, nil
+}
+
+func quantile(x []float64, p value.Array) (starlark.Value, error) {
+	if len(x) == 0 || slices.ContainsFunc(p.Data, func(p float64) bool { return !(p >= 0 && p <= 1) }) {
+		return nil, errors.New("x must not be empty, and p must be from 0 to 1")
+	}
+	ordered := slices.Clone(x)
+	slices.Sort(ordered)
+	return p.Map(func(p float64) float64 { return stats.Quantile(ordered, p) }), nil
+}
+
+func covariances(all *mat.SymDense, columns *mat.Dense) error {
+	stat.CovarianceMatrix(all, columns, nil)
+	return nil
+}
+
+func correlations(all *mat.SymDense, columns *mat.Dense) error {
+	scaled := mat.DenseCopyOf(columns)
+	for j := range scaled.RawMatrix().Cols {
+		column, _ := squarable(mat.Col(nil, j, columns))
+		if slices.Min(column) == slices.Max(column) {
+			return fmt.Errorf("the variable at index %d is constant, so it has no correlation", j)
+		}
+		scaled.SetCol(j, column)
+	}
+	stat.CorrelationMatrix(all, scaled, nil)
+	return nil
+}
+
+func association(measure func(*mat.SymDense, *mat.Dense) error) any {
+	return func(r *bind.Run, x starlark.Value, y []float64) (starlark.Value, error) {
+		if y != nil {
+			first, err := bind.As[[]float64](r, x)
+			if err != nil {
+				return nil, err
+			}
+			if len(first) != len(y) {
+				return nil, fmt.Errorf("the vectors have %d and %d elements", len(first), len(y))
+			}
+			x = value.NewMatrix(2, len(y), slices.Concat(first, y)).T()
+		}
+		columns, err := bind.As[*mat.Dense](r, x)
+		if err != nil {
+			return nil, err
+		}
+		if rows, cols := columns.Dims(); rows < 2 || value.CheckSize(cols, cols) != nil {
+			return nil, errors.New("there must be at least 2 observations, in the rows")
+		}
+		var all mat.SymDense
+		if err := measure(&all, columns); err != nil {
+			return nil, err
+		}
+		if y != nil {
+			r.NoteCancellation(all.At(0, 1), math.Sqrt(all.At(0, 0))*math.Sqrt(all.At(1, 1)))
+			return starlark.Float(all.At(0, 1)), nil
+		}
+		return value.MatrixOf(&all), nil
+	}
+}

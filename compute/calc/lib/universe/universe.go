@@ -1,0 +1,77 @@
+// Package universe stands in for those of Starlark's own functions whose answers are not always Python's.
+package universe
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/operators"
+	"litreport/compute/calc/show"
+	"litreport/compute/calc/value"
+)
+
+// Topic is what this package adds to the language.
+var Topic = bind.Topic{
+	Title: "Output",
+	Values: starlark.StringDict{
+		"dict":      starlark.NewBuiltin("dict", newTable),
+		"set":       starlark.NewBuiltin("set", newTable),
+		"list":      starlark.NewBuiltin("list", overElements),
+		"tuple":     starlark.NewBuiltin("tuple", overElements),
+		"enumerate": starlark.NewBuiltin("enumerate", overElements),
+		"reversed":  starlark.NewBuiltin("reversed", overElements),
+		"getattr":   starlark.NewBuiltin("getattr", getAttribute),
+		"hasattr":   starlark.NewBuiltin("hasattr", listAttributes),
+		"dir":       starlark.NewBuiltin("dir", listAttributes),
+	},
+	Funcs: []bind.Func{
+		bind.NewFunc("str(x)", "A value as text, as Python writes it, with every digit.", "str(1234567.0)",
+			func(r *bind.Run, x starlark.Value) string {
+				text := value.Str(x)
+				show.NoteNotFinite(r, text, x)
+				return text
+			}),
+		bind.NewFunc("repr(x)", "As `str`, but a text has its quotes.", `repr("a")`, value.Repr),
+	},
+}
+
+// overElements calls Starlark's function on the elements that a for loop would meet in the first argument.
+func overElements(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) > 0 {
+		if err := value.Current(args[0]); err != nil {
+			return nil, err
+		}
+		args = slices.Concat(starlark.Tuple{bind.RunOf(thread).Texts.Indexed(args[0])}, args[1:])
+	}
+	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
+}
+
+func newTable(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	table, err := overElements(thread, b, args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	return table, value.DistinctKeys(table)
+}
+
+func getAttribute(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) > 0 {
+		args = slices.Concat(starlark.Tuple{operators.Receiver(bind.RunOf(thread), args[0])}, args[1:])
+	}
+	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
+}
+
+// listAttributes calls Starlark's hasattr or dir, which must see a frame's methods.
+func listAttributes(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	if len(args) > 0 && args[0].Type() == "frame" {
+		return getAttribute(thread, b, args, kwargs)
+	}
+	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
+}
+
+// Call calls one of Starlark's own functions, whose errors already start with its name.
+func Call(r *bind.Run, name string, args starlark.Tuple, kwargs ...starlark.Tuple) (starlark.Value, error) {
+	return starlark.Call(r.Thread, starlark.Universe[name], args, kwargs)
+}

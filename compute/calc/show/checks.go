@@ -1,0 +1,105 @@
+package show
+
+import (
+	"maps"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/value"
+	"litreport/compute/kernel"
+	"litreport/internal/result"
+)
+
+// checksIn returns the checks in v, however deep in lists, dicts and records.
+func checksIn(v starlark.Value) (found []*bind.Object) {
+	var seen map[starlark.Value]bool
+	var visit func(starlark.Value)
+	visit = func(v starlark.Value) {
+		var elements []starlark.Value
+		switch v := v.(type) {
+		case *bind.Object:
+			if _, ok := v.Data.(*result.Check); ok {
+				found = append(found, v)
+			}
+		case starlark.Tuple:
+			elements = v
+		case *value.Record:
+			elements = v.Values
+		case *starlark.List, *starlark.Dict:
+			if seen[v] { // it may hold itself
+				return
+			} else if seen == nil {
+				seen = map[starlark.Value]bool{}
+			}
+			seen[v] = true
+			if dict, ok := v.(*starlark.Dict); ok {
+				for _, element := range dict.Entries() {
+					visit(element)
+				}
+			} else {
+				elements = slices.Collect(v.(*starlark.List).Elements())
+			}
+		}
+		for _, element := range elements {
+			visit(element)
+		}
+	}
+	visit(v)
+	return found
+}
+
+// KeepChecks shows the checks in v, which a statement would otherwise drop unseen.
+func KeepChecks(r *bind.Run, v starlark.Value) error { return keepUnshown(r, v, nil) }
+
+// keepUnshown shows the checks in v, but for those that are among shown.
+func keepUnshown(r *bind.Run, v starlark.Value, shown []result.Output) error {
+	for _, o := range checksIn(v) {
+		if c := o.Data.(*result.Check); !shows(shown, c) {
+			if err := r.Emit(checkOutput(c)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func shows(outputs []result.Output, c *result.Check) bool {
+	return slices.ContainsFunc(outputs, func(o result.Output) bool { return o.Check == c })
+}
+
+// UnseenChecks returns the failed checks that a finished cell passed over, given the values that it bound.
+func UnseenChecks(r *bind.Run, bound starlark.StringDict) (unseen []kernel.UnseenCheck) {
+	failed := slices.DeleteFunc(r.Failed, func(o *bind.Object) bool { return o.WasRead() || shows(r.Outputs, o.Data.(*result.Check)) })
+	if len(failed) == 0 {
+		return nil
+	}
+	holders := map[*bind.Object][]string{}
+	for _, name := range slices.Sorted(maps.Keys(bound)) {
+		for _, o := range checksIn(bound[name]) {
+			holders[o] = append(holders[o], name)
+		}
+	}
+	for _, o := range failed[:min(len(failed), bind.MaxOutputs)] {
+		unseen = append(unseen, kernel.UnseenCheck{Output: checkOutput(o.Data.(*result.Check)), Names: holders[o]})
+	}
+	return unseen
+}
+
+// checkOutput gives a check the tolerance of its residual: where the author compares with zero,
+// or with a tiny bound, the author has said what counts as rounding error.
+func checkOutput(c *result.Check) result.Output {
+	o := result.Output{Check: c}
+	if c.Verdict != result.Holds || c.Left == nil || c.Right == nil {
+		return o
+	}
+	left, right := value.Largest(c.Left.Numbers), value.Largest(c.Right.Numbers)
+	switch {
+	case c.Kind == result.CloseCheck && max(left, right) <= float64(c.Allowed):
+		o.Tolerance.Absolute = float64(c.Allowed)
+	case c.Kind == result.HoldsCheck && max(left, right) <= 1e-6:
+		o.Tolerance.Absolute = max(left, right)
+	}
+	return o
+}
