@@ -73,7 +73,7 @@ func validateFiles(files []File) error {
 }
 
 func (o Output) validate() error {
-	errs := []error{o.Value.validate(), o.Table.validate()}
+	errs := []error{o.Value.validate(), o.Table.validate(), o.Image.Validate()}
 	if o.Figure != nil {
 		errs = append(errs, o.Figure.Validate())
 	}

@@ -23,6 +23,9 @@ type config struct {
 	seed   int64
 	macros []markdown.Macro
 	cells  markdown.CellOptions
+	// knitr is set if the settings name that engine. inRoot says that guest cells run in root, the folder of the book's settings.
+	knitr, inRoot bool
+	root          string
 	// numberSections is "true", "false", or "" if unset.
 	numberSections        string
 	numberDepth, tocDepth int

@@ -11,11 +11,11 @@ import (
 )
 
 // quartoOnly are keys that Quarto's authors put in front matter, and that mean nothing here.
-const quartoOnly = `output project website editor editor_options engine engines knitr jupyter theme filters csl cite-method
+const quartoOnly = `output project website editor editor_options engines knitr jupyter theme filters csl cite-method
 	link-citations link-external-newwindow crossref categories keywords aliases image order page-layout date-format date-modified
 	embed-resources self-contained standalone html-math-method highlight-style code-tools code-link code-copy code-overflow
 	code-line-numbers toc-title toc-location toc-expand title-block-banner reference-location citation citation-location
-	cap-location fig-cap-location tbl-cap-location fig-format fig-dpi fig-asp df-print lightbox comments resources license
+	cap-location fig-cap-location tbl-cap-location df-print lightbox comments resources license
 	include-after-body documentclass mainfont fontsize institute`
 
 func isQuartoFile(file string) bool { return strings.HasPrefix(path.Base(file), "_quarto") }
@@ -29,9 +29,13 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	case name == "format" && pair.Value.Silent().Text() == "html" || name == "format.html":
 	case name == "project" && pair.Value.IsMap():
 		for _, inner := range pair.Value.Pairs() {
-			if inner.Name == "render" {
+			switch inner.Name {
+			case "render":
 				r.render = append(r.render, inner.Value.List()...)
-			} else if inner.Name != "type" {
+			case "execute-dir":
+				c.inRoot = inner.Value.OneOf("file", "project") == "project"
+			case "type":
+			default:
 				r.ignored.add("project."+inner.Name, inner.Key.Pos())
 			}
 		}
@@ -43,8 +47,11 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 		r.drafts = r.addFiles(r.drafts, pair.Value.Get("drafts"))
 		r.ignored.add(name, pair.Key.Pos())
 	case pair.Name == "knitr" && pair.Value.IsMap():
-		hideCode(c, pair.Value.Get("opts_chunk"))
-		r.ignored.add(name, pair.Key.Pos())
+		r.applyKnitr(c, pair.Value)
+	case pair.Name == "engine":
+		c.knitr = pair.Value.Silent().Text() == "knitr"
+	case pair.Name == "execute-dir":
+		c.inRoot = pair.Value.OneOf("file", "project") == "project"
 	case name == "profile" && pair.Value.IsMap():
 		r.declareProfiles(pair.Value.Get("default"))
 		for _, group := range pair.Value.Get("group").List() {
@@ -66,6 +73,22 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 		return false
 	}
 	return true
+}
+
+// applyKnitr reads knitr's own settings. What they hide, they hide of calc's cells too.
+func (r *reader) applyKnitr(c *config, v settings.Value) {
+	for _, section := range v.Pairs() {
+		if section.Name != "opts_chunk" {
+			r.ignored.add("knitr."+section.Name, section.Key.Pos())
+			continue
+		}
+		hideCode(c, section.Value)
+		for _, pair := range section.Value.Pairs() {
+			if !c.cells.SetGuestDefault(pair.Name, pair.Value) {
+				r.ignored.add("knitr.opts_chunk."+pair.Name, pair.Key.Pos())
+			}
+		}
+	}
 }
 
 // mergeFiles lays the files under metadata-files: over c.
@@ -127,6 +150,7 @@ func (r *reader) readQuartoProfiles() {
 			for _, options := range []settings.Value{layer, layer.Get("format", "html")} {
 				hideCode(&r.config, options)
 				hideCode(&r.config, options.Get("execute"))
+				hideCode(&r.config, options.Get("knitr", "opts_chunk"))
 			}
 		}
 	}
@@ -137,6 +161,11 @@ func hideCode(c *config, options settings.Value) {
 	for _, name := range []string{"echo", "include", "output"} {
 		if v := options.Get(name).Silent(); v.OneOf("true", "false") == "false" {
 			c.cells.SetDefault(name, v)
+		}
+	}
+	for _, name := range []string{"warning", "message"} {
+		if v := options.Get(name).Silent(); v.OneOf("true", "false") == "false" {
+			c.cells.SetGuestDefault(name, v)
 		}
 	}
 }

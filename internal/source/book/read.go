@@ -103,6 +103,7 @@ func (r *reader) readFrontMatter(s *source) {
 	var front string
 	front, s.text, s.firstLine = markdown.SplitFrontMatter(s.text)
 	s.config = r.config
+	s.config.root = r.dir
 	s.config.titleBlock = titleBlock{}
 	for _, file := range r.folderSettings(s.File) {
 		r.apply(&s.config, r.readYAMLFile(file))
@@ -133,6 +134,7 @@ func (b *Book) markdownOptions(c *Chapter) markdown.Options {
 			return v.Data(), v.Present()
 		},
 		Defaults: c.config.cells, NoExecute: b.NoExecute, Lenient: b.Lenient, Cites: len(b.Bibliography) > 0,
+		Knitr: c.config.knitr || strings.EqualFold(path.Ext(c.File), ".rmd"),
 	}
 }
 
@@ -182,7 +184,11 @@ func (b *Book) noteHidden(at diag.Pos) {
 }
 
 func (c *Chapter) program() *cell.Chapter {
-	return &cell.Chapter{File: c.File, Seed: c.config.seed, Cells: c.Cells}
+	dir := path.Dir(c.File)
+	if c.config.inRoot {
+		dir = c.config.root
+	}
+	return &cell.Chapter{File: c.File, Seed: c.config.seed, Cells: c.Cells, Dir: dir, Defaults: c.config.cells.GuestDefaults()}
 }
 
 func (t titleBlock) about(options markdown.Options, diags *diag.List) About {

@@ -27,6 +27,15 @@ type Chapter struct {
 // Calc is the language that needs nothing installed.
 const Calc = "calc"
 
+// R and Python run in their own interpreters.
+const (
+	R      = "r"
+	Python = "python"
+)
+
+// Expression is the one key of a map that stands for an option's value, and holds the R code that computes it.
+const Expression = "expr"
+
 // Kind says where a cell stands.
 type Kind string
 
@@ -41,7 +50,7 @@ const (
 	Fetch   Kind = "fetch"
 )
 
-// A Cell is one piece of code to run. Cells with eval: false are not in the program.
+// A Cell is one piece of code to run. Cells with eval: false are not in the program, but for R's in a chapter that runs R.
 type Cell struct {
 	Kind Kind
 	// Language is that of Code.

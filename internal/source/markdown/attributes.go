@@ -132,6 +132,7 @@ func (p *state) attrsAfter(rest excerpt) (*Attrs, int) {
 	}
 	a, length := scanAttrs(rest, false)
 	if inside := rest.from(skip(rest.text, 1, isBlank)); a == nil && (inside.hasPrefix("check") ||
+		inside.hasPrefix("r=") || inside.hasPrefix("python=") ||
 		(inside.hasPrefix(".") || inside.hasPrefix("#")) && isLetter(byteAt(inside.text, 1))) {
 		p.failAttrs(rest.offset(0))
 	}
@@ -158,7 +159,10 @@ func (p *state) parseBlockAttrs(rest excerpt) (ast.Node, int) {
 		}
 	}
 	a, _ := scanAttrs(rest, bytes.HasSuffix(p.run.before(), []byte("]")))
-	if a != nil && (p.meansToHide(a) || slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return pair.Key == "check" })) {
+	checks := func(pair Attr) bool { // in prose, {r=1} may be a set
+		return pair.Key == "check" || isCheck(pair) && bytes.HasSuffix(bytes.TrimRight(p.run.before(), blanks), []byte("]"))
+	}
+	if a != nil && (p.meansToHide(a) || slices.ContainsFunc(a.Pairs, checks)) {
 		p.fail(a.offset, `write [text]{…} within one paragraph, with no space before the {, and \] for a lone bracket in it`,
 			"these attributes belong to nothing")
 	}

@@ -21,6 +21,8 @@ type Cell struct {
 	Language, Code string
 	Label          string
 	Options        CellOptions
+	// OptionLines are the cell's options as typed, under echo: fenced.
+	OptionLines string
 	// Run is nil if the cell is not run. Placeholder is set if something still stands for its output.
 	Run         *cell.Cell
 	Placeholder bool
@@ -49,13 +51,22 @@ var cellKinds = []label.Kind{label.Figure, label.Table, label.Claim}
 
 func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	c := &Cell{At: p.doc.pos(n.Pos()), Language: language, Options: p.Defaults}
+	if language == Language {
+		c.Options.Echo, c.Options.Include = c.Options.Echo && !p.hiddenByR["echo"], c.Options.Include && !p.hiddenByR["include"]
+	}
 	first := p.readOptions(c, n)
 	o := &c.Options
 	at := p.readCode(c, n, first)
 	replace(n, c)
 
 	c.Label = o.label.Text()
+	if isGuest(language) {
+		c.Label = guestLabel(c.Label)
+	}
 	switch {
+	case isGuest(language) && !p.NoExecute:
+		p.guestCell(c, at)
+		c.Placeholder = !o.eval && c.Label != ""
 	case !o.eval:
 		c.Placeholder = slices.Contains(cellKinds, label.KindOf(c.Label))
 	case p.NoExecute:
@@ -65,7 +76,7 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 		c.Placeholder = true
 	default:
 		c.Run = p.addCell(&cell.Cell{
-			Kind: cell.Block, Code: c.Code, At: at, Label: c.Label, AllowError: o.allowError, Refutes: o.refutes, NoWarnings: o.noWarnings,
+			Kind: cell.Block, Language: cell.Calc, Code: c.Code, At: at, Label: c.Label, AllowError: o.allowError, Refutes: o.refutes, NoWarnings: o.noWarnings,
 			Echo: o.Echo && o.Include && !p.place.unseen, Quiet: !o.Output || !o.Include || p.place.unseen,
 		})
 	}
@@ -73,11 +84,24 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	p.visitChildren(c)
 }
 
+// guestLabel keeps the label of a figure or a table. Others, such as setup, are a chapter's own in Quarto, and nothing refers to them.
+func guestLabel(name string) string {
+	if kind := label.KindOf(name); kind != label.Figure && kind != label.Table {
+		return ""
+	}
+	return strings.Join(strings.Fields(name), "-")
+}
+
 // readCode sets the code, which is below the options and any blank lines after them, and returns its place.
 func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
 	lines := n.Lines()
 	for first < lines.Len() && len(p.fenceLine(n, first).trimmed().text) == 0 {
 		first++
+	}
+	if name := c.Options.file.Text(); name != "" {
+		file, content, _ := p.readIncluded(name, n.Pos())
+		c.Code = string(content)
+		return diag.Pos{File: file, Line: 1, Column: 1}
 	}
 	if file, content, ok := p.includedCode(n, first); ok {
 		c.Code = content
@@ -99,12 +123,12 @@ func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
 }
 
 func (p *state) refuseLanguage(c *Cell) {
-	hint := cmp.Or(diag.DidYouMean(c.Language, []string{Language}),
-		"rewrite it as a {calc} cell, show it unrun with #| eval: false, or build with --no-execute")
+	hint := cmp.Or(diag.DidYouMean(c.Language, []string{Language, cell.Python}),
+		"rewrite it in one of those, show it unrun with #| eval: false, or build with --no-execute")
 	if i := slices.IndexFunc(label.Kinds, func(k label.Kind) bool { return k.Role == label.Theorem && strings.EqualFold(k.Name, c.Language) }); i >= 0 {
 		hint = "that is bookdown's spelling; write a div, as in ::: {#" + label.Kinds[i].Prefix + "-name}"
 	}
-	p.diags.Add(diag.Errorf(c.At, "this cell is in %s, and only calc is run", c.Language).WithHint(hint))
+	p.diags.Add(diag.Errorf(c.At, "this cell is in %s, and only calc, R and Python are run", c.Language).WithHint(hint))
 }
 
 // labelCell sets up what the cell's label and captions make of it.
@@ -194,7 +218,12 @@ func (p *state) cellPhrase(c *Cell, setting settings.Value) *Phrase {
 	if !setting.Present() {
 		return nil
 	}
-	phrase := p.settingPhrase(setting)
+	phrase := &Phrase{}
+	if setting.IsExpression() { // knitr, too, computes a caption after its cell
+		add(phrase, &Value{Code: setting.Text(), language: cell.R, markdown: true, offset: c.Pos(), codeStart: c.Pos()})
+	} else {
+		phrase = p.settingPhrase(setting)
+	}
 	add(c, phrase)
 	return phrase
 }

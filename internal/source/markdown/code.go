@@ -11,7 +11,7 @@ import (
 )
 
 // Language is the name of the cell language in a fence or an inline expression.
-const Language = "calc"
+const Language = cell.Calc
 
 // otherLanguages are those that Quarto runs inline.
 var otherLanguages = []string{"r", "python", "julia", "ojs"}
@@ -30,6 +30,7 @@ type Value struct {
 	Run *cell.Cell
 
 	language          string
+	markdown          bool // knitr's own spelling, `r x`, whose text is read as Markdown
 	offset, codeStart int
 }
 
@@ -98,7 +99,8 @@ func unescapeBraces(code string) string {
 
 // scanValue reads the inline expression at the start of e, in any language, or returns nil.
 func (p *state) scanValue(e excerpt) (*Value, int) {
-	if p.printed || !e.hasPrefix("`{") && !e.hasPrefix("`r ") {
+	knitr := e.hasPrefix("`r ") || e.hasPrefix("`r\n")
+	if p.printed || !e.hasPrefix("`{") && !(knitr && p.runsKnitr()) {
 		return nil, 0
 	}
 	inside, length := scanCodeSpan(e)
@@ -118,14 +120,25 @@ func (p *state) scanValue(e excerpt) (*Value, int) {
 	if len(code.text) == 0 || language == "r" && strings.IndexByte("=<>*/^", code.text[0]) >= 0 {
 		return nil, 0
 	}
-	return &Value{Code: strings.ReplaceAll(code.String(), "\n", " "), language: language, offset: e.offset(0), codeStart: code.offset(0)}, length
+	value := &Value{Code: code.String(), language: language, markdown: knitr, offset: e.offset(0), codeStart: code.offset(0)}
+	if language != cell.R {
+		value.Code = strings.ReplaceAll(value.Code, "\n", " ")
+	}
+	return value, length
 }
 
 func (v *Value) visit(p *state) {
-	if v.language == Language {
-		v.Run = p.addCell(&cell.Cell{Kind: cell.Inline, Code: v.Code, At: p.doc.pos(v.codeStart)})
-	} else if !p.NoExecute {
+	switch {
+	case v.language == Language || isGuest(v.language):
+		c := &cell.Cell{Kind: cell.Inline, Language: v.language, Code: v.Code, At: p.doc.pos(v.codeStart)}
+		if v.markdown {
+			c.Options = cell.Params{"markdown": true}
+		} else if v.language == cell.Python && p.hiddenByR["echo"] {
+			c.Options = cell.Params{"echo": false}
+		}
+		v.Run = p.addCell(c)
+	case !p.NoExecute:
 		p.fail(v.offset, "rewrite it as `{calc} …`, show it as code with double backticks, or build with --no-execute",
-			"this inline expression is in %s, and only calc is run", v.language)
+			"this inline expression is in %s, and only calc, R and Python are run", v.language)
 	}
 }

@@ -33,6 +33,8 @@ type Options struct {
 	// Defaults are the options of a cell that sets none.
 	Defaults  CellOptions
 	NoExecute bool
+	// Knitr is set if the settings or the file's name ask for that engine.
+	Knitr bool
 	// Lenient makes warnings of the faults that Quarto lets pass.
 	Lenient bool
 	// Cites is set if there is a bibliography. Without one, @name is text.
@@ -78,13 +80,14 @@ type state struct {
 	printed bool
 
 	// While goldmark parses.
-	includes  includeState
-	display   displayState
-	run       inlineRun
-	brackets  []*bracket
-	fences    diag.List // of divs that do not pair up
-	tooDeep   bool
-	inComment bool // within a block of HTML
+	includes   includeState
+	display    displayState
+	run        inlineRun
+	brackets   []*bracket
+	fences     diag.List // of divs that do not pair up
+	tooDeep    bool
+	inComment  bool // within a block of HTML
+	sawCellOfR bool
 	// verbatim is the last HTML that holds a script or the like, and simpleTable the last paragraph that is one.
 	verbatim, simpleTable ast.Node
 
@@ -96,6 +99,8 @@ type state struct {
 	typed       []*Span
 	place       place
 	lastTheorem *Target
+	unrun       map[*cell.Cell]*Cell
+	hiddenByR   map[string]bool // the options that R code has switched off for later cells
 }
 
 // place describes what surrounds the node being visited.
@@ -140,6 +145,7 @@ func ParsePrinted(text string, at diag.Pos, options Options) (*Document, diag.Li
 
 func newState(options Options) *state {
 	p := &state{Options: options, doc: &Document{}, notes: map[string]*Note{}, macros: map[string]Macro{}, conditional: map[ast.Node]condition{}}
+	p.unrun, p.hiddenByR = map[*cell.Cell]*Cell{}, map[string]bool{}
 	p.context = p.newContext()
 	return p
 }
@@ -160,6 +166,7 @@ func (p *state) finish() {
 	for _, s := range p.typed {
 		p.checkSurroundings(s)
 	}
+	p.dropUnrun()
 	p.checkUnusedNotes()
 	p.reportFences()
 	p.nameHeadings()
@@ -187,7 +194,7 @@ func (p *state) addCell(c *cell.Cell) *cell.Cell {
 	}
 	c.Scope = p.place.scope
 	if c.Kind != cell.Block { // readers may see its expression, unless the chapter hides its code
-		c.Echo, c.NoWarnings = p.Defaults.Echo, p.Defaults.noWarnings
+		c.Echo, c.NoWarnings = p.Defaults.Echo && !p.hiddenByR["echo"], p.Defaults.noWarnings
 	}
 	p.doc.Cells = append(p.doc.Cells, c)
 	return c

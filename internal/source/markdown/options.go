@@ -3,7 +3,6 @@ package markdown
 import (
 	"bytes"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -11,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
+	"litreport/internal/source/cell"
 	"litreport/internal/source/settings"
 )
 
@@ -37,12 +37,24 @@ type CellOptions struct {
 	Columns, Rows       int       // layout-ncol and layout-nrow
 	Lettered            bool      // the figures or tables are parts (a), (b), …
 
+	// These are for R and Python. Look is the cell's own, and what its code sets ranks between that and DefaultLook.
+	Fenced            bool // echo: fenced
+	Look, DefaultLook Look
+	// own and defaults are for the kernel. removed names the options that tags switch off.
+	own, defaults cell.Params
+	removed       []string
+	echoesPart    bool
+	file, refused settings.Value
+
 	eval, allowError, refutes    bool
 	noWarnings                   bool
 	label, claim, summary        settings.Value
 	listingLabel, listingCaption settings.Value
 	figure, table                floatCaptions
 }
+
+// A Look is an image's width, as a length of CSS, and its alignment. Either may be empty.
+type Look struct{ Width, Align string }
 
 type floatCaptions struct{ caption, parts settings.Value }
 
@@ -52,6 +64,9 @@ func DefaultCellOptions() CellOptions {
 }
 
 type setter = func(o *CellOptions, v settings.Value)
+
+// idleOptions are those that Quarto needs, and that have nothing to do here.
+var idleOptions = []string{"cache", "dependson", "freeze"}
 
 // sharedOptions can be set for many cells at once.
 var sharedOptions = sync.OnceValue(func() map[string]setter {
@@ -78,10 +93,12 @@ var sharedOptions = sync.OnceValue(func() map[string]setter {
 		"tags":       setTags,
 		"fig-width":  func(o *CellOptions, v settings.Value) { o.FigWidth = v.Positive(maxInches) },
 		"fig-height": func(o *CellOptions, v settings.Value) { o.FigHeight = v.Positive(maxInches) },
-		"fig-align":  func(o *CellOptions, v settings.Value) { o.FigAlign = v.OneOf("default", "left", "center", "right") },
+		"fig-align": func(o *CellOptions, v settings.Value) {
+			o.FigAlign = v.OneOf("default", "left", "center", "right")
+			o.Look.Align = o.FigAlign
+		},
 	}
-	// Quarto needs these; here there is nothing for them to do.
-	for _, name := range []string{"message", "cache", "dependson", "freeze"} {
+	for _, name := range append([]string{"message"}, idleOptions...) { // calc has no messages
 		options[name] = func(*CellOptions, settings.Value) {}
 	}
 	return options
@@ -138,8 +155,13 @@ func (o *CellOptions) SetDefault(name string, v settings.Value) bool {
 	set, ok := sharedOptions()[name]
 	if ok {
 		set(o, v)
+		o.Look = Look{}
+		v = v.Silent()
 	}
-	return ok
+	if name == "tags" {
+		o.removeTagged(v)
+	}
+	return o.SetGuestDefault(name, v) || ok
 }
 
 // optionText returns what follows the #| of an option's line. Editors turn that into "# |", and other languages have //| or %%|.
@@ -179,15 +201,28 @@ func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
 		c.Options.apply(settings.Parse(lines, &p.diags))
 		return len(lines)
 	}
-	// Other engines have many options of their own, and nothing is run, so only broken YAML is worth a word.
+	own := lines
+	if len(lines) > 0 && !knitrSyntax().yamlKey.MatchString(lines[0].Text) && strings.Contains(lines[0].Text, "=") {
+		var arguments strings.Builder
+		for _, line := range lines {
+			arguments.WriteString(line.Text + " ")
+		}
+		own = p.knitrHeader(excerpt{text: []byte(arguments.String()), start: n.Lines().At(0).Start})
+	}
 	var faults diag.List
-	options := settings.Parse(lines, &faults).Silent()
+	c.Options.own = cell.Params{}
+	p.applyGuest(c, settings.Parse(p.knitrHeader(header), &faults))
+	p.applyGuest(c, settings.Parse(own, &faults))
+	p.settleGuest(c)
 	for _, d := range faults {
-		d.Warning = true
+		d.Warning = d.Warning || p.NoExecute // every cell then shows its code, and nothing else
 		p.diags.Add(d)
 	}
-	c.Options.apply(settings.Parse(p.knitrOptions(header), &faults).Silent())
-	c.Options.apply(options)
+	if c.Options.Fenced {
+		for _, line := range slices.DeleteFunc(slices.Clone(lines), func(l settings.Line) bool { return strings.HasPrefix(l.Text, "echo:") }) {
+			c.OptionLines += "#| " + line.Text + "\n"
+		}
+	}
 	return len(lines)
 }
 
@@ -200,24 +235,4 @@ func (o *CellOptions) apply(options settings.Value) {
 			pair.Key.Fail(diag.DidYouMean(pair.Name, slices.Collect(maps.Keys(cellOptions()))), "unknown cell option %q", pair.Name)
 		}
 	}
-}
-
-var knitrOption = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\w.]+)\s*=\s*("(?:[^"\\]|\\.)*"|'[^']*'|[\w.]+)|^[\w.-]+`)
-})
-
-// knitrOptions rewrites the plain part of {r name, echo=FALSE} as YAML.
-func (p *state) knitrOptions(header excerpt) []settings.Line {
-	var lines []settings.Line
-	for _, match := range knitrOption().FindAllStringSubmatch(strings.TrimLeft(header.String(), `, "'`), -1) {
-		name, value := match[1], match[2]
-		switch {
-		case name == "":
-			name, value = "label", match[0]
-		case value == "F" || value == "T":
-			value = map[string]string{"F": "false", "T": "true"}[value]
-		}
-		lines = append(lines, settings.Line{Text: name + ": " + value, At: p.doc.pos(header.offset(0))})
-	}
-	return lines
 }

@@ -26,8 +26,8 @@ var parsers = sync.OnceValue(func() parserSet {
 	common := []parser.BlockParser{
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
 		letteredListParser{}, letteredItemParser{},
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(),
-		extension.NewDefinitionListParser(), extension.NewDefinitionDescriptionParser(),
+		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), cellNoter{parser.NewFencedCodeBlockParser()},
+		parser.NewBlockquoteParser(), extension.NewDefinitionListParser(), extension.NewDefinitionDescriptionParser(),
 	}
 	typed := []parser.BlockParser{divParser{}, includeParser{}, noteParser{extension.NewFootnoteBlockParser()}, htmlParser{parser.NewHTMLBlockParser()}}
 	paragraph := []parser.BlockParser{parser.NewParagraphParser()}

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"slices"
 	"strings"
 
 	"litreport/internal/diag"
@@ -17,11 +18,17 @@ type Span struct {
 
 var typedKeys = []string{"check", "tol", "se", "expect"}
 
+// checkKeys are the attributes that hold a typed number's expression, with its language.
+var checkKeys = map[string]string{"check": cell.Calc, cell.R: cell.R, cell.Python: cell.Python}
+
+func isCheck(pair Attr) bool { return checkKeys[pair.Key] != "" }
+
 func (s *Span) visit(p *state) {
 	a := AttrsOf(s)
 	s.Target = p.addAnchor(a)
 	p.visitChildren(s)
-	if check, ok := a.take("check"); ok {
+	if i := slices.IndexFunc(a.Pairs, isCheck); i >= 0 {
+		check, _ := a.take(a.Pairs[i].Key)
 		if s.Typed = p.typedNumber(s, a, check); s.Typed != nil {
 			p.typed = append(p.typed, s)
 		}
@@ -36,7 +43,7 @@ func (s *Span) visit(p *state) {
 
 func (p *state) typedNumber(s *Span, a *Attrs, check Attr) *cell.Cell {
 	c := &cell.Cell{
-		Kind: cell.Typed, Code: check.Value, At: p.doc.pos(check.valueOffset),
+		Kind: cell.Typed, Language: checkKeys[check.Key], Code: check.Value, At: p.doc.pos(check.valueOffset),
 		Text: p.doc.Plain(s, nil), Tol: a.takeValue("tol"), SE: a.takeValue("se"),
 	}
 	if expect, ok := a.take("expect"); ok {
@@ -50,7 +57,7 @@ func (p *state) typedNumber(s *Span, a *Attrs, check Attr) *cell.Cell {
 		}
 	}
 	if strings.TrimSpace(c.Code) == "" {
-		p.fail(check.offset, `write check="mean(x)"`, "there is nothing to check this number against")
+		p.fail(check.offset, "write "+check.Key+`="mean(x)"`, "there is nothing to check this number against")
 		return nil
 	}
 	return p.addCell(c)

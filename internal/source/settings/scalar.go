@@ -35,6 +35,11 @@ func (v Value) Text() string {
 	return v.node.Value
 }
 
+// IsExpression reports whether the value is marked as R code, with !expr.
+func (v Value) IsExpression() bool {
+	return v.node != nil && (v.node.Tag == "!expr" || v.node.Tag == "!r")
+}
+
 // CutOff returns a comment after unquoted text that looks like more of the text, as in "Run #3" and "The # of cases".
 func (v Value) CutOff() string {
 	if v.node == nil || v.node.Style != 0 || v.node.LineComment == "" || !readsOn().MatchString(v.node.LineComment) {
