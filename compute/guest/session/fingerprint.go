@@ -12,7 +12,7 @@ import (
 
 // A Runtime is the software that ran some code. Its paths are absolute, or else relative to the project's root.
 type Runtime struct {
-	// Language is that of the driver, or else the program that ran a script.
+	// Language is its name, or else the program that ran a script.
 	Language string
 	// Version, and the packages, are unknown for a script that has no driver.
 	Version          string
@@ -101,7 +101,7 @@ func stampTree(root string) string {
 			fmt.Fprintln(hash, "unreadable")
 		case !entry.IsDir():
 			fmt.Fprintln(hash, path[len(root):], stampFile(path))
-		case entry.Name() == "__pycache__":
+		case entry.Name() == "__pycache__" || entry.Name() == "tests":
 			return fs.SkipDir
 		}
 		return nil

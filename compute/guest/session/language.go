@@ -6,8 +6,7 @@ import (
 	"strings"
 )
 
-// languages lists the languages that have a driver.
-var languages = []*language{&rLanguage, &pythonLanguage}
+var languages = []*language{&rLanguage, &pythonLanguage, &juliaLanguage}
 
 // A language is all that differs between one interpreter and another.
 type language struct {
@@ -24,6 +23,7 @@ type language struct {
 	// variables are those of the user's environment that change the answer, and searchPaths those that the code gets too.
 	variables, searchPaths []string
 
+	// driver runs cells. A language that has none runs only scripts, and needs no dialect and no start.
 	driver  string
 	dialect dialect
 	// start gives the arguments and variables that run the driver, on a script if that is not empty.
@@ -38,7 +38,9 @@ type language struct {
 func Languages() []string {
 	var names []string
 	for _, l := range languages {
-		names = append(names, l.name)
+		if l.driver != "" {
+			names = append(names, l.name)
+		}
 	}
 	return names
 }

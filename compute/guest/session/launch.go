@@ -26,7 +26,7 @@ type launch struct {
 	runtime Runtime
 }
 
-// languagesFor returns the languages that a program gets. One without a driver, such as a shell, may start any of them.
+// languagesFor returns the languages that a program gets. One that is none of them, such as a shell, may start any of them.
 func languagesFor(program string) []*language {
 	if l := languageNamed(program); l != nil {
 		return []*language{l}
@@ -41,7 +41,7 @@ func locateProgram(root, program string) (outside, own string) {
 	return workspace.LookPath(root, program)
 }
 
-// newLaunch prepares for a language with a driver, or for any other program on PATH. The caller must close the launch.
+// newLaunch prepares for a language, or for any other program on PATH. The caller must close the launch.
 func newLaunch(ctx context.Context, s Setting, program string) (*launch, error) {
 	root, err := filepath.Abs(s.Root)
 	if err == nil {
@@ -82,10 +82,10 @@ func missing(program string) error {
 // gather asks the user's interpreters what they need, and returns what to mount.
 func (la *launch) gather(ctx context.Context, hasOwn bool) ([]string, error) {
 	root := la.setting.Root
-	driven := languageNamed(la.runtime.Language) != nil
+	known := languageNamed(la.runtime.Language) != nil
 	mounts := filepath.SplitList(os.Getenv(sharedLibraries))
 	la.pass(sharedLibraries)
-	if !driven && la.program != "" {
+	if !known && la.program != "" {
 		mounts = append(mounts, programParts(la.program)...)
 	}
 	for _, l := range languagesFor(la.runtime.Language) {
@@ -95,7 +95,7 @@ func (la *launch) gather(ctx context.Context, hasOwn bool) ([]string, error) {
 			continue
 		}
 		in, err := l.installation(ctx, root, outside)
-		if err != nil && driven && !hasOwn {
+		if err != nil && known && !hasOwn {
 			return nil, err
 		}
 		mounts = append(mounts, in.mounts...)
@@ -104,7 +104,7 @@ func (la *launch) gather(ctx context.Context, hasOwn bool) ([]string, error) {
 		if !la.setting.Trust {
 			la.extend(in.env)
 		}
-		if driven {
+		if known {
 			la.program = in.program
 		}
 	}

@@ -11,9 +11,9 @@ import (
 var (
 	// textOrComment takes texts whole, so that a # in one begins no comment.
 	textOrComment = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\$\{?#|#[^\n]*`)
-	// otherEntropy is for scripts in the shell, Julia and the like.
+	// otherEntropy is for scripts in the shell and the like.
 	otherEntropy = regexp.MustCompile("(?m)(^|[;|&`(])\\s*date\\b|\\$\\{?(S?RANDOM|SECONDS|EPOCH\\w+)|/dev/u?random|" +
-		`\b(shuf|uuidgen)\b|\b(now|today|time|time_ns)\(\)|@(time|elapsed)\b`)
+		`\b(shuf|uuidgen)\b|\b(now|today|time)\(\)`)
 )
 
 // Entropy returns the first name in code of the clock, or of another source of results that no seed fixes. It is empty if

@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"regexp"
-	"strings"
 )
 
 var (
@@ -44,6 +43,7 @@ var pythonLanguage = language{
 
 var (
 	pythonModule = regexp.MustCompile(`No module named '(\w+)'`)
+	pythonPrompt = regexp.MustCompile(`(?m)EOFError($|: the code asks for input|: EOF when reading a line)`)
 	// distributions are the well-known packages that are not installed by the name of their module.
 	distributions = map[string]string{
 		"sklearn": "scikit-learn", "skimage": "scikit-image", "PIL": "pillow", "cv2": "opencv-python", "yaml": "pyyaml",
@@ -56,7 +56,7 @@ func pythonHint(text string) string {
 	switch {
 	case match != nil:
 		return fmt.Sprintf("install it with `python3 -m pip install %s`", cmp.Or(distributions[match[1]], match[1]))
-	case strings.Contains(text, "asks for input") || strings.Contains(text, "EOF when reading a line"):
+	case pythonPrompt.MatchString(text):
 		return promptHint
 	}
 	return ""

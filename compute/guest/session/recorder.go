@@ -190,7 +190,12 @@ func (r *recorder) finish() []Result {
 	r.flushText()
 	for i, result := range r.results {
 		outputs := slices.DeleteFunc(result.Outputs, func(o Output) bool { return o.Kind == Picture && o.Image == nil })
-		r.results[i].Outputs = tidy(outputs)
+		outputs = tidy(outputs)
+		for j := range outputs {
+			// The path of a trusted copy differs on each run.
+			outputs[j].Text = strings.ReplaceAll(outputs[j].Text, r.launch.Project, workspace.ProjectPath)
+		}
+		r.results[i].Outputs = outputs
 	}
 	return r.results
 }

@@ -18,7 +18,7 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	}
 	at := job.Steps[0].At
 	l := languageNamed(job.Language)
-	if l == nil {
+	if l == nil || l.driver == "" {
 		return Outcome{}, failureAt(at, fmt.Errorf("%q is not a language that cells can have", job.Language))
 	}
 	la, err := newLaunch(ctx, job.Setting, l.name)

@@ -38,7 +38,7 @@ func RunScript(ctx context.Context, s Script) (Outcome, error) {
 	token := newToken()
 	script := filepath.Join(la.Project, s.Path)
 	command := workspace.Command{Args: []string{la.program, script}, Env: la.env}
-	if l := languageNamed(program); l != nil {
+	if l := languageNamed(program); l != nil && l.driver != "" {
 		command, err = la.putDriver(l, map[string]any{"token": token, "script": script}, script)
 		if err != nil {
 			return Outcome{}, failureAt(s.At, err)

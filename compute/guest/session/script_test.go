@@ -15,12 +15,14 @@ func TestScriptsRunAsTheyAre(t *testing.T) {
 		"code/a.py":  "import random, shutil, sys\nif __name__ == '__main__': print(random.random())\nshutil.copy('in.txt', 'out.txt')\nsys.exit()",
 		"code/a.sh":  "python3 -c 'print(6 * 7)' >/dev/stderr; cp in.txt out.txt",
 		"code/a.pl":  `print "perl\n"; system("cp in.txt out.txt")`,
+		"code/a.jl":  `println(6 * 7); write("out.txt", read("in.txt"))`,
 		"code/bad.R": "cat('so far\\n'); library(notinstalled)",
 	}
 	for _, c := range []struct{ path, using, needs, printed string }{
 		{"code/a.R", "", "Rscript", "[1] 0.2655087\n"},
 		{"code/a.py", "", "python3", "0.13436424411240122\n"},
 		{"code/a.sh", "", "python3", "42\n"},
+		{"code/a.jl", "julia", "julia", "42\n"},
 		{"code/a.pl", "perl", "perl", "perl\n"},
 	} {
 		t.Run(c.path, func(t *testing.T) {
@@ -34,7 +36,7 @@ func TestScriptsRunAsTheyAre(t *testing.T) {
 				if !s.Trust && !slices.Equal(o.Opened, []string{c.path, "in.txt"}) {
 					t.Errorf("it opened %q", o.Opened)
 				}
-				if languageOfFile(c.path) != nil && o.Runtime.Version == "" {
+				if slices.Contains(Languages(), o.Runtime.Language) && o.Runtime.Version == "" {
 					t.Error("the version is unknown")
 				}
 			})

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -97,14 +98,22 @@ func isHidden(name string, trust bool) bool {
 }
 
 func isEnvironment(dir string) bool {
-	if strings.HasSuffix(filepath.ToSlash(dir), "/renv/library") {
+	has := func(name string) bool {
+		_, err := os.Lstat(filepath.Join(dir, name))
+		return err == nil
+	}
+	if strings.HasSuffix(filepath.ToSlash(dir), "/renv/library") || has("conda-meta") {
 		return true
 	}
-	return slices.ContainsFunc([]string{"pyvenv.cfg", "conda-meta"}, func(sign string) bool {
-		_, err := os.Lstat(filepath.Join(dir, sign))
-		return err == nil
-	})
+	if !has("pyvenv.cfg") {
+		return false
+	}
+	// After `python -m venv .` a folder also holds the author's files, which must be watched.
+	entries, _ := os.ReadDir(dir)
+	return !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !venvPart.MatchString(entry.Name()) })
 }
+
+var venvPart = regexp.MustCompile(`(?i)^(\..*|pyvenv\.cfg|cachedir\.tag|bin|scripts|lib|lib64|include|share|etc|man)$`)
 
 // matches reports whether the file at full still has the entry's size and time.
 func (e Entry) matches(full string) bool {

@@ -18,8 +18,6 @@ import (
 )
 
 const (
-	// The project has the same path on every machine, so that no result depends on where it lies.
-	insideProject  = "/report/project"
 	insideExchange = "/report/exchange"
 	insideHome     = "/report/home"
 
@@ -31,7 +29,7 @@ const (
 
 func (w *Workspace) prepareSandbox() error {
 	w.view = newView(w.spec.Root, w.spec.Mounts)
-	w.Project, w.Exchange = insideProject, insideExchange
+	w.Project, w.Exchange = ProjectPath, insideExchange
 	if w.view.covers(w.spec.Root) {
 		w.Project = w.spec.Root // the overlay must cover the real one, with its secrets
 	}
@@ -61,6 +59,7 @@ func (w *Workspace) arguments(c Command) []string {
 	args := []string{
 		"--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--new-session",
 		"--hostname", "report", "--info-fd", "3", "--dev", "/dev",
+		"--bind", scratch("tmp"), "/dev/shm", "--remount-ro", "/dev", // files in memory would escape its limit
 		"--proc", "/proc", "--remount-ro", "/proc", // or root could change the kernel's settings
 		"--bind", scratch("tmp"), "/tmp", "--bind", scratch("home"), insideHome, "--bind", scratch("exchange"), insideExchange,
 		"--ro-bind", scratch("passwd"), "/etc/passwd", "--ro-bind", scratch("hosts"), "/etc/hosts",

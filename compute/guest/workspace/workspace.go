@@ -16,6 +16,9 @@ import (
 	"strings"
 )
 
+// ProjectPath is where confined code finds the project. It is the same on every machine, so that no result depends on it.
+const ProjectPath = "/report/project"
+
 // A Spec describes a workspace.
 type Spec struct {
 	Root  string // the project's folder

@@ -81,7 +81,8 @@ func TestTheProjectIsNeverChanged(t *testing.T) {
 		must(t, os.Symlink(filepath.Join(root, "linked"), filepath.Join(root, "link")))
 		spec := Spec{Root: root, Trust: trust, Omit: []string{"out"}}
 		before, _ := List(Spec{Root: root})
-		said, trace := runShell(t, spec, `set -e; ls -A; echo x > a; rm b; mv c moved; echo y >> link; chmod 600 d/e; mkdir out; echo z > out/new`)
+		said, trace := runShell(t, spec, `set -e; ls -A; echo x > a; rm b; mv c moved; echo y >> link; chmod 600 d/e
+			mkdir out; echo z > out/new`)
 		if said != "a\nb\nc\nd\nlink\nlinked\nunread\n" {
 			t.Errorf("it found\n%s", said)
 		}
@@ -99,15 +100,15 @@ func TestTheProjectIsNeverChanged(t *testing.T) {
 }
 
 func TestOnlyTheProgramsOwnOpensAreSeen(t *testing.T) {
-	root := folder(t, "a", "deep/er/b", "moved", "target", "sized", "other")
+	root := folder(t, "a", "deep/er/b", "moved", "target", "sized", "other", "mixed/pyvenv.cfg", "mixed/data")
 	must(t, os.Symlink("target", filepath.Join(root, "link")))
 	w := open(t, Spec{Root: root})
 	meanwhile := writerFunc(func([]byte) { _, _ = os.ReadFile(filepath.Join(root, "other")) })
-	err := w.Run(t.Context(), shell(`cat a; sh -c 'cat deep/er/b link'; mv moved new; test -s sized; sleep 0.1`), meanwhile)
+	err := w.Run(t.Context(), shell(`cat a; sh -c 'cat deep/er/b link mixed/data'; mv moved new; test -s sized; sleep 0.1`), meanwhile)
 	skipIfUnavailable(t, err)
 	must(t, err)
 	trace, _ := w.Trace()
-	if !trace.InputsSeen || !slices.Equal(trace.Opened, []string{"a", "deep/er/b", "moved", "target"}) {
+	if !trace.InputsSeen || !slices.Equal(trace.Opened, []string{"a", "deep/er/b", "mixed/data", "moved", "target"}) {
 		t.Errorf("seen %v: %q", trace.InputsSeen, trace.Opened)
 	}
 	must(t, os.WriteFile(filepath.Join(root, "a"), []byte("edited during the run"), 0o644))

@@ -12,7 +12,7 @@ dense_bytes <- 2^20
 
 # Events ----
 
-`%or%` <- function(x, otherwise) if (is.null(x)) otherwise else x
+`%||%` <- function(x, otherwise) if (is.null(x)) otherwise else x
 
 quoted <- function(x) {
   x <- iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", sub = "byte")
@@ -161,7 +161,7 @@ cell_device <- function(...) {
 }
 
 is_cell_device <- function(number) {
-  identical(attr(.Devices[[number]], "filepath"), state$devices[[as.character(number)]]$pattern %or% NA)
+  identical(attr(.Devices[[number]], "filepath"), state$devices[[as.character(number)]]$pattern %||% NA)
 }
 
 draws <- function(operation) {
@@ -198,8 +198,8 @@ finish_figures <- function() {
   for (number in Filter(is_cell_device, grDevices::dev.list())) grDevices::dev.off(number)
   pages <- state$pages
   state$pages <- state$devices <- list()
-  kept <- switch(as.character(state$options[["fig.keep"]] %or% "high")[1], none = 0, first = 1, last = length(pages))
-  for (page in pages[intersect(kept %or% seq_along(pages), seq_along(pages))]) {
+  kept <- switch(as.character(state$options[["fig.keep"]] %||% "high")[1], none = 0, first = 1, last = length(pages))
+  for (page in pages[intersect(kept %||% seq_along(pages), seq_along(pages))]) {
     file <- page$file
     if (page$format == "svg" && isTRUE(file.size(file.path(exchange, file)) > dense_bytes)) {
       file <- new_name()
@@ -255,7 +255,7 @@ kable_table <- function(x, format, arguments) {
   x <- utils::head(x, getOption("knitr.kable.max_rows", nrow(x)))
   header <- given("col.names", NA)
   if (identical(header, NA)) header <- colnames(x)
-  header <- as.character(header %or% character(ncol(x)))
+  header <- as.character(header %||% character(ncol(x)))
   header[is.na(header)] <- "NA"
   digits <- rep_len(given("digits", getOption("digits")), ncol(x))
   align <- unlist(strsplit(as.character(given("align", NULL)), ""))
@@ -269,7 +269,7 @@ kable_table <- function(x, format, arguments) {
   })
   named <- given("row.names", NA)
   index <- if (isTRUE(named) || is.na(named) && has_row_names(x)) {
-    list(column(if (length(header) > ncol(x)) header[1] else "", NULL, rownames(x) %or% seq_len(nrow(x))))
+    list(column(if (length(header) > ncol(x)) header[1] else "", NULL, rownames(x) %||% seq_len(nrow(x))))
   }
   caption <- stats::na.omit(as.character(given("caption", NULL)))
   list(caption = paste(caption, collapse = " "), columns = c(index, columns), index = length(index), markdown = TRUE)
@@ -283,7 +283,11 @@ remembering <- function(kable) {
     # Where each argument stands among the dots, by its full name.
     places <- match.call(kable, as.call(c(quote(kable), x = NA, stats::setNames(seq_len(...length()), ...names()))))
     places <- as.list(places)[setdiff(names(places), c("", "x"))]
-    table <- tryCatch(kable_table(x, attr(text, "format"), lapply(places, function(i) ...elt(i))), error = function(e) NULL)
+    argument <- function(i) ...elt(i)
+    table <- tryCatch(
+      suppressWarnings(kable_table(x, attr(text, "format"), lapply(places, argument))),
+      error = function(e) NULL # an argument was passed on that is missing
+    )
     state$kables <- c(list(list(text = text, table = table)), state$kables)
     text
   }
@@ -333,12 +337,15 @@ show_markup <- function(x) {
   if (identical(fences, c(1L, length(lines))) && grepl("{=html}", lines[1], fixed = TRUE)) {
     output("html", text = paste0(lines[-fences], "\n", collapse = ""), assets = assets)
   } else {
-    output(if (grepl("^\\s*<(table|div|style)\\b", text)) "html" else "markdown", text = text, assets = assets)
+    one_block <- grepl("^\\s*<(table|div|style)\\b", text) && all(nzchar(lines)) # after a blank line, Markdown goes on
+    output(if (one_block) "html" else "markdown", text = text, assets = assets)
   }
 }
 
 # Whether a method of knit_print might want the value. Packages register theirs only once knitr is loaded.
-may_be_rich <- function(x) is.object(x) && (isNamespaceLoaded("knitr") || !is_base_class(class(x)[1]) || has_knit_print(class(x)[1]))
+may_be_rich <- function(x) {
+  is.object(x) && (isNamespaceLoaded("knitr") || !is_base_class(class(x)[1]) || has_knit_print(class(x)[1]))
+}
 
 is_base_class <- function(class) {
   method <- get0(paste0("print.", class), .BaseNamespaceEnv[[".__S3MethodsTable__."]], inherits = FALSE)
@@ -400,7 +407,7 @@ elements <- function(x) {
     return(list(kind = "dates", numbers = numbers(unclass(x) * if (inherits(x, "Date")) 86400 else 1), missing = missing))
   }
   kind <- switch(typeof(x), logical = "booleans", integer = "integers", double = "numbers")
-  list(kind = kind %or% unsupported(paste("a value of type", typeof(x))), numbers = numbers(x), missing = missing)
+  list(kind = kind %||% unsupported(paste("a value of type", typeof(x))), numbers = numbers(x), missing = missing)
 }
 
 value_of <- function(x) {
@@ -522,7 +529,7 @@ run_step <- function(step) {
   if (!is.null(step$options[["fig.height"]])) options$fig.asp <- NULL
   options <- state$options <- merged(options, step$options)
   share_options()
-  size <- as.numeric(options[["fig.dim"]] %or% c(options[["fig.width"]], options[["fig.height"]]))
+  size <- as.numeric(options[["fig.dim"]] %||% c(options[["fig.width"]], options[["fig.height"]]))
   state$size <- c(size[1], if (is.null(options[["fig.asp"]])) size[2] else size[1] * as.numeric(options[["fig.asp"]]))
   emit("step", defaults = defaults, skipped = isFALSE(options[["eval"]]))
 

@@ -153,7 +153,8 @@ def save_generators() -> Callable[[], None]:
     """Returns what puts back the global generators, and those that the chapter has named."""
     own = list(vars(MAIN).values())
     numpy = sys.modules.get("numpy.random")
-    plain = [(g, g.getstate()) for g in [random, *(g for g in own if type(g) is random.Random)]]
+    standard: list[Any] = [random, *(g for g in own if type(g) is random.Random)]
+    plain = [(g, g.getstate()) for g in standard]
     legacy = [(g, g.get_state()) for g in [numpy, *(g for g in own if instance(g, "numpy.random", "RandomState"))] if g]
     modern = [(g.bit_generator, g.bit_generator.state) for g in own if instance(g, "numpy.random", "Generator")]
 
@@ -183,6 +184,9 @@ def figure_size(options: Record) -> tuple[float, float]:
 
 def prepare_matplotlib(matplotlib: Any) -> None:
     matplotlib.rcParams.update({"figure.figsize": figure_size(OPTIONS), "figure.dpi": OPTIONS["dpi"]})
+    # The first depends on how busy the machine is, and the second comes of add_font.
+    logger = sys.modules["logging"].getLogger("matplotlib.font_manager")
+    logger.addFilter(lambda record: not re.search("building the font cache|find font weight", record.getMessage()))
 
 
 def drawn(figure: Any, form: str, fonts: str = "path") -> tuple[bytes, set[int]]:
@@ -241,7 +245,9 @@ def show_figures(*_: Any, **__: Any) -> None:
 
 
 def unsupported(what: str) -> NoReturn:
-    raise TypeError(f"{what} cannot be passed on; take numbers, texts, Booleans, dates, a matrix, a frame, or a list or dict of them")
+    raise TypeError(
+        f"{what} cannot be passed on; take numbers, texts, Booleans, dates, a matrix, a frame, or a list or dict of them"
+    )
 
 
 def number(x: Any) -> float | str:
@@ -404,7 +410,7 @@ def plain_text(value: object) -> str:
     if type(value) is type:
         text = f"{value.__module__}.{value.__qualname__}".removeprefix("builtins.")
     elif len(text) > 79 and type(value) in (list, tuple, dict, set):
-        import pprint  # noqa: PLC0415
+        import pprint
 
         text = pprint.pformat(value, width=79, sort_dicts=False)
     return text if isinstance(value, str) else re.sub(r" at 0x[0-9a-fA-F]+>", ">", text)  # an address differs on each run
@@ -468,6 +474,15 @@ class Params(dict[str, Any]):
         return self[name] if name in self else super().__getattribute__(name)
 
 
+def time_it(code: str) -> None:
+    """Stands for IPython's %timeit."""
+    import timeit
+
+    loops, total = timeit.Timer(code, globals=vars(MAIN)).autorange()
+    size, unit = next((s, u) for s, u in [(1, "s"), (1e-3, "ms"), (1e-6, "μs"), (1e-9, "ns")] if total / loops >= s or u == "ns")
+    print(f"{total / loops / size:.3g} {unit} per loop (mean of {loops:,})")
+
+
 def without_magic(line: str) -> str | None:
     """Rewrites one of IPython's commands as Python."""
     indent, command = line[: len(line) - len(line.lstrip())], line.strip()
@@ -475,6 +490,9 @@ def without_magic(line: str) -> str | None:
         return indent + "pass"
     if command.startswith("%time "):
         return indent + command.removeprefix("%time ").strip()
+    if command.startswith("%timeit "):
+        timed = re.sub(r"^%timeit\s+(-[nr]\s*\d+\s+)*", "", command)
+        return f"{indent}__import__('report_driver').time_it({timed!r})"
     if command.startswith("!"):
         return f"{indent}__import__('os').system({command[1:]!r});"
     return None
@@ -487,6 +505,9 @@ def parse(code: str, name: str) -> ast.Module:
             return ast.parse("\n".join(lines), name)
         except SyntaxError as error:
             at = min(error.lineno or 1, len(lines)) - 1
+            if lines[at].startswith("%%timeit"):
+                lines[at:] = [f"__import__('report_driver').time_it({chr(10).join(lines[at + 1 :])!r})"]
+                continue
             rewritten = without_magic(lines[at])
             if rewritten is None:
                 if lines[at].lstrip().startswith("%"):
@@ -563,7 +584,7 @@ def run_code(step: Record, name: str) -> None:
 def attempt(action: Callable[[], None], name: str) -> bool:
     try:
         action()
-    except BaseException as error:  # noqa: BLE001
+    except BaseException as error:
         return fail(error, name)
     return True
 
@@ -614,7 +635,7 @@ def run_chapter() -> None:
 
 
 def run_script(path: str) -> None:
-    import runpy  # noqa: PLC0415
+    import runpy
 
     sys.path[0], sys.argv = os.path.dirname(path), [path]
     runpy.run_path(path, run_name="__main__")
