@@ -33,7 +33,8 @@ type Package struct {
 type Fingerprinter struct{ stamps sync.Map }
 
 // Fingerprint changes when the interpreter on PATH, its settings, the locale, the time zone or a file of a loaded package
-// does, and when any package is installed or removed. Take it after a run, and compare it before the outcome is used again.
+// does, and when any package or font is installed or removed.
+// Take it after a run, and compare it before the outcome is used again.
 func (f *Fingerprinter) Fingerprint(s Setting, r Runtime) string {
 	root, _ := filepath.Abs(s.Root)
 	hash := sha256.New()
@@ -61,11 +62,15 @@ func (f *Fingerprinter) Fingerprint(s Setting, r Runtime) string {
 	}
 	add("file", stampFile, r.Files)
 	add("library", stampLibrary, r.Libraries)
+	add("tree", stampTree, fontFolders)
 	for _, p := range r.Packages {
-		add("package", stampTree, p.Paths)
+		add("tree", stampTree, p.Paths)
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
+
+// fontFolders count because a figure whose labels lacked a font must be drawn again once it is installed.
+var fontFolders = []string{"/usr/share/fonts", "/usr/local/share/fonts"}
 
 func stampProgram(root, path string) string {
 	real, _ := filepath.EvalSymlinks(path)

@@ -18,7 +18,8 @@ func TestInputsAndWritesAreReported(t *testing.T) {
 		"part/helper.R": "set.seed(2); started <- Sys.time()", "part/helper.py": "import random, time; random.seed(2); time.time()",
 	}
 	for _, c := range [][4]string{
-		{"r", `source("helper.R"); system("cat ../child.csv"); writeLines(readLines("../data.csv"), "out.txt")`, "part/helper.R", "Sys.time"},
+		{"r", `source("helper.R"); system("cat ../child.csv"); writeLines(readLines("../data.csv"), "out.txt")`,
+			"part/helper.R", "Sys.time"},
 		{"python", `import helper, os; os.system("cat ../child.csv"); f = open("out.txt", "w"); f.write(open("../data.csv").read())`,
 			"part/helper.py", "time.time"},
 	} {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"litreport/compute/guest/workspace"
+	"litreport/internal/scratch"
 )
 
 // An installation is what an interpreter says of itself when it is asked outside the project.
@@ -87,7 +88,7 @@ func (l *language) askElsewhere(ctx context.Context, root, program string, env [
 	if err != nil {
 		return installation{}, err
 	}
-	defer os.RemoveAll(dir)
+	defer scratch.Remove(dir)
 	question := "question" + l.extension
 	if err := os.WriteFile(filepath.Join(dir, question), []byte(l.question), 0o600); err != nil {
 		return installation{}, err
@@ -118,6 +119,7 @@ func parseInstallation(answer string) installation {
 			in.mounts = append(in.mounts, value)
 		case "prefix":
 			in.mounts = append(in.mounts, prefixParts(value)...)
+			in.files = append(in.files, filepath.Join(value, "fonts"))
 		case "mount":
 			in.mounts = append(in.mounts, value)
 		case "library":

@@ -10,9 +10,10 @@ import (
 
 func TestScriptsRunAsTheyAre(t *testing.T) {
 	files := map[string]string{
-		"in.txt":     "7\n",
-		"code/a.R":   "if (sys.nframe() == 0) runif(1)\nwriteLines(readLines('in.txt'), 'out.txt')\nquit()\n",
-		"code/a.py":  "import random, shutil, sys\nif __name__ == '__main__': print(random.random())\nshutil.copy('in.txt', 'out.txt')\nsys.exit()",
+		"in.txt":   "7\n",
+		"code/a.R": "if (sys.nframe() == 0) runif(1)\nwriteLines(readLines('in.txt'), 'out.txt')\nquit()\n",
+		"code/a.py": "import random, shutil, sys\nif __name__ == '__main__': print(random.random())\n" +
+			"shutil.copy('in.txt', 'out.txt')\nsys.exit()",
 		"code/a.sh":  "python3 -c 'print(6 * 7)' >/dev/stderr; cp in.txt out.txt",
 		"code/a.pl":  `print "perl\n"; system("cp in.txt out.txt")`,
 		"code/a.jl":  `println(6 * 7); write("out.txt", read("in.txt"))`,

@@ -18,7 +18,11 @@ func TestAStreamReadsTheSameHoweverItIsCut(t *testing.T) {
 			sent.WriteString(strings.Replace(piece, token, token+"1-2\r\n", 1))
 			want.WriteString(strings.Replace(piece, token, "<1-2>", 1))
 		}
-		s := stream{token: token, printed: func(text []byte) { got.Write(text) }, event: func(f string) { got.WriteString("<" + f + ">") }}
+		s := stream{
+			token:   token,
+			printed: func(text []byte) { got.Write(text) },
+			event:   func(f string) { got.WriteString("<" + f + ">") },
+		}
 		for rest := sent.String(); rest != ""; {
 			n := rapid.IntRange(1, len(rest)).Draw(t, "cut")
 			_, _ = s.Write([]byte(rest[:n]))

@@ -49,6 +49,10 @@ func readTranscript(t *testing.T, path string) transcript {
 }
 
 func TestTranscripts(t *testing.T) {
+	if testing.Short() {
+		t.Skip("these test the drivers, and take long")
+	}
+	t.Setenv("MPLCONFIGDIR", t.TempDir()) // the user's list of fonts may be older than the fonts
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), ".txtar")

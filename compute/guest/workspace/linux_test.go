@@ -114,7 +114,8 @@ func TestASandboxThatDoesNotStartSaysWhy(t *testing.T) {
 		t.Setenv("PATH", bin)
 		err := open(t, Spec{Root: folder(t)}).Run(t.Context(), shell(":"), new(strings.Builder))
 		e, ok := errors.AsType[*UnavailableError](err)
-		if !ok || !strings.Contains(e.Error()+e.Hint(), want) || !strings.Contains(e.Cause, said) || !strings.Contains(e.Hint(), "--trust") {
+		if !ok || !strings.Contains(e.Error()+e.Hint(), want) || !strings.Contains(e.Cause, said) ||
+			!strings.Contains(e.Hint(), "--trust") {
 			t.Errorf("%q gives %v", said, err)
 		}
 	}

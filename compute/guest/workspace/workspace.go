@@ -14,6 +14,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"litreport/internal/scratch"
 )
 
 // ProjectPath is where confined code finds the project. It is the same on every machine, so that no result depends on it.
@@ -115,7 +117,7 @@ func (w *Workspace) Put(name string, content []byte) error {
 
 // Take reads and removes a file that the program left in the exchange folder.
 func (w *Workspace) Take(name string) ([]byte, error) {
-	defer w.exchange.Remove(name)
+	defer func() { _ = w.exchange.Remove(name) }()
 	file, err := openRegular(w.exchange, name)
 	if err != nil {
 		return nil, err
@@ -144,7 +146,7 @@ func (w *Workspace) Outside(path string) (string, bool) {
 }
 
 // Close throws away all that the program wrote.
-func (w *Workspace) Close() error {
+func (w *Workspace) Close() {
 	if w.exchange != nil {
 		w.exchange.Close()
 	}
@@ -155,19 +157,24 @@ func (w *Workspace) Close() error {
 		}
 		return nil
 	})
-	return os.RemoveAll(w.scratch)
+	scratch.Remove(w.scratch)
 }
 
 // TempDir makes a temporary folder that lies outside the project, even if the project is the system's temporary folder.
+// The caller hands it to scratch.Remove.
 func TempDir(root string) (string, error) {
 	cache, _ := os.UserCacheDir()
 	for _, parent := range []string{os.TempDir(), cache, "/var/tmp"} {
 		if parent == "" || InProject(root, parent) {
 			continue
 		}
-		dir, err := os.MkdirTemp(parent, "report-guest-")
+		parent, err := realPath(parent)
+		if err != nil {
+			continue
+		}
+		dir, err := scratch.Dir(parent, "report-guest-")
 		if err == nil {
-			return realPath(dir)
+			return dir, nil
 		}
 	}
 	return "", errors.New("no temporary folder can be made outside the project; set TMPDIR to one")
