@@ -47,7 +47,9 @@ var ErrUnusable = errors.New("it cannot use these arguments")
 
 func (f Func) builtin(isMethod bool) *starlark.Builtin {
 	prepared := sync.OnceValues(func() (*adapter, error) { return newAdapter(f, isMethod) })
-	call := func(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (v starlark.Value, err error) {
+	call := func(
+		thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+	) (v starlark.Value, err error) {
 		defer func() {
 			// gonum panics on arguments that it cannot use.
 			if cause := recover(); cause != nil {
@@ -58,7 +60,8 @@ func (f Func) builtin(isMethod bool) *starlark.Builtin {
 		if err == nil {
 			v, err = a.call(RunOf(thread), b.Receiver(), args, kwargs)
 		}
-		if _, placed := err.(*starlark.EvalError); err != nil && !placed { //nolint:errorlint // only an unwrapped one keeps its own stack
+		_, placed := err.(*starlark.EvalError) //nolint:errorlint // only an unwrapped one keeps its own stack
+		if err != nil && !placed {
 			err = fmt.Errorf("%s: %w", b.Name(), err)
 		}
 		return v, err

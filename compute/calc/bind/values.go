@@ -84,6 +84,7 @@ func Unnest(items starlark.Tuple) (flat []starlark.Value) {
 	return flat
 }
 
+// ListElements returns the elements of a list or a tuple.
 func ListElements(v starlark.Value) ([]starlark.Value, bool) {
 	switch v.(type) {
 	case *starlark.List, starlark.Tuple:
@@ -105,6 +106,7 @@ func Labelled(v starlark.Value) (*value.Record, bool) {
 	return named, true
 }
 
+// IsSequence reports whether v has a length and elements, which a text has not.
 func IsSequence(v starlark.Value) bool {
 	_, ok := v.(starlark.Sequence)
 	return ok

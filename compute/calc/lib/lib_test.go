@@ -58,7 +58,8 @@ func runCases(t *testing.T, file string, run func(code string) (string, bool)) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(cases)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		code, want, succeeds := strings.Cut(line, " => ")
@@ -147,6 +148,27 @@ func everything(t *testing.T, v starlark.Value) string {
 func TestEveryDeclarationIsRight(t *testing.T) {
 	for _, mistake := range Library().Mistakes() {
 		t.Error(mistake)
+	}
+}
+
+// Replicates that come from another process may be of any declared type.
+func TestSavedReplicatesComeBackAsTheyWere(t *testing.T) {
+	var saved bytes.Buffer
+	save := func(s *montecarlo.Study) error { return errors.Join(s.Run(0, s.N), s.Save(&saved, 0, s.N)) }
+	load := func(s *montecarlo.Study) error { return s.Load(&saved, 0, s.N) }
+	const code = `replicate(3, lambda: [estimate(normal().sample(4)), hq(2), date("2024-05-17")])`
+	var texts []string
+	for _, runner := range []montecarlo.Runner{save, load} {
+		run := Library().NewRun(montecarlo.WithRunner(t.Context(), runner))
+		run.Random = new(montecarlo.NewStream(1, "saved"))
+		v, err := evaluate(t, run, Library().Names, code)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts = append(texts, value.Repr(v))
+	}
+	if texts[0] != texts[1] || !strings.Contains(texts[1], "estimate(") {
+		t.Errorf("computed %s\nloaded   %s", texts[0], texts[1])
 	}
 }
 

@@ -65,7 +65,8 @@ func Help(name string) (string, error) {
 	if owners != nil {
 		return strings.Join(owners, "\n"), nil
 	}
-	return "", value.Hinted(cmp.Or(diag.DidYouMean(name, names), "report doc lists them all"), "there is no built-in function %q", name)
+	return "", value.Hinted(cmp.Or(diag.DidYouMean(name, names), "report doc lists them all"),
+		"there is no built-in function %q", name)
 }
 
 // members returns the spelling and the doc of each field and method.
@@ -91,8 +92,10 @@ func typeHelp(k *bind.Kind) string {
 // Reference returns the reference page, in Markdown.
 func Reference() string {
 	var page strings.Builder
-	page.WriteString("# Built-in functions\n\n`report doc NAME` prints any entry. This page is written by `report doc --markdown`, and the tests run each example.\n" +
-		"The constants are `pi`, `inf` and `nan`. Starlark's own `dict`, `enumerate`, `fail`, `float`, `int`, `list`, `reversed`, `set`, `str`, `tuple`, `type` and `zip` work too.\n\n")
+	page.WriteString("# Built-in functions\n\n`report doc NAME` prints any entry. " +
+		"This page is written by `report doc --markdown`, and the tests run each example.\n" +
+		"The constants are `pi`, `inf` and `nan`. Starlark's own `dict`, `enumerate`, `fail`, `float`, `int`, `list`, " +
+		"`reversed`, `set`, `str`, `tuple`, `type` and `zip` work too.\n\n")
 	for _, topic := range sections() {
 		var links []string
 		for _, f := range topic.Funcs {

@@ -72,7 +72,8 @@ func TestAwkwardArguments(t *testing.T) {
 			var given []starlark.Value
 			var made starlark.Value
 			names := maps.Clone(Library().Names)
-			names[f.Name()] = starlark.NewBuiltin(f.Name(), func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (v starlark.Value, err error) {
+			names[f.Name()] = starlark.NewBuiltin(f.Name(), func(thread *starlark.Thread, _ *starlark.Builtin,
+				args starlark.Tuple, kwargs []starlark.Tuple) (v starlark.Value, err error) {
 				given, _ = a.Match(args, kwargs)
 				made, err = starlark.Call(thread, Library().Names[f.Name()], args, kwargs)
 				return made, err

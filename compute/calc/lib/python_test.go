@@ -18,7 +18,8 @@ func TestAnswersArePythons(t *testing.T) {
 		t.Fatal(err)
 	}
 	for line := range strings.Lines(string(cases)) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		code, want, succeeds := strings.Cut(line, " => ")

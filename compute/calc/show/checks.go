@@ -71,7 +71,9 @@ func shows(outputs []result.Output, c *result.Check) bool {
 
 // UnseenChecks returns the failed checks that a finished cell passed over, given the values that it bound.
 func UnseenChecks(r *bind.Run, bound starlark.StringDict) (unseen []kernel.UnseenCheck) {
-	failed := slices.DeleteFunc(r.Failed, func(o *bind.Object) bool { return o.WasRead() || shows(r.Outputs, o.Data.(*result.Check)) })
+	failed := slices.DeleteFunc(r.Failed, func(o *bind.Object) bool {
+		return o.WasRead() || shows(r.Outputs, o.Data.(*result.Check))
+	})
 	if len(failed) == 0 {
 		return nil
 	}

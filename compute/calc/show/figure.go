@@ -35,7 +35,8 @@ func visible(r *bind.Run, fig *result.Figure) *result.Figure {
 			}
 			for i := range n {
 				x, y := pointOf(l, i)
-				if plain := (result.Axis{}); !plain.Shows(x) || !plain.Shows(y) || lacks(l.Low, i) || lacks(l.High, i) || lacks(l.Z, i) {
+				if plain := (result.Axis{}); !plain.Shows(x) || !plain.Shows(y) || lacks(l.Low, i) || lacks(l.High, i) ||
+					lacks(l.Z, i) {
 					notFinite++
 				} else if !along.Shows(x) || !across.Shows(y) {
 					notPositive++

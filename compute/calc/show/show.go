@@ -46,6 +46,7 @@ func AddPrinted(r *bind.Run, text string) error {
 
 var errTextTooLong = fmt.Errorf("a cell can show at most %d MB of text", maxTextLength>>20)
 
+// CheckText refuses a text that a page cannot hold.
 func CheckText(text string) error {
 	if len(text) > maxTextLength {
 		return errTextTooLong
@@ -56,8 +57,10 @@ func CheckText(text string) error {
 	return nil
 }
 
+// NoteNotFinite remembers text, if it is how a NaN or an infinity was written.
 func NoteNotFinite(r *bind.Run, text string, v starlark.Value) {
-	if x, ok := v.(starlark.Float); ok && (math.IsNaN(float64(x)) || math.IsInf(float64(x), 0)) && !slices.Contains(r.NotFinite, text) {
+	if x, ok := v.(starlark.Float); ok && (math.IsNaN(float64(x)) || math.IsInf(float64(x), 0)) &&
+		!slices.Contains(r.NotFinite, text) {
 		r.NotFinite = append(r.NotFinite, text)
 	}
 }
@@ -136,16 +139,20 @@ func Small(r *bind.Run, v starlark.Value, limit int) (*result.Value, bool) {
 // onlyNumbers reports whether an array is free of the Booleans and Nones that arithmetic would take for numbers.
 func onlyNumbers(v starlark.Value) bool {
 	if elements, ok := v.(starlark.Iterable); ok {
-		return !slices.ContainsFunc(slices.Collect(starlark.Elements(elements)), func(v starlark.Value) bool { return !onlyNumbers(v) })
+		return !slices.ContainsFunc(slices.Collect(starlark.Elements(elements)), func(v starlark.Value) bool {
+			return !onlyNumbers(v)
+		})
 	}
 	_, ok := starlark.AsFloat(v)
 	return ok
 }
 
+// ArrayValue returns a copy of an array, to be typeset.
 func ArrayValue(a value.Array) *result.Value {
 	return &result.Value{Numbers: slices.Clone(a.Data), Shape: a.Shape}
 }
 
+// HasOwnDisplay reports whether v is shown as more than plain text.
 func HasOwnDisplay(v starlark.Value) bool {
 	switch v.(type) {
 	case *bind.Object, *value.Frame:
@@ -154,6 +161,7 @@ func HasOwnDisplay(v starlark.Value) bool {
 	return false
 }
 
+// WarnNotFinite warns if showing v puts a NaN or an infinity on the page.
 func WarnNotFinite(r *bind.Run, v starlark.Value) {
 	values := []starlark.Value{v}
 	if named, ok := bind.Fields(v); ok {
@@ -173,7 +181,8 @@ func WarnNotFinite(r *bind.Run, v starlark.Value) {
 		text, _ := starlark.AsString(v)
 		formatted := slices.ContainsFunc(r.NotFinite, func(piece string) bool { return strings.Contains(text, piece) })
 		// A value that is missing in a file is data, and a table shows it as missing.
-		if formatted || slices.ContainsFunc(a.Data, func(x float64) bool { return math.IsInf(x, 0) || math.IsNaN(x) && !a.Origin.HasLines() }) {
+		stray := func(x float64) bool { return math.IsInf(x, 0) || math.IsNaN(x) && !a.Origin.HasLines() }
+		if formatted || slices.ContainsFunc(a.Data, stray) {
 			r.Warn("a NaN or an infinity reaches the page")
 		}
 	}

@@ -76,10 +76,11 @@ var Topic = bind.Topic{
 			"argsort([3, 1, 2])", column.Order),
 		{
 			Signature: "zip(*sequences)",
-			Doc:       "A list of tuples: the first elements of the sequences, then the second, and so on, up to the end of the shortest.",
-			Example:   `zip([1, 2], ["a", "b"])`,
-			Do:        zip,
-			Pairs:     bind.PairArguments,
+			Doc: "A list of tuples: the first elements of the sequences, then the second, and so on, " +
+				"up to the end of the shortest.",
+			Example: `zip([1, 2], ["a", "b"])`,
+			Do:      zip,
+			Pairs:   bind.PairArguments,
 		},
 		bind.NewFunc("record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b",
 			func(r *value.Record) *value.Record { return r }),
@@ -92,6 +93,7 @@ var Topic = bind.Topic{
 	},
 }
 
+// New returns an array of zeros, if its size is allowed.
 func New(shape ...int) (value.Array, error) {
 	if err := value.CheckSize(shape...); err != nil {
 		return value.Array{}, err

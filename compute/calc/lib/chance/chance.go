@@ -24,8 +24,9 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "replicate(n, fn)",
-			Doc: "Calls `fn()` n times in parallel, each time with a random stream of its own. Numbers come back as a vector, Booleans as a mask, " +
-				"vectors of one length as the rows of a matrix, dicts of numbers as a frame, and anything else as a list. It freezes all that `fn` reaches.",
+			Doc: "Calls `fn()` n times in parallel, each time with a random stream of its own. Numbers come back as a vector, " +
+				"Booleans as a mask, vectors of one length as the rows of a matrix, dicts of numbers as a frame, and anything " +
+				"else as a list. It freezes all that `fn` reaches.",
 			Example: "estimate(replicate(1000, lambda: max(normal().sample(5))))",
 			Do:      replicate,
 		},
@@ -55,6 +56,7 @@ var Topic = bind.Topic{
 	},
 }.With(lawsPart)
 
+// EstimateOf returns the mean of replicates, which is a share if each is 0 or 1.
 func EstimateOf(values []float64) montecarlo.Estimate {
 	e := montecarlo.Mean(values)
 	if len(values) > 0 && !slices.ContainsFunc(values, func(x float64) bool { return x != 0 && x != 1 }) {
@@ -100,11 +102,12 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 		return nil, err
 	}
 	value.Freeze(fn)
-	outcomes, err := montecarlo.ReplicateWith(r.Context, stream, n, outcomeCodec{r.Library}, func(ctx context.Context, stream montecarlo.Stream) (outcome, error) {
-		inner := r.Replicate(ctx, &stream)
-		v, err := inner.Call(fn)
-		return outcome{v, inner.Accuracy.Noise}, err
-	})
+	outcomes, err := montecarlo.ReplicateWith(r.Context, stream, n, outcomeCodec{r.Library},
+		func(ctx context.Context, stream montecarlo.Stream) (outcome, error) {
+			inner := r.Replicate(ctx, &stream)
+			v, err := inner.Call(fn)
+			return outcome{v, inner.Accuracy.Noise}, err
+		})
 	if err != nil {
 		return nil, err
 	}

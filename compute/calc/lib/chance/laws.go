@@ -29,7 +29,8 @@ func twoParameters(family string) any {
 var lawsPart = bind.Topic{
 	Funcs: []bind.Func{
 		bind.NewFunc("normal(mean=0, sd=1)", "The normal law.", "normal(0, 2).cdf(1.96)", twoParameters("normal")),
-		bind.NewFunc("uniform(low=0, high=1)", "The uniform law on an interval.", "uniform(-1, 1).sample(3)", twoParameters("uniform")),
+		bind.NewFunc("uniform(low=0, high=1)", "The uniform law on an interval.", "uniform(-1, 1).sample(3)",
+			twoParameters("uniform")),
 		bind.NewFunc("chi2(df)", "The χ² law.", "chi2(3).quantile(0.95)", oneParameter("chi2")),
 		bind.NewFunc("student_t(df)", "Student's t law.", "student_t(10).sf(2.228)", oneParameter("student_t")),
 		bind.NewFunc("f_law(df1, df2)", "The F law of a ratio of variances.", "f_law(3, 20).sf(3.1)", twoParameters("f_law")),

@@ -40,9 +40,10 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: `holds(condition, name="")`,
-			Doc:       "Checks a Boolean, or every element of a mask. If the condition is one comparison, both of its sides are shown.",
-			Example:   "holds(vector([1, 2, 3]) > 0)",
-			Do:        holds,
+			Doc: "Checks a Boolean, or every element of a mask. If the condition is one comparison, " +
+				"both of its sides are shown.",
+			Example: "holds(vector([1, 2, 3]) > 0)",
+			Do:      holds,
 		},
 	},
 	Types: []bind.AnyType{
@@ -54,7 +55,9 @@ var Topic = bind.Topic{
 				{Name: "name", Doc: "what is compared", Get: func(c *result.Check) any { return c.Name }},
 				{Name: "gap", Doc: "the discrepancy", Get: func(c *result.Check) any { return float64(c.Gap) }},
 				{Name: "allowed", Doc: "the tolerance or margin", Get: func(c *result.Check) any { return float64(c.Allowed) }},
-				{Name: "n", Doc: "the number of elements, or the size of the simulation", Get: func(c *result.Check) any { return c.N }},
+				{Name: "n", Doc: "the number of elements, or the size of the simulation", Get: func(c *result.Check) any {
+					return c.N
+				}},
 			},
 		},
 	},
@@ -128,7 +131,8 @@ func holds(r *bind.Run, condition starlark.Value, name string) (*result.Check, e
 	r.Witness, r.Vacuous = nil, false
 	if w != nil {
 		if _, isList := bind.ListElements(w.Left); isList && w.Op != syntax.EQL && w.Op != syntax.NEQ && condition.Type() == "bool" {
-			return nil, value.Hinted("vector(a) "+w.Op.String()+" b compares every element", "%s between lists looks only at the first elements that differ", w.Op)
+			return nil, value.Hinted("vector(a) "+w.Op.String()+" b compares every element",
+				"%s between lists looks only at the first elements that differ", w.Op)
 		}
 		if left, right := evidenceOf(r, w.Left), evidenceOf(r, w.Right); left != nil && right != nil {
 			c.Left, c.Right, c.Relation = left, right, w.Op.String()

@@ -20,9 +20,10 @@ var publishedPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `matches(published, computed, name="", p=None, stars=None)`,
-			Doc: "Checks a published table, cell by cell, as typed numbers are checked. `published` holds its figures as text, so that their last digits are known: " +
-				"a dict of lists, or `read_csv(path, text=True)`. Columns are paired by name and rows by position. An empty cell is passed over. " +
-				"A column with significance stars needs its p-values in the dict `p`, and `stars` gives the level that each mark stands for.",
+			Doc: "Checks a published table, cell by cell, as typed numbers are checked. `published` holds its figures as text, " +
+				"so that their last digits are known: a dict of lists, or `read_csv(path, text=True)`. Columns are paired by " +
+				"name and rows by position. An empty cell is passed over. A column with significance stars needs its p-values " +
+				"in the dict `p`, and `stars` gives the level that each mark stands for.",
 			Example: `matches({"x": ["1.41**", "1.73"]}, {"x": sqrt([2, 3])}, p={"x": [0.004, 0.2]}, stars={"*": 0.05, "**": 0.01})`,
 			Do:      matches,
 		},
@@ -51,7 +52,8 @@ func matches(published, computed starlark.Value, name string, p, stars starlark.
 	for j, column := range want.Values() {
 		texts, ok := column.(*value.Texts)
 		if !ok {
-			return nil, value.Hinted("read it with read_csv(path, text=True)", "the published column %q is not text, so its last digits are lost", want.Names[j])
+			return nil, value.Hinted("read it with read_csv(path, text=True)",
+				"the published column %q is not text, so its last digits are lost", want.Names[j])
 		}
 		counterpart, _ := got.Column(want.Names[j])
 		compared, err := matchColumn(want.Names[j], texts.Strings(), counterpart, marks)
@@ -64,7 +66,8 @@ func matches(published, computed starlark.Value, name string, p, stars starlark.
 		}
 	}
 	c.N, c.Gap = count[result.Holds]+count[result.Fails]+count[result.Inconclusive], result.Float(count[result.Fails])
-	if c.Verdict = verdictOf(c.Gap == 0); c.Gap == 0 && (c.N == 0 || count[result.Inconclusive] > 0) {
+	c.Verdict = verdictOf(c.Gap == 0)
+	if c.Gap == 0 && (c.N == 0 || count[result.Inconclusive] > 0) {
 		return inconclusive(c, "a published cell is not a number or has no computed counterpart, or nothing was compared"), nil
 	}
 	return c, nil
@@ -100,7 +103,8 @@ func matchColumn(name string, published []string, computed value.Column, marks s
 		figure, mark := marks.split(text)
 		typed, err := ParseTyped(figure)
 		switch text = strings.TrimSpace(text); {
-		case slices.Contains([]string{"", "-", "–", "—"}, text), computed == nil && err != nil && strings.ContainsFunc(text, unicode.IsLetter):
+		case slices.Contains([]string{"", "-", "–", "—"}, text), computed == nil && err != nil &&
+			strings.ContainsFunc(text, unicode.IsLetter):
 		case counterpart.Texts != nil:
 			column.Verdicts[i] = verdictOf(text == counterpart.Texts[i])
 		case computed == nil || err != nil:
@@ -177,7 +181,8 @@ func (s significance) judge(column string, row int, mark string) (result.Verdict
 	case s.p[column] == nil && mark == "":
 		return result.Holds, nil
 	case s.p[column] == nil || !known && mark != "":
-		return "", value.Hinted(fmt.Sprintf(starsHint, column), "the %q in row %d of the published column %q cannot be judged", mark, row+1, column)
+		return "", value.Hinted(fmt.Sprintf(starsHint, column), "the %q in row %d of the published column %q cannot be judged",
+			mark, row+1, column)
 	case math.IsNaN(s.p[column][row]):
 		return result.Inconclusive, nil
 	}

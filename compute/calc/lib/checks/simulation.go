@@ -16,21 +16,23 @@ import (
 	"litreport/theory/montecarlo"
 )
 
-const threeVerdicts = " It holds when the discrepancy is shown to be inside the margin, fails when it is shown to be outside, and is otherwise inconclusive."
+const threeVerdicts = " It holds when the discrepancy is shown to be inside the margin, fails when it is shown to be outside, " +
+	"and is otherwise inconclusive."
 
 var simulationPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `agrees(estimate, target, margin=None, name="")`,
-			Doc: "Checks a simulated mean against a number or an independent estimate. `estimate` may also be the replicates themselves. " +
-				"The margin is 10% of the target unless given." + threeVerdicts,
+			Doc: "Checks a simulated mean against a number or an independent estimate. `estimate` may also be the replicates " +
+				"themselves. The margin is 10% of the target unless given." + threeVerdicts,
 			Example: "agrees(estimate(chi2(3).sample(5000)), 3)",
 			Do:      agrees,
 		},
 		{
 			Signature: `rate(successes, trials, p, margin=None, name="")`,
-			Doc:       "Checks a count against a probability, by an exact binomial interval. The margin is 10% of `p` unless given." + threeVerdicts,
-			Example:   "rate(sum(normal().sample(20000) > 1), 20000, normal().sf(1), margin=0.03)",
+			Doc: "Checks a count against a probability, by an exact binomial interval. " +
+				"The margin is 10% of `p` unless given." + threeVerdicts,
+			Example: "rate(sum(normal().sample(20000) > 1), 20000, normal().sf(1), margin=0.03)",
 			Do: func(successes, trials int, p float64, margin *float64, name string) (*result.Check, error) {
 				if successes < 0 || successes > trials || p < 0 || p > 1 {
 					return nil, errors.New("successes must be from 0 to trials, and p from 0 to 1")
@@ -56,7 +58,8 @@ func agrees(r *bind.Run, estimate, target starlark.Value, margin *float64, name 
 	if !ok {
 		values, err := value.AsVector(estimate)
 		if err != nil {
-			return nil, value.Hinted("close(a, b) compares two numbers", "got %s, want an estimate or its replicates", estimate.Type())
+			return nil, value.Hinted("close(a, b) compares two numbers", "got %s, want an estimate or its replicates",
+				estimate.Type())
 		}
 		e = chance.EstimateOf(values.Data())
 	}
@@ -108,7 +111,8 @@ func judged(c *result.Check, d montecarlo.Discrepancy, margin float64) (*result.
 }
 
 func follows(sample *value.Vector, l law.Law, margin float64, name string) (*result.Check, error) {
-	c := &result.Check{Kind: result.FollowsCheck, Name: name, N: sample.Len(), Left: &result.Value{Text: "the sample"}, Right: &result.Value{Text: l.String()}}
+	c := &result.Check{Kind: result.FollowsCheck, Name: name, N: sample.Len(), Left: &result.Value{Text: "the sample"},
+		Right: &result.Value{Text: l.String()}}
 	if margin >= 1 {
 		return nil, errors.New("with a margin of 1 or more the check could not fail")
 	}

@@ -28,8 +28,9 @@ type TypedNumber struct {
 }
 
 var (
-	plainSpelling = strings.NewReplacer("−", "-", "–", "-", "<=", "≤", ">=", "≥", " ", "", "\u00a0", "", "\u2009", "", "\u202f", "", `\%`, "%", "{,}", ",")
-	typedPattern  = regexp.MustCompile(`^([<≤>≥]?)([-+]?)[$€£¥]?([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,3})|(?:×|\\times)10\^\{?([-+]?\d{1,3})\}?)?(%?)$`)
+	plainSpelling = strings.NewReplacer("−", "-", "–", "-", "<=", "≤", ">=", "≥", " ", "", "\u00a0", "", "\u2009", "", "\u202f",
+		"", `\%`, "%", "{,}", ",")
+	typedPattern = regexp.MustCompile(`^([<≤>≥]?)([-+]?)[$€£¥]?([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?(?:[eE]([-+]?\d{1,3})|(?:×|\\times)10\^\{?([-+]?\d{1,3})\}?)?(%?)$`)
 )
 
 // ParseTyped reads a number such as −3,482, 99.5%, <0.001 or 1.2e-3.
@@ -43,7 +44,8 @@ func ParseTyped(text string) (TypedNumber, error) {
 	}
 	parts := typedPattern.FindStringSubmatch(spelt)
 	if parts == nil || parts[3]+parts[4] == "" {
-		return TypedNumber{}, value.Hinted("write it like −3,482, 99.5%, <0.001 or 1.2e-3, with a point before the decimals", "%q is not a number", text)
+		return TypedNumber{}, value.Hinted("write it like −3,482, 99.5%, <0.001 or 1.2e-3, with a point before the decimals",
+			"%q is not a number", text)
 	}
 	power, _ := strconv.Atoi(parts[5] + parts[6])
 	scale := 1.0

@@ -30,10 +30,11 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: "diff(x, k=1, pad=False)",
-			Doc:       "Each element less the one k rows before it, in days for dates. The result is k shorter than x, unless `pad=True` starts it with missing values.",
-			Example:   "diff([1, 4, 9])",
-			Do:        difference,
-			Pairs:     bind.PairArguments,
+			Doc: "Each element less the one k rows before it, in days for dates. The result is k shorter than x, " +
+				"unless `pad=True` starts it with missing values.",
+			Example: "diff([1, 4, 9])",
+			Do:      difference,
+			Pairs:   bind.PairArguments,
 		},
 		{
 			Signature: "rolling_mean(x, window)",
@@ -53,9 +54,10 @@ var Topic = bind.Topic{
 			`is_in(["a", "b", "c"], ["a", "c"])`, isIn),
 		{
 			Signature: "cut(x, breaks, labels=None)",
-			Doc:       "The class of each number, where a class runs from one break up to but not including the next. It is named by its label, or else by its lower break.",
-			Example:   `cut([15, 40, 70], [0, 18, 65, inf], ["child", "adult", "senior"])`,
-			Do:        cut,
+			Doc: "The class of each number, where a class runs from one break up to but not including the next. " +
+				"It is named by its label, or else by its lower break.",
+			Example: `cut([15, 40, 70], [0, 18, 65, inf], ["child", "adult", "senior"])`,
+			Do:      cut,
 		},
 		bind.NewFunc(`to_number(x, decimal=".")`,
 			"A text, or a column of texts, as numbers. Thousands separators and units are dropped.", `to_number(["007", "1,200.5"])`,
@@ -67,7 +69,8 @@ var Topic = bind.Topic{
 func lag(x frame.Column, k int) frame.Column {
 	rows := make([]int, x.Len())
 	for i := range rows {
-		if rows[i] = i - k; rows[i] >= len(rows) {
+		rows[i] = i - k
+		if rows[i] >= len(rows) {
 			rows[i] = -1
 		}
 	}
@@ -91,6 +94,7 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
+// Where is where(condition, yes, no).
 func Where(condition, yes, no starlark.Value) (frame.Column, error) {
 	mask, ok := value.AsMask(condition)
 	if !ok {
@@ -138,17 +142,20 @@ func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
 	}
 	names := frame.Numbers(edges)
 	if labels != nil {
-		if names = frame.Texts(labels); len(labels) != len(edges)-1 {
+		names = frame.Texts(labels)
+		if len(labels) != len(edges)-1 {
 			return nil, fmt.Errorf("%d breaks need %d labels, not %d", len(edges), len(edges)-1, len(labels))
 		}
 	}
 	classes := make([]int, x.Len())
 	for i, v := range x.Data() {
 		if v < edges[0] || v >= edges[len(edges)-1] {
-			return nil, value.Hinted("a class does not include its upper break; the outer breaks may be -inf and inf", "%v lies outside the breaks", v)
+			return nil, value.Hinted("a class does not include its upper break; the outer breaks may be -inf and inf",
+				"%v lies outside the breaks", v)
 		}
 		above, onBreak := slices.BinarySearch(edges, v) // 0 for a missing value
-		if classes[i] = above - 1; onBreak {
+		classes[i] = above - 1
+		if onBreak {
 			classes[i] = above
 		}
 	}
@@ -168,7 +175,8 @@ func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64
 	}
 	parsed := value.Array{Data: make([]float64, texts.Len()), Shape: shape, Origin: texts.Origin}
 	for i, text := range texts.Strings() {
-		if parsed.Data[i], ok = parse(text); text == "" {
+		parsed.Data[i], ok = parse(text)
+		if text == "" {
 			parsed.Data[i] = math.NaN()
 		} else if !ok {
 			return value.Array{}, value.Hinted(hint, "%q%s is not %s", text, texts.Origin.At(i), want)
@@ -181,7 +189,9 @@ func toNumber(x starlark.Value, decimal string) (starlark.Value, error) {
 	if a, err := value.AsArray(x); err == nil {
 		return a.With(slices.Clone(a.Data)), nil
 	}
-	parsed, err := ParseTexts(x, "a number", `decimal is "." or ","`, func(text string) (float64, bool) { return tabular.ParseNumber(text, decimal) })
+	parsed, err := ParseTexts(x, "a number", `decimal is "." or ","`, func(text string) (float64, bool) {
+		return tabular.ParseNumber(text, decimal)
+	})
 	if err != nil {
 		return nil, err
 	}

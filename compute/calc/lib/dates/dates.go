@@ -28,15 +28,17 @@ var Topic = bind.Topic{
 		{
 			Signature: "date(x, month=None, day=None, order=None)",
 			Doc: "A date from a text, or from a year, a month and a day. Columns of those give a column of dates. " +
-				"`order` is \"dmy\", \"mdy\" or \"ymd\", for a text such as 01/02/2024. Dates compare with dates, differ by days, and move by adding days.",
+				"`order` is \"dmy\", \"mdy\" or \"ymd\", for a text such as 01/02/2024. Dates compare with dates, " +
+				"differ by days, and move by adding days.",
 			Example: `date("2024-03-01") - date(2024, 2, 1)`,
 			Do:      newDate,
 		},
 		{
 			Signature: "format_date(x, pattern)",
-			Doc:       "A date, or each of a column, as text. The pattern knows %Y, %y, %m, %d, %-m, %-d, %B, %b, %A, %a, %H, %M, %S, and %q for the quarter. Names are English.",
-			Example:   `format_date(date("2024-05-17"), "%-d %B %Y")`,
-			Do:        formatDate,
+			Doc: "A date, or each of a column, as text. The pattern knows %Y, %y, %m, %d, %-m, %-d, %B, %b, %A, %a, %H, " +
+				"%M, %S, and %q for the quarter. Names are English.",
+			Example: `format_date(date("2024-05-17"), "%-d %B %Y")`,
+			Do:      formatDate,
 		},
 	}, partFuncs()...),
 	Params: []bind.Param{
@@ -116,7 +118,8 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 }
 
 var dateDirectives = map[string]string{
-	"%Y": "2006", "%y": "06", "%m": "01", "%d": "02", "%-m": "1", "%-d": "2", "%B": "January", "%b": "Jan", "%A": "Monday", "%a": "Mon",
+	"%Y": "2006", "%y": "06", "%m": "01", "%d": "02", "%-m": "1", "%-d": "2", "%B": "January", "%b": "Jan", "%A": "Monday",
+	"%a": "Mon",
 	"%H": "15", "%M": "04", "%S": "05", "%%": "%",
 }
 

@@ -30,9 +30,10 @@ var periodsPart = bind.Topic{
 			`date_range(date("2024-01-01"), date("2024-03-01"), "month")`, dateRange),
 		{
 			Signature: "next_dates(x, n, step=None)",
-			Doc:       "The n dates that follow a column of dates, as for a forecast. The dates must be evenly spaced, unless `step` is " + periodNames + ".",
-			Example:   `next_dates(date(["2024-01-31", "2024-02-29"]), 2)`,
-			Do:        nextDates,
+			Doc: "The n dates that follow a column of dates, as for a forecast. The dates must be evenly spaced, " +
+				"unless `step` is " + periodNames + ".",
+			Example: `next_dates(date(["2024-01-31", "2024-02-29"]), 2)`,
+			Do:      nextDates,
 		},
 	},
 }
@@ -73,7 +74,8 @@ type stride struct {
 }
 
 var strides = map[string]stride{
-	"day": {seconds: 86400}, "weekday": {weekdays: true}, "week": {seconds: 7 * 86400}, "month": {months: 1}, "quarter": {months: 3}, "year": {months: 12},
+	"day": {seconds: 86400}, "weekday": {weekdays: true}, "week": {seconds: 7 * 86400}, "month": {months: 1},
+	"quarter": {months: 3}, "year": {months: 12},
 }
 
 func strideNamed(name string) (stride, error) {
@@ -122,12 +124,14 @@ func strideOf(dates value.Array) (stride, error) {
 		for i < len(x) && x[i] > x[i-1] && s.after(x[i-1]) == x[i] {
 			i++
 		}
-		if reach = max(reach, i); i == len(x) {
+		reach = max(reach, i)
+		if i == len(x) {
 			return s, nil
 		}
 	}
 	return stride{}, value.Hinted("sort the rows and fill any gap (date_range and join find them), or pass step=",
-		"the dates are not evenly spaced: %s%s follows %s", frame.FormatDate(x[reach]), dates.Origin.At(reach), frame.FormatDate(x[reach-1]))
+		"the dates are not evenly spaced: %s%s follows %s", frame.FormatDate(x[reach]), dates.Origin.At(reach),
+		frame.FormatDate(x[reach-1]))
 }
 
 func nextDates(x starlark.Value, n int, step string) (starlark.Value, error) {
@@ -145,7 +149,8 @@ func nextDates(x starlark.Value, n int, step string) (starlark.Value, error) {
 		}
 	}
 	s, err := strideNamed(step)
-	if s.day = dayOfMonth(dates.Data); step == "" {
+	s.day = dayOfMonth(dates.Data)
+	if step == "" {
 		s, err = strideOf(dates.Array)
 	}
 	if err != nil && step == "" { // hours stay even across a change of the clocks, where days do not

@@ -88,7 +88,8 @@ func elementTest(test func(float64) bool) any {
 func wholeProduct(factors int, set func(*big.Int)) (starlark.Int, error) {
 	const most = 10_000
 	if factors < 0 || factors > most {
-		return starlark.Int{}, value.Hinted("lgamma(n + 1) is the logarithm of a large factorial", "n must be at least 0, and the product at most %d factors long", most)
+		return starlark.Int{}, value.Hinted("lgamma(n + 1) is the logarithm of a large factorial",
+			"n must be at least 0, and the product at most %d factors long", most)
 	}
 	var z big.Int
 	set(&z)

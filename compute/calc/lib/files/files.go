@@ -17,14 +17,15 @@ import (
 )
 
 const (
-	tableOptions = "skip=None, header=None, skip_lines=None, footer=None, decimal=None, dates=None, missing=None, types=None, text=False, " +
-		"totals=None, first_year=None, times=None"
-	tableDoc = " The header, the decimal mark and each column's type are worked out from the file. Where it is ambiguous, a message names the option that settles it: " +
-		"`skip` (lines above the header), `header`, `skip_lines` (a list of lines to leave out), `footer` (rows to leave out at the end), " +
-		"`decimal` (\".\" or \",\"), `dates` (\"dmy\", \"mdy\" or \"ymd\"), `missing` (further spellings of a missing value) and " +
-		"`types` (a dict from column to \"number\", \"percent\", \"date\" or \"text\"). `text=True` keeps every cell as it is written. " +
-		"`totals` (\"drop\" or \"keep\") is for rows that sum up others, `first_year` starts the hundred years in which two-digit years lie, " +
-		"and `times` (\"local\" or \"utc\") drops the offsets of times, or converts them to UTC."
+	tableOptions = "skip=None, header=None, skip_lines=None, footer=None, decimal=None, dates=None, missing=None, types=None, " +
+		"text=False, totals=None, first_year=None, times=None"
+	tableDoc = " The header, the decimal mark and each column's type are worked out from the file. Where it is ambiguous, a " +
+		"message names the option that settles it: `skip` (lines above the header), `header`, `skip_lines` (a list of lines to " +
+		"leave out), `footer` (rows to leave out at the end), `decimal` (\".\" or \",\"), `dates` (\"dmy\", \"mdy\" or " +
+		"\"ymd\"), `missing` (further spellings of a missing value) and `types` (a dict from column to \"number\", " +
+		"\"percent\", \"date\" or \"text\"). `text=True` keeps every cell as it is written. `totals` (\"drop\" or \"keep\") is " +
+		"for rows that sum up others, `first_year` starts the hundred years in which two-digit years lie, and `times` " +
+		"(\"local\" or \"utc\") drops the offsets of times, or converts them to UTC."
 )
 
 // Topic is what this package adds to the language.
@@ -37,11 +38,13 @@ var Topic = bind.Topic{
 				"and `fill=True` lets a line stop short of the last columns." + tableDoc,
 			Example: `read_csv("data/mtcars.csv")[:3]`,
 			Do: func(r *bind.Run, path, sep, encoding string, fill bool,
-				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types frames.TextByName, text bool,
+				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes,
+				types frames.TextByName, text bool,
 				totals string, firstYear int, times string,
 			) (*frame.Frame, error) {
 				return read(r, path, tabular.ReadCSV, tabular.Options{Sep: sep, Encoding: encoding, Fill: fill,
-					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
+					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates,
+					Missing: missing, Types: types, Text: text,
 					Totals: totals, FirstYear: firstYear, Times: times})
 			},
 		},
@@ -51,11 +54,13 @@ var Topic = bind.Topic{
 				"`day_zero` (\"1899-12-30\" or \"1899-12-31\") says how it counts days before 1900." + tableDoc,
 			Example: `read_xlsx("data/sales.xlsx", sheet="Sheet1")`,
 			Do: func(r *bind.Run, path, sheet string,
-				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes, types frames.TextByName, text bool,
+				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes,
+				types frames.TextByName, text bool,
 				totals string, firstYear int, times, dayZero string,
 			) (*frame.Frame, error) {
 				return read(r, path, tabular.ReadXLSX, tabular.Options{Sheet: sheet, DayZero: dayZero,
-					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates, Missing: missing, Types: types, Text: text,
+					Skip: skip, Header: header, SkipLines: skipLines, Footer: footer, Decimal: decimal, Dates: dates,
+					Missing: missing, Types: types, Text: text,
 					Totals: totals, FirstYear: firstYear, Times: times})
 			},
 		},

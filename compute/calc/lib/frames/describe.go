@@ -16,9 +16,10 @@ var describePart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "describe(x)",
-			Doc:       "The mean, standard deviation and quartiles of a vector, or of each numeric column of a frame. Missing values are left out, and counted.",
-			Example:   `describe(read_csv("data/faithful.csv"))`,
-			Do:        describe,
+			Doc: "The mean, standard deviation and quartiles of a vector, or of each numeric column of a frame. " +
+				"Missing values are left out, and counted.",
+			Example: `describe(read_csv("data/faithful.csv"))`,
+			Do:      describe,
 		},
 	},
 }

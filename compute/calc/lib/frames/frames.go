@@ -24,21 +24,23 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "filter(d, condition)",
-			Doc:       "The rows where a mask, or a function of the frame that gives one, is true. It is `d[mask]` for a chain of calls.",
-			Example:   cars + `.filter(lambda d: d["mpg"] > 30)`,
-			Do:        filterRows,
+			Doc: "The rows where a mask, or a function of the frame that gives one, is true. " +
+				"It is `d[mask]` for a chain of calls.",
+			Example: cars + `.filter(lambda d: d["mpg"] > 30)`,
+			Do:      filterRows,
 		},
 		{
 			Signature: "sort(d, by=None, descending=False)",
-			Doc: "Sorts a frame by some columns, or a single column by itself. `descending` is one Boolean, or one for each column. " +
-				"Equal rows keep their order, and missing values come last.",
+			Doc: "Sorts a frame by some columns, or a single column by itself. `descending` is one Boolean, or one for each " +
+				"column. Equal rows keep their order, and missing values come last.",
 			Example: cars + `.sort(["cyl", "mpg"], descending=[False, True])[:3]`,
 			Do:      sortRows,
 		},
 		{
 			Signature: `join(d, other, on, how=None, many=False, suffix="_right")`,
-			Doc: "Puts beside each row of d the rows of `other` that agree with it in the columns `on`. A row of d without a partner is an error unless " +
-				"`how` is \"left\" (keep it), \"inner\" (drop it), \"right\" or \"outer\". So is a missing key, and, without `many=True`, one that repeats on both sides.",
+			Doc: "Puts beside each row of d the rows of `other` that agree with it in the columns `on`. A row of d without a " +
+				"partner is an error unless `how` is \"left\" (keep it), \"inner\" (drop it), \"right\" or \"outer\". So is a " +
+				"missing key, and, without `many=True`, one that repeats on both sides.",
 			Example: cars + `.join(frame({"am": [0, 1], "gearbox": ["automatic", "manual"]}), on="am")[:3]`,
 			Do: func(d, other *frame.Frame, on []string, how string, many bool, suffix string) (*frame.Frame, error) {
 				if len(on) == 0 {
@@ -49,16 +51,18 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: "pivot_wider(d, names, values, by=None, fill=None)",
-			Doc: "Makes a column for each value of the column `names`, filled from the column `values`, and a row for each combination of the columns `by` " +
+			Doc: "Makes a column for each value of the column `names`, filled from the column `values`, " +
+				"and a row for each combination of the columns `by` " +
 				"(by default all others). A combination that does not occur is missing, or `fill`.",
 			Example: cars + `.counts(["cyl", "gear"]).pivot_wider("gear", "count", fill=0)`,
 			Do:      pivotWider,
 		},
 		{
 			Signature: `pivot_longer(d, columns=None, by=None, names="name", values="value")`,
-			Doc:       "Turns each row into one for each of `columns`, or for each column but those in `by`, with its name under `names` and its value under `values`.",
-			Example:   `frame({"region": ["North"], "2023": [5], "2024": [7]}).pivot_longer(by="region", names="year")`,
-			Do:        pivotLonger,
+			Doc: "Turns each row into one for each of `columns`, or for each column but those in `by`, " +
+				"with its name under `names` and its value under `values`.",
+			Example: `frame({"region": ["North"], "2023": [5], "2024": [7]}).pivot_longer(by="region", names="year")`,
+			Do:      pivotLonger,
 		},
 		bind.NewFunc("rename(d, names)", "Renames columns, by a dict from old names to new ones.",
 			cars+`.rename({"wt": "weight"}).columns`, rename),
@@ -176,7 +180,8 @@ func pivotWider(d *frame.Frame, names, values string, by []string, fill starlark
 
 func pivotLonger(d *frame.Frame, columns, by []string, names, values string) (*frame.Frame, error) {
 	others, err := d.Without(by)
-	if columns = orAll(columns, d); err == nil && by != nil {
+	columns = orAll(columns, d)
+	if err == nil && by != nil {
 		if len(columns) == len(d.Names) {
 			columns = others.Names
 		}
@@ -235,6 +240,7 @@ func uniqueRows(x starlark.Value) (starlark.Value, error) {
 // A TextByName is a dict from the names of columns to texts.
 type TextByName map[string]string
 
+// New is frame(source, **named).
 func New(r *bind.Run, source starlark.Value, named *value.Record) (*frame.Frame, error) {
 	all := &value.Record{}
 	if f, ok := source.(*value.Frame); ok {
@@ -245,7 +251,8 @@ func New(r *bind.Run, source starlark.Value, named *value.Record) (*frame.Frame,
 		rows, err := bind.As[[]starlark.Value](r, source)
 		f, ok := bind.RowsToFrame(rows)
 		if err != nil || !ok {
-			return nil, fmt.Errorf("got %s, want a dict of columns, or a list of dicts with the same keys and one type for each", source.Type())
+			return nil, fmt.Errorf("got %s, want a dict of columns, or a list of dicts with the same keys and one type for each",
+				source.Type())
 		}
 		return derive(r, f.Frame, nil, named)
 	}

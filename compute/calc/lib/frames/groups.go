@@ -14,15 +14,16 @@ var groupsPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "derive(d, by=None, **columns)",
-			Doc: "Adds or replaces columns. Each is a column, a single value, or a function of the frame, which sees the columns named before it. " +
-				"With `by`, the function is called for each group of rows.",
+			Doc: "Adds or replaces columns. Each is a column, a single value, or a function of the frame, which sees the " +
+				"columns named before it. With `by`, the function is called for each group of rows.",
 			Example: cars + `.derive(by="cyl", above_group=lambda g: g["mpg"] - mean(g["mpg"]))[:3]`,
 			Do:      derive,
 		},
 		{
 			Signature: "summarise(d, by=None, **columns)",
 			Doc: "One row for each group of rows that agree in the columns `by`, in ascending order of those. " +
-				"Each further column is a function of the group's frame, or a pair of a column's name and a function of that column. A missing key is an error.",
+				"Each further column is a function of the group's frame, " +
+				"or a pair of a column's name and a function of that column. A missing key is an error.",
 			Example: cars + `.summarise("cyl", n=len, mpg=("mpg", mean))`,
 			Do:      summariseGroups,
 		},
@@ -34,9 +35,10 @@ var groupsPart = bind.Topic{
 		},
 		{
 			Signature: "counts(d, by=None)",
-			Doc:       "A frame of how often each value of a column occurs, or each combination of a frame's columns `by`. Missing values are counted too, in the last rows.",
-			Example:   cars + `.counts("cyl")`,
-			Do:        countRows,
+			Doc: "A frame of how often each value of a column occurs, or each combination of a frame's columns `by`. " +
+				"Missing values are counted too, in the last rows.",
+			Example: cars + `.counts("cyl")`,
+			Do:      countRows,
 		},
 	},
 }
@@ -53,13 +55,15 @@ func perGroup(r *bind.Run, d *frame.Frame, rows [][]int, definition starlark.Val
 	if pair, isPair := definition.(starlark.Tuple); isPair && len(pair) == 2 {
 		name, _ := starlark.AsString(pair[0])
 		column, err := d.Column(name)
-		if fn, ok = pair[1].(starlark.Callable); ok && err != nil {
+		fn, ok = pair[1].(starlark.Callable)
+		if ok && err != nil {
 			return nil, err
 		}
 		part = func(rows []int) any { return column.Take(rows) }
 	}
 	if !ok {
-		return nil, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`, "got %s, want a function, or a column's name and a function", definition.Type())
+		return nil, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`,
+			"got %s, want a function, or a column's name and a function", definition.Type())
 	}
 	results := make([]starlark.Value, len(rows))
 	for g := range rows {
@@ -149,7 +153,8 @@ func summariseGroups(r *bind.Run, d *frame.Frame, by []string, definitions *valu
 			return nil, err
 		}
 		if i := slices.IndexFunc(results, func(v starlark.Value) bool { return !value.IsScalar(v) }); i >= 0 {
-			return nil, value.Hinted("derive(d, by=…) makes a value for each row", "column %q: got a %s, want one value for each group", name, results[i].Type())
+			return nil, value.Hinted("derive(d, by=…) makes a value for each row",
+				"column %q: got a %s, want one value for each group", name, results[i].Type())
 		}
 		column, err := value.AsModel(starlark.Tuple(results))
 		if err != nil {

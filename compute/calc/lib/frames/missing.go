@@ -27,8 +27,8 @@ var missingPart = bind.Topic{
 			`drop_missing(frame({"x": [1, None], "y": [None, 2]}), "x")`, dropMissing),
 		{
 			Signature: "fill_missing(x, value=None, method=None)",
-			Doc: "Fills missing values with `value`, or by the `method` \"previous\", \"next\" or \"linear\", which leaves a gap that has no such neighbour. " +
-				"For a frame, `value` or `method` is a dict by column.",
+			Doc: "Fills missing values with `value`, or by the `method` \"previous\", \"next\" or \"linear\", which leaves a " +
+				"gap that has no such neighbour. For a frame, `value` or `method` is a dict by column.",
 			Example: `fill_missing([1, None, 3], method="linear")`,
 			Do:      fillMissing,
 			Pairs:   bind.PairArguments,
@@ -87,7 +87,8 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 	if !isFrame(x) {
 		byColumn = &value.Record{Names: d.Names[:1], Values: []starlark.Value{how}}
 	} else if !ok {
-		return nil, value.Hinted(`write fill_missing(d, {"sales": 0}) or fill_missing(d, method={"sales": "previous"})`, "say which columns of the frame to fill")
+		return nil, value.Hinted(`write fill_missing(d, {"sales": 0}) or fill_missing(d, method={"sales": "previous"})`,
+			"say which columns of the frame to fill")
 	}
 	filled := make([]frame.Column, len(byColumn.Names))
 	for j, name := range byColumn.Names {

@@ -50,7 +50,8 @@ var Topic = bind.Topic{
 			}),
 		bind.NewFunc("chol(a)", "The lower triangular L with L @ L.T = a, for a positive definite a.", "chol([[4, 2], [2, 3]])",
 			cholesky),
-		bind.NewFunc("eigvals(a)", "The eigenvalues in rising order. They must be real.", "eigvals([[2, 1], [1, 2]])", realEigenvalues),
+		bind.NewFunc("eigvals(a)", "The eigenvalues in rising order. They must be real.", "eigvals([[2, 1], [1, 2]])",
+			realEigenvalues),
 		bind.NewFunc("eigh(a)",
 			"The `.values`, in rising order, and the orthonormal `.vectors`, as columns, of a symmetric matrix. "+
 				"Within a repeated eigenvalue the choice of vectors is arbitrary, and may differ between processors.",

@@ -18,8 +18,8 @@ var bayesPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "mixture_posterior(m, x, new=None, draws=20000)",
-			Doc: "Integrates over the parameters given unlabelled observations x, by importance sampling. " +
-				"The mixture m gives the family, the number and order of the components, and the scale of the prior, which is that of `kl_study`.",
+			Doc: "Integrates over the parameters given unlabelled observations x, by importance sampling. The mixture m gives " +
+				"the family, the number and order of the components, and the scale of the prior, which is that of `kl_study`.",
 			Example: "m = mixture(\"poisson\", [0.4, 0.6], [2, 8])\nmixture_posterior(m, [0, 2, 4, 5, 9, 11], new=[3])",
 			Do:      mixturePosterior,
 		},
@@ -75,7 +75,8 @@ func mixturePosterior(r *bind.Run, m latent.Mixture, data, points starlark.Value
 		return p, err
 	}
 	r.Loosen(simulatedPosterior)
-	if p, err = latent.Integrate(r.Context, generator, m, x, fresh, draws); err == nil && p.EffectiveDraws < fewDraws {
+	p, err = latent.Integrate(r.Context, generator, m, x, fresh, draws)
+	if err == nil && p.EffectiveDraws < fewDraws {
 		r.Warn("mixture_posterior: the %d draws are worth only %.0f; raise draws", draws, p.EffectiveDraws)
 	}
 	return p, err
@@ -109,7 +110,8 @@ func showPosterior(p latent.Posterior) any {
 	for label := range k {
 		pairs = append(pairs, fmt.Sprint("chance of label ", label), mat.Col(nil, label, p.Labels))
 	}
-	return []any{bind.FrameOf(pairs...), bind.FrameOf("log evidence", []float64{p.LogEvidence}, "effective draws", []float64{p.EffectiveDraws})}
+	return []any{bind.FrameOf(pairs...),
+		bind.FrameOf("log evidence", []float64{p.LogEvidence}, "effective draws", []float64{p.EffectiveDraws})}
 }
 
 func posteriorFigure(p latent.Posterior) *result.Figure {
@@ -118,9 +120,11 @@ func posteriorFigure(p latent.Posterior) *result.Figure {
 	for i := range index {
 		index[i] = float64(i)
 	}
-	panel := result.Panel{X: result.Axis{Label: "Observation"}, Y: result.Axis{Label: "Chance of the label", Limits: result.Floats{0, 1}}}
+	panel := result.Panel{X: result.Axis{Label: "Observation"},
+		Y: result.Axis{Label: "Chance of the label", Limits: result.Floats{0, 1}}}
 	for label := range k {
-		panel.Layers = append(panel.Layers, result.Layer{Mark: result.Points, Name: fmt.Sprint("Label ", label), X: index, Y: mat.Col(nil, label, p.Labels)})
+		panel.Layers = append(panel.Layers,
+			result.Layer{Mark: result.Points, Name: fmt.Sprint("Label ", label), X: index, Y: mat.Col(nil, label, p.Labels)})
 	}
 	return &result.Figure{Panels: []result.Panel{panel}}
 }

@@ -16,8 +16,8 @@ var fitPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `fit_mixture(x, k, family="gauss_free", trials=None)`,
-			Doc: "Fits k components by maximum likelihood, from several starts and to full convergence. The families are those of `mixture`; " +
-				"in the plane, x has two columns. Components come in increasing order of their first parameter.",
+			Doc: "Fits k components by maximum likelihood, from several starts and to full convergence. The families are those " +
+				"of `mixture`; in the plane, x has two columns. Components come in increasing order of their first parameter.",
 			Example: `fit_mixture(read_csv("data/faithful.csv")["waiting"], 2)`,
 			Do:      fitMixture,
 		},

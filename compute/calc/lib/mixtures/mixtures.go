@@ -23,10 +23,10 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "mixture(family, weights, components, trials=None)",
-			Doc: "A mixture with the given weights, which must sum to 1. Each component is a list of parameters, or one number: " +
-				"`[mean]` for `\"gauss_unit\"` (variance 1), `[mean, sd]` for `\"gauss_free\"` and for `\"gauss_equal\"` (one sd for all), " +
-				"`[mean_x, mean_y]` for `\"gauss2d_unit\"`, `[rate]` for `\"poisson\"`, and `[probability]` for `\"binomial\"`, which needs `trials`. " +
-				"A mixture that cannot be identified is an error.",
+			Doc: "A mixture with the given weights, which must sum to 1. Each component is a list of parameters, or one " +
+				"number: `[mean]` for `\"gauss_unit\"` (variance 1), `[mean, sd]` for `\"gauss_free\"` and for " +
+				"`\"gauss_equal\"` (one sd for all), `[mean_x, mean_y]` for `\"gauss2d_unit\"`, `[rate]` for `\"poisson\"`, " +
+				"and `[probability]` for `\"binomial\"`, which needs `trials`. A mixture that cannot be identified is an error.",
 			Example: `mixture("gauss_unit", [0.4, 0.6], [[-1.5], [1.5]])`,
 			Do:      newMixture,
 		},
@@ -65,23 +65,28 @@ func mixtureType[T any](t bind.Type[T], mixtureOf func(T) latent.Mixture) bind.T
 		}},
 	}, t.Fields...)
 	t.Methods = []bind.Func{
-		{Signature: "pdf(x)", Doc: "The density or probability p(x) at one observation, or at each of several.", Do: func(v T, r *bind.Run, x starlark.Value) (any, error) {
-			d, single, err := mixtureAt(r, mixtureOf(v), x)
-			if single {
-				return math.Exp(d.Log[0]), nil
-			}
-			return exponentials(d.Log), err
-		}},
-		{Signature: "labels(x)", Doc: "The chance p(y | x) of each label: a vector for one observation, and a row each for several.", Do: func(v T, r *bind.Run, x starlark.Value) (any, error) {
-			d, single, err := mixtureAt(r, mixtureOf(v), x)
-			if single {
-				return d.Labels.RawRowView(0), nil
-			}
-			return d.Labels, err
-		}},
-		{Signature: "sample(n, labels=False)", Doc: "Draws n observations. With `labels=True` it gives a record of `x` and the labels `y`.", Do: func(v T, r *bind.Run, n int, labels bool) (any, error) {
-			return sampleMixture(r, mixtureOf(v), n, labels)
-		}},
+		{Signature: "pdf(x)", Doc: "The density or probability p(x) at one observation, or at each of several.",
+			Do: func(v T, r *bind.Run, x starlark.Value) (any, error) {
+				d, single, err := mixtureAt(r, mixtureOf(v), x)
+				if single {
+					return math.Exp(d.Log[0]), nil
+				}
+				return exponentials(d.Log), err
+			}},
+		{Signature: "labels(x)",
+			Doc: "The chance p(y | x) of each label: a vector for one observation, and a row each for several.",
+			Do: func(v T, r *bind.Run, x starlark.Value) (any, error) {
+				d, single, err := mixtureAt(r, mixtureOf(v), x)
+				if single {
+					return d.Labels.RawRowView(0), nil
+				}
+				return d.Labels, err
+			}},
+		{Signature: "sample(n, labels=False)",
+			Doc: "Draws n observations. With `labels=True` it gives a record of `x` and the labels `y`.",
+			Do: func(v T, r *bind.Run, n int, labels bool) (any, error) {
+				return sampleMixture(r, mixtureOf(v), n, labels)
+			}},
 	}
 	return t
 }
@@ -104,10 +109,12 @@ func newMixture(r *bind.Run, family string, weights []float64, components []star
 // observationsOf flattens one observation or several, and reports whether it was one.
 func observationsOf(r *bind.Run, m latent.Mixture, v starlark.Value) (x []float64, single bool, err error) {
 	size := m.ObservationSize()
-	if _, single = value.Number(v); single {
+	_, single = value.Number(v)
+	if single {
 		v = starlark.Tuple{v}
 	}
-	if x, err = bind.As[[]float64](r, v); size == 1 || err == nil && len(x) == size {
+	x, err = bind.As[[]float64](r, v)
+	if size == 1 || err == nil && len(x) == size {
 		return x, single || size > 1, err
 	}
 	rows, err := bind.As[*mat.Dense](r, v)
@@ -176,7 +183,8 @@ func mixtureFigure(m latent.Mixture) *result.Figure {
 	total := exponentials(d.Log)
 	for k := range m.Weights {
 		part := floats.MulTo(make([]float64, len(x)), total, mat.Col(nil, k, d.Labels))
-		panel.Layers = append(panel.Layers, result.Layer{Mark: result.Line, Name: fmt.Sprint("Component ", k), Dashed: true, X: x, Y: part})
+		panel.Layers = append(panel.Layers,
+			result.Layer{Mark: result.Line, Name: fmt.Sprint("Component ", k), Dashed: true, X: x, Y: part})
 	}
 	panel.Layers = append(panel.Layers, result.Layer{Mark: mark, Name: "Mixture", X: x, Y: total})
 	return &result.Figure{Panels: []result.Panel{panel}}
@@ -197,7 +205,8 @@ func planeFigure(m latent.Mixture) *result.Figure {
 	}
 	d, _ := m.At(points)
 	layer.Z = exponentials(d.Log)
-	return &result.Figure{Panels: []result.Panel{{X: result.Axis{Label: "x"}, Y: result.Axis{Label: "y"}, Layers: []result.Layer{layer}}}}
+	return &result.Figure{Panels: []result.Panel{{X: result.Axis{Label: "x"}, Y: result.Axis{Label: "y"},
+		Layers: []result.Layer{layer}}}}
 }
 
 func parameterColumn(m latent.Mixture, j int) []float64 {

@@ -19,10 +19,11 @@ var studyPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `kl_study(m, n, replicates, prior="ordered", draws=None)`,
-			Doc: "Simulates the errors of maximum likelihood and of Bayes on samples of n from a mixture or a fit, as 2n × error, which tends to " +
-				"the coefficients of `kl_coefficients`. The prior keeps the components in order unless it is `\"symmetric\"`. " +
-				"The posterior is integrated by Gauss-Hermite quadrature where that is accurate and cheap, and otherwise by importance sampling, " +
-				"which `draws` forces. Replicates whose likelihood has no regular maximum are counted and warned of.",
+			Doc: "Simulates the errors of maximum likelihood and of Bayes on samples of n from a mixture or a fit, as 2n × " +
+				"error, which tends to the coefficients of `kl_coefficients`. The prior keeps the components in order unless " +
+				"it is `\"symmetric\"`. The posterior is integrated by Gauss-Hermite quadrature where that is accurate and " +
+				"cheap, and otherwise by importance sampling, which `draws` forces. Replicates whose likelihood has no regular " +
+				"maximum are counted and warned of.",
 			Example: `kl_study(mixture("gauss_unit", [0.4, 0.6], [-1.5, 1.5]), 800, 100)`,
 			Do:      klStudy,
 		},
@@ -56,7 +57,9 @@ var studyPart = bind.Topic{
 				{Name: "n", Doc: "the sample size", Get: func(s study) any { return s.N }},
 				{Name: "replicates", Doc: "the number of samples", Get: func(s study) any { return s.Replicates }},
 				{Name: "prior", Doc: "the prior of the components, in words", Get: func(s study) any { return s.Prior }},
-				{Name: "integration", Doc: "how the posterior was integrated, in words", Get: func(s study) any { return s.Integration }},
+				{Name: "integration", Doc: "how the posterior was integrated, in words", Get: func(s study) any {
+					return s.Integration
+				}},
 			},
 			Show: showKLStudy,
 			Plot: klStudyFigure,
@@ -77,10 +80,12 @@ func klStudy(r *bind.Run, m latent.Mixture, n, replicates int, prior string, dra
 		return s, err
 	}
 	if s.Boundary > 0 {
-		r.Warn("kl_study: at n = %d, %d of %d replicates have no regular maximum of the likelihood; the errors in .ml average over the others", n, s.Boundary, replicates)
+		r.Warn("kl_study: at n = %d, %d of %d replicates have no regular maximum of the likelihood; "+
+			"the errors in .ml average over the others", n, s.Boundary, replicates)
 	}
 	if s.EffectiveDraws > 0 && s.EffectiveDraws < fewDraws {
-		r.Warn("kl_study: %s is typically worth only %.0f, which inflates the errors in .bayes; raise draws", s.Integration, s.EffectiveDraws)
+		r.Warn("kl_study: %s is typically worth only %.0f, which inflates the errors in .bayes; raise draws", s.Integration,
+			s.EffectiveDraws)
 	}
 	r.Loosen(simulatedPosterior)
 	return s, nil
@@ -130,10 +135,12 @@ func klStudyFigure(s latent.Study) *result.Figure {
 		bars := result.Layer{Mark: result.ErrorBars, Name: latentMethods[method], Y: values}
 		for task, x := range at {
 			x += 0.3*float64(method) - 0.15
-			bars.X, bars.Low, bars.High = append(bars.X, x), append(bars.Low, values[task]-2*ses[task]), append(bars.High, values[task]+2*ses[task])
+			bars.X, bars.Low, bars.High = append(bars.X, x), append(bars.Low, values[task]-2*ses[task]),
+				append(bars.High, values[task]+2*ses[task])
 			limit := studyLimits(s)[method][task]
 			if !math.IsNaN(limit) {
-				panel.Layers = append(panel.Layers, result.Layer{Mark: result.Line, Name: "limit", Dashed: true, X: result.Floats{x - 0.13, x + 0.13}, Y: result.Floats{limit, limit}})
+				panel.Layers = append(panel.Layers, result.Layer{Mark: result.Line, Name: "limit", Dashed: true,
+					X: result.Floats{x - 0.13, x + 0.13}, Y: result.Floats{limit, limit}})
 			}
 		}
 		panel.Layers = slices.Insert(panel.Layers, method, bars)

@@ -27,7 +27,8 @@ var theoryPart = bind.Topic{
 		},
 		{
 			Signature: "kl_coefficients(m)",
-			Doc: "How accurately the labels of a mixture can be estimated from n unlabelled observations: the expected Kullback-Leibler error " +
+			Doc: "How accurately the labels of a mixture can be estimated from n unlabelled observations: " +
+				"the expected Kullback-Leibler error " +
 				"is C/(2n) for large n. For a fit, it estimates the accuracy of that fit's own labels, if the model is right.",
 			Example: `kl_coefficients(fit_mixture(read_csv("data/faithful.csv")["waiting"], 2))`,
 			Do:      coefficientsOf,
@@ -40,7 +41,9 @@ var theoryPart = bind.Topic{
 			Fields: []bind.Field[information]{
 				{Name: "observed", Doc: "I_X, from the score of p(x | w)", Get: func(in information) any { return in.Observed }},
 				{Name: "complete", Doc: "I_XY, from the score of p(x, y | w)", Get: func(in information) any { return in.Complete }},
-				{Name: "parameters", Doc: "the names of the rows and columns", Get: func(in information) any { return in.Parameters }},
+				{Name: "parameters", Doc: "the names of the rows and columns", Get: func(in information) any {
+					return in.Parameters
+				}},
 			},
 			Show: func(in information) any {
 				return []any{namedMatrix("observed", in.Parameters, in.Observed), namedMatrix("complete", in.Parameters, in.Complete)}
@@ -137,7 +140,8 @@ func (c klCoefficients) table() any {
 func (c klCoefficients) figure() *result.Figure {
 	panel := result.Panel{X: result.Axis{Categories: latentTasks}, Y: result.Axis{Label: "Coefficient C"}}
 	for method, limits := range limitsOf(c.Coefficients) {
-		panel.Layers = append(panel.Layers, result.Layer{Mark: result.Bars, Name: latentMethods[method], X: result.Floats{0, 1, 2, 3}, Y: limits})
+		panel.Layers = append(panel.Layers,
+			result.Layer{Mark: result.Bars, Name: latentMethods[method], X: result.Floats{0, 1, 2, 3}, Y: limits})
 	}
 	return &result.Figure{Panels: []result.Panel{panel}}
 }

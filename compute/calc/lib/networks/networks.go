@@ -26,9 +26,10 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `learn_network(d, penalty="bic", order=None)`,
-			Doc: "Finds the Gaussian network on the columns of a frame with the highest score: the maximised log-likelihood less d_n/2 " +
-				"for each parameter. With `order`, a list of all the columns, a node's parents come before it. The search is exact up to " +
-				"20 nodes, or 50 with an order, and `.exact` says whether it was. Row labels are left out, as in `ols`.",
+			Doc: "Finds the Gaussian network on the columns of a frame with the highest score: the maximised log-likelihood " +
+				"less d_n/2 for each parameter. With `order`, a list of all the columns, a node's parents come before it. The " +
+				"search is exact up to 20 nodes, or 50 with an order, and `.exact` says whether it was. Row labels are left " +
+				"out, as in `ols`.",
 			Example: readMarks + "learn_network(marks)",
 			Do: func(ctx context.Context, d *value.Frame, penalty criterion.Penalty, order []string) (fit *network.Fit, err error) {
 				columns, err := regression.ModelColumns(d, regression.VariableNames(d))
@@ -57,16 +58,17 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: "network(arcs, nodes=None, variance=1, intercept=0)",
-			Doc: "A Gaussian network from its arcs: a list of (from, to, coefficient), or a frame of three such columns. A coefficient " +
-				"that is left out is 1. `nodes` sets the nodes' order, and is needed if one has no arc. The errors' `variance` and the " +
-				"`intercept` are each one number, or a dict by node.",
+			Doc: "A Gaussian network from its arcs: a list of (from, to, coefficient), or a frame of three such columns. A " +
+				"coefficient that is left out is 1. `nodes` sets the nodes' order, and is needed if one has no arc. The " +
+				"errors' `variance` and the `intercept` are each one number, or a dict by node.",
 			Example: `network([("A", "C", 0.8), ("B", "C", -0.5)], variance={"C": 0.25}).sample(3)`,
 			Do:      newNetwork,
 		},
 		{
 			Signature: "shd(a, b)",
 			Doc: "The structural Hamming distance between the equivalence classes of two networks: the number of pairs of nodes " +
-				"that they join differently. It is 0 for networks that no data can tell apart. Either may be given by its arcs alone.",
+				"that they join differently. It is 0 for networks that no data can tell apart. " +
+				"Either may be given by its arcs alone.",
 			Example: chainNetwork + "shd(learn_network(chain.sample(500)), chain)",
 			Do:      structuralDistance,
 		},
@@ -89,7 +91,8 @@ func structuralDistance(r *bind.Run, a, b starlark.Value) (int, error) {
 	var nodes []string
 	for i, v := range []starlark.Value{a, b} {
 		var err error
-		if graphs[i], err = bind.As[*network.Network](r, v); err == nil {
+		graphs[i], err = bind.As[*network.Network](r, v)
+		if err == nil {
 			nodes = append(nodes, graphs[i].Names()...)
 		} else if arcs[i], err = bind.As[[]network.Arc](r, v); err != nil {
 			return 0, err

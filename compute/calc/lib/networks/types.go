@@ -26,7 +26,8 @@ func statedType() bind.Type[*network.Network] {
 
 func fittedType() bind.Type[*network.Fit] {
 	type fit = *network.Fit
-	fitted := networkType("network_fit", "A Gaussian network fitted to data. Its figure has an arrow only where the data can tell the direction.",
+	fitted := networkType("network_fit",
+		"A Gaussian network fitted to data. Its figure has an arrow only where the data can tell the direction.",
 		func(f fit) *network.Network { return &f.Network })
 	fitted.Fields = append(fitted.Fields, []bind.Field[fit]{
 		{Name: "score", Doc: "the log-likelihood less d_n/2 for each parameter", Get: func(f fit) any { return f.Score }},
@@ -130,7 +131,7 @@ func sampleNetwork(r *bind.Run, g *network.Network, n int) (*value.Frame, error)
 	return value.NewFrame(g.Names(), columns)
 }
 
-// arcTable has a row for each arc, with more columns given as for frameOf.
+// arcTable has a row for each arc, with more columns given as for bind.FrameOf.
 func arcTable(g *network.Network, more ...any) *value.Frame {
 	var from, to []string
 	var coef []float64

@@ -23,9 +23,10 @@ var Topic = bind.Topic{Values: calls()}
 func calls() starlark.StringDict {
 	names := starlark.StringDict{}
 	operator := func(name string, do func(*bind.Run, starlark.Tuple) (starlark.Value, error)) {
-		names[name] = starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-			return do(bind.RunOf(thread), args)
-		})
+		names[name] = starlark.NewBuiltin(name,
+			func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+				return do(bind.RunOf(thread), args)
+			})
 	}
 	comparisons := map[starlark.Value]syntax.Token{}
 	for _, op := range lang.Comparisons {
@@ -50,7 +51,9 @@ func calls() starlark.StringDict {
 		operator("$"+op.String(), func(r *bind.Run, x starlark.Tuple) (starlark.Value, error) { return binary(r, op, x[0], x[1]) })
 	}
 	for assignment, op := range lang.Updates {
-		operator("$"+assignment.String(), func(r *bind.Run, x starlark.Tuple) (starlark.Value, error) { return update(r, op, x[0], x[1]) })
+		operator("$"+assignment.String(), func(r *bind.Run, x starlark.Tuple) (starlark.Value, error) {
+			return update(r, op, x[0], x[1])
+		})
 		operator("$[]"+assignment.String(), func(r *bind.Run, x starlark.Tuple) (starlark.Value, error) {
 			place := x[0].(starlark.Tuple)
 			updated, err := update(r, op, place[2], x[1])
@@ -88,6 +91,7 @@ func calls() starlark.StringDict {
 	return names
 }
 
+// Condition refuses a value that is neither true nor false.
 func Condition(v starlark.Value) error {
 	if _, ok := bind.DataOf[*result.Check](v); ok {
 		return value.Hinted(`write check.verdict == "holds"`, "a check has three verdicts, so it is neither true nor false")
@@ -103,7 +107,8 @@ func compare(r *bind.Run, op syntax.Token, x, y starlark.Value) (starlark.Value,
 	return value.Compare(op, x, y)
 }
 
-// HoldsNaN looks into lists and the like too, where Starlark takes NaN to equal itself. An array on its own compares to a mask, which knows.
+// HoldsNaN looks into lists and the like too, where Starlark takes NaN to equal itself. An array on its own compares to a
+// mask, which knows.
 func HoldsNaN(v starlark.Value, depth int) bool {
 	var elements []starlark.Value
 	switch v := v.(type) {
@@ -144,6 +149,7 @@ func update(r *bind.Run, op syntax.Token, x, y starlark.Value) (starlark.Value, 
 	return value.Update(r.Thread, op, x, y, func() (starlark.Value, error) { return binary(r, op, x, y) })
 }
 
+// Subtract is x - y, and notes any digits that cancel.
 func Subtract(r *bind.Run, x, y starlark.Value) (starlark.Value, error) {
 	difference, err := value.Binary(syntax.MINUS, x, y)
 	switch d := difference.(type) {

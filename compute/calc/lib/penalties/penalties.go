@@ -48,7 +48,8 @@ var Topic = bind.Topic{
 
 func asPenalty(r *bind.Run, v starlark.Value) (criterion.Penalty, error) {
 	if name, ok := starlark.AsString(v); ok {
-		if penalty, ok := map[string]criterion.Penalty{"aic": criterion.AIC, "bic": criterion.BIC, "hq": criterion.HQ(1)}[strings.ToLower(name)]; ok {
+		named := map[string]criterion.Penalty{"aic": criterion.AIC, "bic": criterion.BIC, "hq": criterion.HQ(1)}
+		if penalty, ok := named[strings.ToLower(name)]; ok {
 			return penalty, nil
 		}
 	}

@@ -41,7 +41,8 @@ func asCoordinate(param string, v starlark.Value) (c coordinate, err error) {
 		c.values, c.axis.Dates = column.Values, true
 	default:
 		var vector *value.Vector
-		if vector, err = value.AsVector(column); err == nil {
+		vector, err = value.AsVector(column)
+		if err == nil {
 			c.values = vector.Data()
 		}
 	}
@@ -95,7 +96,8 @@ func categorical(texts []string) (coordinate, error) {
 		c.values[i] = place
 	}
 	if len(places) > maxCategories {
-		return c, value.Hinted("were these meant to be numbers or dates?", "%d different texts are more than the %d that an axis holds", len(places), maxCategories)
+		return c, value.Hinted("were these meant to be numbers or dates?",
+			"%d different texts are more than the %d that an axis holds", len(places), maxCategories)
 	}
 	return c, nil
 }

@@ -24,15 +24,18 @@ var curvePart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `curve(f, low=None, high=None, name="", dashed=False, n=201, log=False)`,
-			Doc: "The graph of a function of one number, or the density of a law, at n points from `low` to `high`. A law needs no ends, " +
-				"and a law of counts is drawn as points. With `log`, the x axis is logarithmic and the points are spread evenly along it.",
+			Doc: "The graph of a function of one number, or the density of a law, at n points from `low` to `high`. A law " +
+				"needs no ends, and a law of counts is drawn as points. With `log`, the x axis is logarithmic and the points " +
+				"are spread evenly along it.",
 			Example: `plot(curve(lambda x: x * exp(-x), 0, 6, name="x exp(−x)"), curve(exponential(), name="exponential"))`,
 			Do:      curveLayer,
 		},
 	},
 }
 
-func curveLayer(r *bind.Run, f starlark.Value, low, high *float64, name string, dashed bool, n int, log bool) (*result.Figure, error) {
+func curveLayer(
+	r *bind.Run, f starlark.Value, low, high *float64, name string, dashed bool, n int, log bool,
+) (*result.Figure, error) {
 	distribution, isLaw := bind.DataOf[law.Law](f)
 	switch {
 	case !isCurve(f):
@@ -108,7 +111,8 @@ func spread(low, high float64, n int, log bool) result.Floats {
 	for i := range values {
 		share := float64(i) / float64(n-1)
 		// The conversions forbid a fused multiply-add, which would miss an exact zero on some processors.
-		if values[i] = float64(low*(1-share)) + float64(high*share); log {
+		values[i] = float64(low*(1-share)) + float64(high*share)
+		if log {
 			values[i] = math.Pow(low, 1-share) * math.Pow(high, share)
 		}
 	}

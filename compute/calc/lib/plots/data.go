@@ -209,7 +209,8 @@ func (d *plotData) draw(r *bind.Run, x coordinate, ys []coordinate) (*result.Fig
 		}
 		for _, y := range ys {
 			for _, group := range groups {
-				l := result.Layer{Name: d.layerName(y, group, len(ys)), X: group.within(facet, x.values[:len(y.values)]), Y: group.within(facet, y.values)}
+				l := result.Layer{Name: d.layerName(y, group, len(ys)), X: group.within(facet, x.values[:len(y.values)]),
+					Y: group.within(facet, y.values)}
 				if len(l.Y) == 0 {
 					continue
 				}
@@ -273,7 +274,8 @@ func (d *plotData) mark(r *bind.Run, fig *result.Figure) error {
 		for j := range p.Layers {
 			p.Layers[j].Mark = mark
 			if mark == result.Bars && p.Y.Categories != nil {
-				return value.Hinted("bars(names, heights, horizontal=True) lays them on their side", "the heights of bars must be numbers")
+				return value.Hinted("bars(names, heights, horizontal=True) lays them on their side",
+					"the heights of bars must be numbers")
 			}
 			if err := refuseCoveredBars(p.Layers[j], p.X); err != nil {
 				return err

@@ -16,7 +16,8 @@ var graphPart = bind.Topic{
 		{
 			Signature: "graph(edges, nodes=None, directed=True, undirected=None)",
 			Doc: "A diagram of named nodes. An edge is `(from, to)` or `(from, to, label)`, or such a row of a frame. " +
-				"`nodes` adds nodes that have no edge. With `directed=False` no edge has an arrow; `undirected` is further edges without one.",
+				"`nodes` adds nodes that have no edge. With `directed=False` no edge has an arrow; " +
+				"`undirected` is further edges without one.",
 			Example: `graph([("rain", "wet"), ("sprinkler", "wet", 0.9)], undirected=[("rain", "sprinkler")])`,
 			Do:      graphOf,
 		},

@@ -44,8 +44,11 @@ func (d *plotData) groups(param string, v starlark.Value, ys []coordinate) ([]ro
 		var key string
 		if shown.Numbers == nil {
 			key = cmp.Or(shown.Texts[row], "–")
-		} else if key = strconv.FormatFloat(shown.Numbers[row], 'g', 12, 64); name != "" {
-			key = name + " = " + key
+		} else {
+			key = strconv.FormatFloat(shown.Numbers[row], 'g', 12, 64)
+			if name != "" {
+				key = name + " = " + key
+			}
 		}
 		if _, met := index[key]; !met {
 			if len(groups) == maxGroups {
@@ -56,7 +59,9 @@ func (d *plotData) groups(param string, v starlark.Value, ys []coordinate) ([]ro
 		groups[index[key]].rows = append(groups[index[key]].rows, row)
 	}
 	if shown.Numbers != nil {
-		slices.SortStableFunc(groups, func(a, b rowGroup) int { return cmp.Compare(shown.Numbers[a.rows[0]], shown.Numbers[b.rows[0]]) })
+		slices.SortStableFunc(groups, func(a, b rowGroup) int {
+			return cmp.Compare(shown.Numbers[a.rows[0]], shown.Numbers[b.rows[0]])
+		})
 	}
 	return groups, nil
 }

@@ -26,7 +26,8 @@ var histogramPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `histogram(x, bins=None, range=None, density=False, name="")`,
-			Doc: "Counts of values in bins, each of which holds its left edge, and the last its right edge too. `bins` is their number or their edges; " +
+			Doc: "Counts of values in bins, each of which holds its left edge, and the last its right edge too. " +
+				"`bins` is their number or their edges; " +
 				"by default they have a round width that suits the data. Values outside `range` are left out. " +
 				"With `density`, a bar's area is its share of all the values, so that a law's curve can be laid over it.",
 			Example: `plot(histogram(chi2(4).sample(2000), density=True), chi2(4))`,
@@ -35,6 +36,7 @@ var histogramPart = bind.Topic{
 	},
 }
 
+// HistogramLayer is histogram(x).
 func HistogramLayer(r *bind.Run, x, bins starlark.Value, limits []float64, density bool, name string) (*result.Figure, error) {
 	c, err := asCoordinate("x", x)
 	if err != nil {
@@ -71,7 +73,8 @@ func binPanels(r *bind.Run, fig *result.Figure, layers []*result.Layer) error {
 		l.Mark, l.X, l.Y = result.Histogram, edges, binCounts(l.Y, edges)
 	}
 	for _, p := range PanelPointers(fig) {
-		if p.X, p.Y = p.Y, (result.Axis{}); p.X.Categories != nil {
+		p.X, p.Y = p.Y, (result.Axis{})
+		if p.X.Categories != nil {
 			return errors.New("texts have no histogram")
 		}
 	}
@@ -105,7 +108,8 @@ func binEdges(r *bind.Run, sample result.Floats, bins starlark.Value, limits []f
 	case math.IsInf(high-low, 0):
 		return nil, errors.New("the values are too far apart to count in bins")
 	case bind.IsSequence(bins):
-		if edges, err = bind.As[[]float64](r, bins); err == nil && (len(edges) < 2 || len(edges) > maxBins+1 || !rises(edges)) {
+		edges, err = bind.As[[]float64](r, bins)
+		if err == nil && (len(edges) < 2 || len(edges) > maxBins+1 || !rises(edges)) {
 			err = fmt.Errorf("the edges of bins must be from 2 to %d rising numbers", maxBins+1)
 		}
 		return edges, err
@@ -124,7 +128,8 @@ func binEdges(r *bind.Run, sample result.Floats, bins starlark.Value, limits []f
 // roundEdges covers the sample with multiples of a round width. Whole numbers lie inside bins, not on their edges.
 func roundEdges(sample result.Floats, low, high float64) (edges result.Floats) {
 	width, shift := binWidth(sample, low, high), 0.0
-	if width <= 5 && !slices.ContainsFunc(sample, func(v float64) bool { return math.Abs(v-math.Round(v)) > edgeSlack }) && high-low >= 0.5 {
+	if width <= 5 && !slices.ContainsFunc(sample, func(v float64) bool { return math.Abs(v-math.Round(v)) > edgeSlack }) &&
+		high-low >= 0.5 {
 		width, shift = max(width, 1), 0.5
 	}
 	first, last := math.Floor((low+shift)/width+edgeSlack), math.Ceil((high+shift)/width-edgeSlack)

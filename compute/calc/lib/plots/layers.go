@@ -18,8 +18,9 @@ var layersPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `line(x, y=None, name="", dashed=False)`,
-			Doc:       "A line through points, in their order. One vector alone is drawn against 0, 1, 2, …. Layers with one `name` share a colour and an entry in the legend.",
-			Example:   `plot(line([1, 2, 3], [2, 4, 3], name="rise"), line([1, 2, 3], [3, 2, 1], name="fall"))`,
+			Doc: "A line through points, in their order. One vector alone is drawn against 0, 1, 2, …. " +
+				"Layers with one `name` share a colour and an entry in the legend.",
+			Example: `plot(line([1, 2, 3], [2, 4, 3], name="rise"), line([1, 2, 3], [3, 2, 1], name="fall"))`,
 			Do: func(x, y starlark.Value, name string, dashed bool) (*result.Figure, error) {
 				return pairedLayer(result.Layer{Mark: result.Line, Name: name, Dashed: dashed}, x, y)
 			},
@@ -36,8 +37,9 @@ var layersPart = bind.Topic{
 		},
 		{
 			Signature: `bars(x, y=None, name="", horizontal=False)`,
-			Doc:       "Bars of height y at numbers or names, or from a dict of heights. A layer has one bar at each place, and layers on the same places stand side by side.",
-			Example:   `bars(["north", "south"], [12, 7], horizontal=True)`,
+			Doc: "Bars of height y at numbers or names, or from a dict of heights. A layer has one bar at each place, " +
+				"and layers on the same places stand side by side.",
+			Example: `bars(["north", "south"], [12, 7], horizontal=True)`,
 			Do: func(x, y starlark.Value, name string, horizontal bool) (*result.Figure, error) {
 				return pairedLayer(result.Layer{Mark: result.Bars, Name: name, Horizontal: horizontal}, x, y)
 			},
@@ -52,10 +54,11 @@ var layersPart = bind.Topic{
 		},
 		{
 			Signature: `error_bars(x, y, low=None, high=None, se=None, level=0.95, name="", horizontal=False)`,
-			Doc:       "Points with intervals, from `low` to `high`. With `se`, or with estimates as y, they are normal intervals of the given `level`.",
-			Example:   `error_bars([10, 100], [estimate(uniform().sample(n)) for n in [10, 100]])`,
-			Do:        errorBarsLayer,
-			Pairs:     bind.PairArguments,
+			Doc: "Points with intervals, from `low` to `high`. With `se`, or with estimates as y, " +
+				"they are normal intervals of the given `level`.",
+			Example: `error_bars([10, 100], [estimate(uniform().sample(n)) for n in [10, 100]])`,
+			Do:      errorBarsLayer,
+			Pairs:   bind.PairArguments,
 		},
 		{
 			Signature: `hline(y, name="", dashed=False)`,
@@ -63,7 +66,8 @@ var layersPart = bind.Topic{
 			Example:   `plot([1, -2, 3], hline([-1, 1], dashed=True))`,
 			Do: func(y starlark.Value, name string, dashed bool) (*result.Figure, error) {
 				c, err := asCoordinate("y", y)
-				return loneLayer(result.Layer{Mark: result.HLine, Name: name, Dashed: dashed, Y: c.values}, result.Axis{}, c.axis, err)
+				return loneLayer(result.Layer{Mark: result.HLine, Name: name, Dashed: dashed, Y: c.values}, result.Axis{},
+					c.axis, err)
 			},
 		},
 		{
@@ -72,12 +76,14 @@ var layersPart = bind.Topic{
 			Example:   `plot(normal(), vline(1.96, name="97.5%"))`,
 			Do: func(x starlark.Value, name string, dashed bool) (*result.Figure, error) {
 				c, err := asCoordinate("x", x)
-				return loneLayer(result.Layer{Mark: result.VLine, Name: name, Dashed: dashed, X: c.values}, c.axis, result.Axis{}, err)
+				return loneLayer(result.Layer{Mark: result.VLine, Name: name, Dashed: dashed, X: c.values}, c.axis,
+					result.Axis{}, err)
 			},
 		},
 		{
 			Signature: `heat_map(z, x=None, y=None, name="", limits=None)`,
-			Doc: "A matrix as coloured cells, with a column for each x and a row for each y. Rows with names, or with no y, run from the top; " +
+			Doc: "A matrix as coloured cells, with a column for each x and a row for each y. Rows with names, or with no y, " +
+				"run from the top; " +
 				"rows at numbers run from the bottom. `name` labels the colour bar, and `limits` are its ends.",
 			Example: `heat_map([[1, -0.4], [-0.4, 1]], ["a", "b"], ["a", "b"], name="correlation")`,
 			Do:      heatMapLayer,
@@ -174,7 +180,8 @@ func errorBarsLayer(x, y, low, high, se starlark.Value, level float64, name stri
 func heatMapLayer(z *value.Matrix, x, y starlark.Value, name string, limits []float64) (*result.Figure, error) {
 	xs, errX := cellCentres("x", x, z.Cols, "columns")
 	ys, errY := cellCentres("y", y, z.Rows, "rows")
-	fig, err := loneLayer(result.Layer{Mark: result.HeatMap, Name: name, X: xs.values, Y: ys.values, Z: z.Data()}, xs.axis, ys.axis, errX, errY)
+	fig, err := loneLayer(result.Layer{Mark: result.HeatMap, Name: name, X: xs.values, Y: ys.values, Z: z.Data()}, xs.axis,
+		ys.axis, errX, errY)
 	fig.Panels[0].ZLimits = limits
 	return fig, cmp.Or(err, fig.Validate())
 }

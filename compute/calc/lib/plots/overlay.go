@@ -62,7 +62,9 @@ func addPanel(p *result.Panel, more result.Panel) error {
 }
 
 // joinAxes makes axis serve the added values too, and returns the function that moves them to their places on it.
-func joinAxes(name string, axis *result.Axis, more result.Axis, old, added []result.Floats) (func(result.Floats) result.Floats, error) {
+func joinAxes(
+	name string, axis *result.Axis, more result.Axis, old, added []result.Floats,
+) (func(result.Floats) result.Floats, error) {
 	if !suitsAxis(more, *axis, added) || !suitsAxis(*axis, more, old) {
 		return nil, fmt.Errorf("the %s axis cannot hold both %s and %s", name, axisContent(*axis), axisContent(more))
 	}
@@ -113,6 +115,7 @@ func axisContent(axis result.Axis) string {
 	return "numbers"
 }
 
+// PanelPointers returns a figure's panels, to be changed in place.
 func PanelPointers(fig *result.Figure) []*result.Panel {
 	pointers := make([]*result.Panel, len(fig.Panels))
 	for i := range pointers {

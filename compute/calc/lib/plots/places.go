@@ -79,4 +79,5 @@ func placeSeries(fig *result.Figure, x starlark.Value) (*result.Figure, error) {
 	return &result.Figure{Panels: []result.Panel{p}}, nil
 }
 
-var errLoneX = value.Hinted("give y too; a layer takes its own x, as in line(x, y), and a curve takes xlim", "there is an x, but no y to draw against it")
+var errLoneX = value.Hinted("give y too; a layer takes its own x, as in line(x, y), and a curve takes xlim",
+	"there is an x, but no y to draw against it")

@@ -23,18 +23,20 @@ var Topic = bind.Topic{
 		{
 			Signature: `plot(*items, x=None, y=None, by=None, facet=None, kind=None, name=None, title=None, xlab=None, ylab=None, ` +
 				`log=None, xlim=None, ylim=None, xlabel=None, ylabel=None, equal_aspect=False)`,
-			Doc: "Draws data, layers and the usual figures of results on common axes. Data come first: `plot(y)`, `plot(x, y)`, " +
-				"or a frame with the columns `x` and `y`. A dict or a matrix as y gives several series, and so does `by`; `facet` gives each group a panel. " +
-				"`kind` is \"line\", \"points\", \"bars\" or \"histogram\", and by default suits x. A law or a function among the items is drawn as a curve. " +
-				"With the fit or the forecast of a time series, `x` gives its times. " +
-				"What the limits cut off is not published. `log` is \"x\", \"y\" or \"xy\". Either of a pair of limits may be None. `xlabel` and `ylabel` are other names for `xlab` and `ylab`. " +
+			Doc: "Draws data, layers and the usual figures of results on common axes. Data come first: `plot(y)`, `plot(x, " +
+				"y)`, or a frame with the columns `x` and `y`. A dict or a matrix as y gives several series, and so does `by`; " +
+				"`facet` gives each group a panel. `kind` is \"line\", \"points\", \"bars\" or \"histogram\", and by default " +
+				"suits x. A law or a function among the items is drawn as a curve. With the fit or the forecast of a time " +
+				"series, `x` gives its times. What the limits cut off is not published. `log` is \"x\", \"y\" or \"xy\". " +
+				"Either of a pair of limits may be None. `xlabel` and `ylabel` are other names for `xlab` and `ylab`. " +
 				"`equal_aspect` gives a unit the same length on both axes, so that a circle is round.",
 			Example: `plot(read_csv("data/mtcars.csv"), hline(20, dashed=True), x="wt", y="mpg", by="cyl")`,
 			Do: func(r *bind.Run, items starlark.Tuple, x, y, by, facet starlark.Value, kind, name string,
 				title, xlab, ylab, log *string, xlim, ylim starlark.Value, xlabel, ylabel *string, equalAspect bool,
 			) (*result.Figure, error) {
 				data := plotData{x: x, y: y, by: by, facet: facet, kind: kind, name: name}
-				return plotItems(r, items, data, plotOptions{title, cmp.Or(xlab, xlabel), cmp.Or(ylab, ylabel), log, xlim, ylim, equalAspect})
+				return plotItems(r, items, data,
+					plotOptions{title, cmp.Or(xlab, xlabel), cmp.Or(ylab, ylabel), log, xlim, ylim, equalAspect})
 			},
 			Pairs: bind.PairArguments,
 		},
@@ -131,7 +133,8 @@ func AsFigure(r *bind.Run, v starlark.Value) (*result.Figure, error) {
 	}
 	o, ok := v.(*bind.Object)
 	if !ok {
-		return nil, value.Hinted("data stand first, or inside a layer such as line(x, y)", "got %s, want a layer, a figure or a result", v.Type())
+		return nil, value.Hinted("data stand first, or inside a layer such as line(x, y)",
+			"got %s, want a layer, a figure or a result", v.Type())
 	}
 	if o.Kind.Plot == nil {
 		return nil, fmt.Errorf("a %s has no figure of its own", o.Type())
@@ -202,6 +205,7 @@ func (o plotOptions) shareWithinLimits(fig *result.Figure) error {
 	return nil
 }
 
+// NamedAxes reads an option whose value is "", "x", "y" or "xy".
 func NamedAxes(option, names string) (x, y bool, err error) {
 	if !slices.Contains([]string{"", "x", "y", "xy"}, names) {
 		return false, false, fmt.Errorf(`%s is "x", "y" or "xy", not %q`, option, names)

@@ -40,9 +40,10 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: `fmt(x, spec="")`,
-			Doc:       "Writes a number as text, by one of Python's format specs. The ledger still holds an inline number at full precision.",
-			Example:   `fmt(1234.5678, ",.2f")`,
-			Do:        formatNumber,
+			Doc: "Writes a number as text, by one of Python's format specs. " +
+				"The ledger still holds an inline number at full precision.",
+			Example: `fmt(1234.5678, ",.2f")`,
+			Do:      formatNumber,
 		},
 	},
 }

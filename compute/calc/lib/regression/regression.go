@@ -29,9 +29,9 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "ols(d, response, predictors=None, intercept=True)",
-			Doc: "Regresses a column of a frame on others by least squares. By default the predictors are all the other columns, but for " +
-				"row labels: a text column in which no value repeats. A text predictor gets a coefficient for each level but the " +
-				"alphabetically first, as in R. Missing values and collinear columns are errors.",
+			Doc: "Regresses a column of a frame on others by least squares. By default the predictors are all the other " +
+				"columns, but for row labels: a text column in which no value repeats. A text predictor gets a coefficient for " +
+				"each level but the alphabetically first, as in R. Missing values and collinear columns are errors.",
 			Example: readCars + `ols(cars, "mpg", ["wt", "hp"])`,
 			Do:      ols,
 			Pairs:   bind.PairArguments,
@@ -69,7 +69,8 @@ func noteResiduals(r *bind.Run, fit *regress.Fit) {
 
 func regressionColumns(d *value.Frame, response string, predictors []string) (y regress.Column, x []regress.Column, err error) {
 	if strings.Contains(response, "~") && !slices.Contains(d.Names, response) {
-		return y, nil, value.Hinted(`name the response and list the predictors: ols(d, "y", ["a", "b"])`, "there are no model formulas")
+		return y, nil,
+			value.Hinted(`name the response and list the predictors: ols(d, "y", ["a", "b"])`, "there are no model formulas")
 	}
 	if predictors == nil {
 		predictors = slices.DeleteFunc(VariableNames(d), func(name string) bool { return name == response })
@@ -131,7 +132,8 @@ func olsType() bind.Type[*regress.Fit] {
 	const example = readCars + "fit = ols(cars, \"mpg\", [\"wt\"])\n"
 	return bind.Type[fit]{
 		Name: "ols_fit",
-		Doc:  "A least-squares regression. Its figure is the line with its confidence band for one numeric predictor, and otherwise the residuals.",
+		Doc: "A least-squares regression. Its figure is the line with its confidence band for one numeric predictor, " +
+			"and otherwise the residuals.",
 		Fields: []bind.Field[fit]{
 			{Name: "names", Doc: "the name of each coefficient", Get: func(f fit) any { return f.Names() }},
 			{Name: "coef", Doc: "the coefficients, with the intercept first", Get: func(f fit) any { return f.Coef }},
@@ -149,7 +151,8 @@ func olsType() bind.Type[*regress.Fit] {
 				Get: func(f fit) any { statistic, _ := f.FTest(); return statistic }},
 			{Name: "f_p", Doc: "its p-value", Get: func(f fit) any { _, p := f.FTest(); return p }},
 			{Name: "fitted", Doc: "the fitted values", Get: func(f fit) any { return f.Fitted() }, PerRow: true},
-			{Name: "residuals", Doc: "the response less the fitted values", Get: func(f fit) any { return f.Residuals }, PerRow: true},
+			{Name: "residuals", Doc: "the response less the fitted values", Get: func(f fit) any { return f.Residuals },
+				PerRow: true},
 		},
 		Methods: []bind.Func{
 			{
@@ -166,9 +169,9 @@ func olsType() bind.Type[*regress.Fit] {
 			},
 			{
 				Signature: "predict(new, level=0.95)",
-				Doc: "A frame with a row for each of `new`, a frame or dict of the predictors. It has the estimated `mean` response, its `se`, " +
-					"its confidence interval from `conf_lower` to `conf_upper`, and the prediction interval of one new observation, " +
-					"from `pred_lower` to `pred_upper`.",
+				Doc: "A frame with a row for each of `new`, a frame or dict of the predictors. It has the estimated `mean` " +
+					"response, its `se`, its confidence interval from `conf_lower` to `conf_upper`, and the prediction " +
+					"interval of one new observation, from `pred_lower` to `pred_upper`.",
 				Example: example + `fit.predict({"wt": [2, 3.5]})`,
 				Do:      predict,
 				Pairs:   bind.PairArguments,

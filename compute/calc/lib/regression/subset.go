@@ -16,11 +16,13 @@ var subsetPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `best_subset(d, response, penalty="bic", predictors=None)`,
-			Doc: "Finds the k predictors that minimise (n/2)·log(RSS/n) + (k/2)·d_n, by an exact search. The intercept is always in. " +
-				"The candidates are as in `ols`; 40 take well under a second, and the limit is 64. A tie goes to the smaller subset, " +
-				"and then to the names that come first. See `penalty_at` for the penalties d_n.",
+			Doc: "Finds the k predictors that minimise (n/2)·log(RSS/n) + (k/2)·d_n, by an exact search. The intercept is " +
+				"always in. The candidates are as in `ols`; 40 take well under a second, and the limit is 64. A tie goes to " +
+				"the smaller subset, and then to the names that come first. See `penalty_at` for the penalties d_n.",
 			Example: readCars + `best_subset(cars, "mpg", hq(1.5))`,
-			Do: func(r *bind.Run, d *value.Frame, response string, penalty criterion.Penalty, predictors []string) (*regress.Selection, error) {
+			Do: func(
+				r *bind.Run, d *value.Frame, response string, penalty criterion.Penalty, predictors []string,
+			) (*regress.Selection, error) {
 				y, x, err := regressionColumns(d, response, predictors)
 				if err != nil {
 					return nil, err
@@ -55,8 +57,9 @@ func selectionType() bind.Type[*regress.Selection] {
 		},
 		Methods: []bind.Func{{
 			Signature: "by_size(max_size=None)",
-			Doc:       "A frame of the best subset of each `size` from 0, with its `rss`, `criterion` and `predictors`. It takes a search of its own.",
-			Example:   readCars + `best_subset(cars, "mpg").by_size(5)`,
+			Doc: "A frame of the best subset of each `size` from 0, with its `rss`, `criterion` and `predictors`. " +
+				"It takes a search of its own.",
+			Example: readCars + `best_subset(cars, "mpg").by_size(5)`,
 			Do: func(s selection, ctx context.Context, maxSize *int) (*value.Frame, error) {
 				if maxSize == nil {
 					maxSize = new(s.Candidates())

@@ -35,7 +35,8 @@ var theoryPart = bind.Topic{
 		{
 			Signature: "projection_identities(X, p, y=None)",
 			Doc: "A list of checks of the algebra of P_m, the projection on all the columns of X, and P_p, that on the first p: " +
-				"idempotence, symmetry, nesting and traces. With `y` it also checks the quadratic forms against the residual sums of " +
+				"idempotence, symmetry, nesting and traces. With `y` it also checks the quadratic forms against the " +
+				"residual sums of " +
 				"least squares. Each check's `.gap` is its largest residual, of which 1e-10 of the operands' size is allowed.",
 			Example: "projection_identities(normal().sample(10, 4), 2)",
 			Do:      projectionIdentities,
@@ -85,7 +86,8 @@ var theoryPart = bind.Topic{
 				{Name: "threshold", Doc: "q·d_n", Get: func(o regress.Overfit) any { return o.Threshold }},
 			},
 			Plot: func(o regress.Overfit) *result.Figure {
-				return plots.Panels(tailPanel(o.Nested, o.N, o.Threshold, result.Layer{Mark: result.VLine, Name: "This penalty", X: []float64{o.Threshold}}))
+				return plots.Panels(tailPanel(o.Nested, o.N, o.Threshold,
+					result.Layer{Mark: result.VLine, Name: "This penalty", X: []float64{o.Threshold}}))
 			},
 		},
 		nestedStudyType(),
@@ -140,7 +142,8 @@ func nestedStudyType() bind.Type[*regress.NestedStudy] {
 			for _, penalty := range usualPenalties {
 				e, _ := s.Overfits(penalty)
 				o, _ := s.OverfitProbability(float64(s.N), penalty)
-				share, se, exact, limit = append(share, e.Value), append(se, e.SE), append(exact, o.Exact), append(limit, o.Asymptotic)
+				share, se, exact, limit = append(share, e.Value), append(se, e.SE), append(exact, o.Exact),
+					append(limit, o.Asymptotic)
 			}
 			return bind.FrameOf("penalty", usualPenaltyNames, "overfits", share, "se", se, "exact", exact, "asymptotic", limit)
 		},
@@ -178,8 +181,8 @@ func pathsType() bind.Type[*regress.Paths] {
 			},
 			{
 				Signature: "overfits(penalty, first, last)",
-				Doc: "How a penalty fares from n = 2^first to 2^last: estimates of the `.share` of paths that overfit at some checkpoint and of " +
-					"the mean `.count` of such checkpoints, and that count's exact `.expected` value.",
+				Doc: "How a penalty fares from n = 2^first to 2^last: estimates of the `.share` of paths that overfit at some " +
+					"checkpoint and of the mean `.count` of such checkpoints, and that count's exact `.expected` value.",
 				Example: `gain_paths(2, 1, 200, doublings=16).overfits("aic", 9, 16)`,
 				Do: func(s paths, penalty criterion.Penalty, first, last int) (bind.Record, error) {
 					w, err := s.Overfits(penalty, first, last)
@@ -193,7 +196,8 @@ func pathsType() bind.Type[*regress.Paths] {
 				w, _ := s.Overfits(penalty, s.First, s.Last)
 				share, count, expected = append(share, w.Share.Value), append(count, w.Count.Value), append(expected, w.Expected)
 			}
-			return bind.FrameOf("penalty", usualPenaltyNames, "paths that ever overfit", share, "mean overfits", count, "expected", expected)
+			return bind.FrameOf("penalty", usualPenaltyNames, "paths that ever overfit", share, "mean overfits", count,
+				"expected", expected)
 		},
 		Plot: func(s paths) *result.Figure {
 			var layers []result.Layer

@@ -23,7 +23,8 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: `slider(values, fn, label="", start=None, share="xy")`,
-			Doc: "A figure that the reader steps through. `fn(value)` is called for each value when the report is built, and returns a figure or a result. " +
+			Doc: "A figure that the reader steps through. `fn(value)` is called for each value when the report is built, " +
+				"and returns a figure or a result. " +
 				"The slider starts at the value `start`, or at the first. The axes in `share` keep one range through all steps.",
 			Example: `slider([1, 2, 4, 8], lambda df: plot(student_t(df), xlim=[-4, 4]), label="df")`,
 			Do:      sliderOf,
@@ -34,7 +35,9 @@ var Topic = bind.Topic{
 	},
 }
 
-func sliderOf(r *bind.Run, values starlark.Sequence, fn starlark.Callable, label string, start starlark.Value, share string) (*result.Slider, error) {
+func sliderOf(
+	r *bind.Run, values starlark.Sequence, fn starlark.Callable, label string, start starlark.Value, share string,
+) (*result.Slider, error) {
 	x, y, err := plots.NamedAxes("share", share)
 	if err != nil {
 		return nil, err
@@ -46,7 +49,8 @@ func sliderOf(r *bind.Run, values starlark.Sequence, fn starlark.Callable, label
 	s := &result.Slider{Label: label}
 	if start != nil {
 		// As the reader sees them, so that 0.3 finds 0.1 * 3.
-		if s.Start = slices.IndexFunc(all, func(v starlark.Value) bool { return value.Text(v) == value.Text(start) }); s.Start < 0 {
+		s.Start = slices.IndexFunc(all, func(v starlark.Value) bool { return value.Text(v) == value.Text(start) })
+		if s.Start < 0 {
 			return nil, fmt.Errorf("start is %s, which is not one of the values", value.Text(start))
 		}
 	}

@@ -14,7 +14,9 @@ import (
 	"litreport/theory/stats"
 )
 
-func chiSquareTest(r *bind.Run, x starlark.Value, y value.Column, p []float64, correct bool, labels starlark.Value) (test *stats.ChiSquare, err error) {
+func chiSquareTest(
+	r *bind.Run, x starlark.Value, y value.Column, p []float64, correct bool, labels starlark.Value,
+) (test *stats.ChiSquare, err error) {
 	if d, ok := x.(*value.Frame); ok && y == nil {
 		if x, err = countColumns(r, d, labels); err != nil {
 			return nil, err
@@ -29,7 +31,8 @@ func chiSquareTest(r *bind.Run, x starlark.Value, y value.Column, p []float64, c
 	}
 	switch _, isColumn := x.(value.Column); {
 	case y == nil && (notCounts == nil || isColumn):
-		if err = notCounts; err == nil {
+		err = notCounts
+		if err == nil {
 			test, err = stats.GoodnessOfFit(counts, p)
 		}
 	case p != nil:

@@ -43,10 +43,12 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: `cor_test(x, y, method="pearson", ` + question + ")",
-			Doc:       "Tests whether a correlation is 0, and gives its confidence interval. `method=\"spearman\"` uses ranks; its p-value is exact for up to 9 pairs." + questionDoc,
-			Example:   "d = read_csv(\"data/mtcars.csv\")\ncor_test(d[\"mpg\"], d[\"wt\"])",
+			Doc: "Tests whether a correlation is 0, and gives its confidence interval. " +
+				"`method=\"spearman\"` uses ranks; its p-value is exact for up to 9 pairs." + questionDoc,
+			Example: "d = read_csv(\"data/mtcars.csv\")\ncor_test(d[\"mpg\"], d[\"wt\"])",
 			Do: func(x, y []float64, method, alternative string, level float64) (*stats.Test, error) {
-				test, ok := map[string]func(x, y []float64, q stats.Question) (*stats.Test, error){"pearson": stats.Pearson, "spearman": stats.Spearman}[method]
+				test, ok := map[string]func(x, y []float64, q stats.Question) (*stats.Test, error){"pearson": stats.Pearson,
+					"spearman": stats.Spearman}[method]
 				if !ok {
 					return nil, fmt.Errorf(`the method must be "pearson" or "spearman", not %q`, method)
 				}
@@ -59,21 +61,23 @@ var Topic = bind.Topic{
 			Doc:       "The exact test of whether a proportion is p, with the Clopper–Pearson interval." + questionDoc,
 			Example:   "binomial_test(13, 32)",
 			Do: func(successes, trials int, p float64, alternative string, level float64) (*stats.Test, error) {
-				return stats.Binomial(successes, trials, stats.Question{Null: p, Alternative: stats.Alternative(alternative), Level: level})
+				return stats.Binomial(successes, trials,
+					stats.Question{Null: p, Alternative: stats.Alternative(alternative), Level: level})
 			},
 		},
 		{
 			Signature: "chi2_test(x, y=None, p=None, correct=True, labels=None)",
-			Doc: "Pearson's χ² test. Two columns of categories, or a matrix or frame of counts, are tested for independence; a 2×2 table gets Yates's correction unless " +
-				"`correct=False`. A vector of counts is tested against the probabilities `p`, which are equal by default. " +
-				"A frame's texts, dates and Booleans label its rows. `labels` names any columns of numbers that do so too; where one might, it must be given.",
+			Doc: "Pearson's χ² test. Two columns of categories, or a matrix or frame of counts, are tested for independence; a " +
+				"2×2 table gets Yates's correction unless `correct=False`. A vector of counts is tested against the " +
+				"probabilities `p`, which are equal by default. A frame's texts, dates and Booleans label its rows. `labels` " +
+				"names any columns of numbers that do so too; where one might, it must be given.",
 			Example: "chi2_test([[30, 10], [20, 25]])",
 			Do:      chiSquareTest,
 		},
 		{
 			Signature: "bootstrap(x, fn, replicates=2000, level=0.95)",
-			Doc: "The standard error and percentile interval of the number `fn(x)`, from resampling a column's elements or a frame's rows in parallel. " +
-				"It freezes all that `fn` reaches.",
+			Doc: "The standard error and percentile interval of the number `fn(x)`, from resampling a column's elements or a " +
+				"frame's rows in parallel. It freezes all that `fn` reaches.",
 			Example: `bootstrap(read_csv("data/faithful.csv")["waiting"], median)`,
 			Do:      bootstrap,
 		},
@@ -85,7 +89,9 @@ var Topic = bind.Topic{
 			Fields: []bind.Field[test]{
 				{Name: "method", Doc: "the name of the test", Get: func(t test) any { return t.Method }},
 				{Name: "n", Doc: "the number of observations or pairs", Get: func(t test) any { return t.N }},
-				{Name: "estimate", Doc: "the mean, difference, correlation or proportion", Get: func(t test) any { return t.Estimate }},
+				{Name: "estimate", Doc: "the mean, difference, correlation or proportion", Get: func(t test) any {
+					return t.Estimate
+				}},
 				{Name: "se", Doc: "its standard error", Get: func(t test) any { return t.SE }},
 				{Name: "lower", Doc: "the lower confidence limit", Get: func(t test) any { return t.Low }},
 				{Name: "upper", Doc: "the upper confidence limit", Get: func(t test) any { return t.High }},
@@ -105,7 +111,9 @@ var Topic = bind.Topic{
 				{Name: "statistic", Doc: "χ²", Get: func(t chiSquare) any { return t.Statistic }},
 				{Name: "df", Doc: "its degrees of freedom", Get: func(t chiSquare) any { return t.DF }},
 				{Name: "p", Doc: "the p-value", Get: func(t chiSquare) any { return t.P }},
-				{Name: "observed", Doc: "the counts, with categories in ascending order", Get: func(t chiSquare) any { return t.Observed }},
+				{Name: "observed", Doc: "the counts, with categories in ascending order", Get: func(t chiSquare) any {
+					return t.Observed
+				}},
 				{Name: "expected", Doc: "the counts under the null hypothesis", Get: func(t chiSquare) any { return t.Expected }},
 			},
 			Show: func(t chiSquare) any { return oneRow(t.Method, "n", t.N, "χ²", t.Statistic, "df", t.DF, "p", t.P) },
@@ -151,7 +159,8 @@ func oneRow(method string, pairs ...any) *result.Table {
 func showTest(t *stats.Test) any {
 	method, pairs := t.Method, []any{"n", t.N, "estimate", t.Estimate}
 	if t.Null != 0 || t.Alternative != stats.TwoSided {
-		method += fmt.Sprintf(" (H₁: %s %v)", map[stats.Alternative]string{stats.TwoSided: "≠", stats.Less: "<", stats.Greater: ">"}[t.Alternative], t.Null)
+		method += fmt.Sprintf(" (H₁: %s %v)",
+			map[stats.Alternative]string{stats.TwoSided: "≠", stats.Less: "<", stats.Greater: ">"}[t.Alternative], t.Null)
 	}
 	if t.Alternative != stats.Less {
 		pairs = append(pairs, limitName("lower", t.Level), t.Low)
@@ -190,15 +199,16 @@ func bootstrap(r *bind.Run, x starlark.Value, fn starlark.Callable, replicates i
 		return nil, err
 	}
 	value.Freeze(fn)
-	return stats.Resample(r.Context, stream, d.Len(), replicates, level, func(ctx context.Context, stream montecarlo.Stream, rows []int) (float64, error) {
-		inner := r.Replicate(ctx, &stream)
-		statistic, err := inner.Call(fn, back(d.Take(rows)))
-		if _, isBuiltin := fn.(*starlark.Builtin); err != nil && isBuiltin {
-			return 0, errors.Unwrap(err) // its own stack has no line of the author's
-		} else if err != nil {
-			return 0, err
-		}
-		number, ok := value.Number(statistic)
-		return number, bind.Expect(ok, statistic, "fn to return one number")
-	})
+	return stats.Resample(r.Context, stream, d.Len(), replicates, level,
+		func(ctx context.Context, stream montecarlo.Stream, rows []int) (float64, error) {
+			inner := r.Replicate(ctx, &stream)
+			statistic, err := inner.Call(fn, back(d.Take(rows)))
+			if _, isBuiltin := fn.(*starlark.Builtin); err != nil && isBuiltin {
+				return 0, errors.Unwrap(err) // its own stack has no line of the author's
+			} else if err != nil {
+				return 0, err
+			}
+			number, ok := value.Number(statistic)
+			return number, bind.Expect(ok, statistic, "fn to return one number")
+		})
 }

@@ -105,7 +105,8 @@ func reduction(least int, reduce func(*bind.Run, []float64) float64) func(*bind.
 			return nil, fmt.Errorf("%s has no axis %d", x, *axis)
 		}
 		if byAxis {
-			if rows = value.NewMatrix(x.Shape[0], x.Shape[1], x.Data); *axis%2 == 0 {
+			rows = value.NewMatrix(x.Shape[0], x.Shape[1], x.Data)
+			if *axis%2 == 0 {
 				rows = rows.T()
 			}
 		}
@@ -179,7 +180,8 @@ func sum(r *bind.Run, x starlark.Value, axis *int) (starlark.Value, error) {
 	if list, ok := x.(*starlark.List); ok && axis == nil && list.Len() > 0 {
 		switch list.Index(0).(type) {
 		case *value.Vector: // Python's sum gives a vector, and NumPy's a number
-			return nil, value.Hinted("sum(vs, axis=0) adds them to one vector, and sum(concat(*vs)) gives their total", "the sum of a list of vectors is ambiguous")
+			return nil, value.Hinted("sum(vs, axis=0) adds them to one vector, and sum(concat(*vs)) gives their total",
+				"the sum of a list of vectors is ambiguous")
 		case *value.Matrix:
 			return sumOfMatrices(list)
 		}

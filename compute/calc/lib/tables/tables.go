@@ -27,17 +27,19 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "table(data, columns=None, formats=None, row_names=None, rows=1000, math=False)",
-			Doc: "A table of a frame, a dict of columns, a list of dicts or of rows, a matrix or a result. `columns` chooses among columns that have names, " +
-				"and names those that have none. `formats` is one of Python's format specs for all numbers, or a dict or a list with one for each column. " +
-				"Estimates get a column of standard errors. At most `rows` rows are shown. With `math`, `$…$` in names and texts is typeset.",
+			Doc: "A table of a frame, a dict of columns, a list of dicts or of rows, a matrix or a result. `columns` chooses " +
+				"among columns that have names, and names those that have none. `formats` is one of Python's format specs for " +
+				"all numbers, or a dict or a list with one for each column. Estimates get a column of standard errors. At most " +
+				"`rows` rows are shown. With `math`, `$…$` in names and texts is typeset.",
 			Example: `table({"item": ["rent", "wages"], "cost": [1250, 30400.5]}, formats={"cost": ",.2f"})`,
 			Do:      makeTable,
 			Pairs:   bind.PairColumns,
 		},
 		{
 			Signature: "tex(text)",
-			Doc:       "Marks text as a formula, to be typeset where it is shown: by a cell, in a sentence, inside maths or in a table.",
-			Example:   `tex(" + ".join(["x_%d" % i for i in range(3)]))`,
+			Doc: "Marks text as a formula, to be typeset where it is shown: by a cell, in a sentence, " +
+				"inside maths or in a table.",
+			Example: `tex(" + ".join(["x_%d" % i for i in range(3)]))`,
 			Do: func(text string) (*result.Value, error) {
 				if strings.TrimSpace(text) == "" {
 					return nil, fmt.Errorf("the formula is empty")
@@ -68,7 +70,9 @@ type tableMaker struct {
 	math    bool
 }
 
-func makeTable(r *bind.Run, data starlark.Value, columns []string, formats starlark.Value, rowNames []starlark.Value, rows int, math bool) (*result.Table, error) {
+func makeTable(
+	r *bind.Run, data starlark.Value, columns []string, formats starlark.Value, rowNames []starlark.Value, rows int, math bool,
+) (*result.Table, error) {
 	if rows < 1 {
 		return nil, fmt.Errorf("rows must be at least 1, not %d", rows)
 	}
@@ -90,7 +94,8 @@ func makeTable(r *bind.Run, data starlark.Value, columns []string, formats starl
 	}
 	table := &result.Table{Math: m.math, Omitted: max(0, m.length-m.limit)}
 	for _, c := range m.columns {
-		if table.Columns = append(table.Columns, c.Column); c.errors != nil {
+		table.Columns = append(table.Columns, c.Column)
+		if c.errors != nil {
 			table.Columns = append(table.Columns, result.Column{Name: "SE", Numbers: c.errors, Format: c.Format})
 		}
 	}
@@ -127,7 +132,8 @@ func (m *tableMaker) choose(names []string) error {
 func (m *tableMaker) find(name string) (*tableColumn, error) {
 	var names []string
 	for j, c := range m.columns {
-		if names = append(names, c.Name); c.Name == name {
+		names = append(names, c.Name)
+		if c.Name == name {
 			return &m.columns[j], nil
 		}
 	}

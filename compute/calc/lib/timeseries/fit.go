@@ -28,16 +28,18 @@ var fitPart = bind.Topic{
 	Funcs: []bind.Func{
 		{
 			Signature: "yule_walker(x, order)",
-			Doc: "Fits an autoregression by the Yule-Walker equations. The model is x[t] − mean = Σ coef[j]·(x[t−1−j] − mean) + noise. " +
+			Doc: "Fits an autoregression by the Yule-Walker equations. The model is x[t] − mean = Σ coef[j]·(x[t−1−j] − " +
+				"mean) + noise. " +
 				"Its `sigma2` has no correction for degrees of freedom: R's `ar.yw` reports n/(n − order − 1) times as much.",
 			Example: sunspots + "yule_walker(x, 2)",
 			Do:      onSeries(ar.YuleWalker),
 		},
 		{
 			Signature: "burg(x, order)",
-			Doc:       "Fits an autoregression by Burg's method, which is less biased than `yule_walker` for short or strongly periodic series.",
-			Example:   sunspots + "burg(x, 2)",
-			Do:        onSeries(ar.Burg),
+			Doc: "Fits an autoregression by Burg's method, which is less biased than `yule_walker` for short or " +
+				"strongly periodic series.",
+			Example: sunspots + "burg(x, 2)",
+			Do:      onSeries(ar.Burg),
 		},
 		{
 			Signature: `ar_order(x, max_order, penalty="bic")`,
@@ -51,8 +53,8 @@ var fitPart = bind.Topic{
 		},
 		{
 			Signature: "arma(x, p, q)",
-			Doc: "Fits an ARMA(p, q) model with a mean, by exact Gaussian maximum likelihood from several starting points. The model is " +
-				"x[t] − mean = Σ ar[j]·(x[t−1−j] − mean) + w[t] + Σ ma[j]·w[t−1−j], with the signs of R's `arima`.",
+			Doc: "Fits an ARMA(p, q) model with a mean, by exact Gaussian maximum likelihood from several starting points. The " +
+				"model is x[t] − mean = Σ ar[j]·(x[t−1−j] − mean) + w[t] + Σ ma[j]·w[t−1−j], with the signs of R's `arima`.",
 			Example: `arma(read_csv("data/lh.csv")["lh"], 1, 1)`,
 			Do:      fitARMA,
 			Pairs:   bind.PairArguments,
@@ -70,7 +72,9 @@ var fitPart = bind.Topic{
 			Fields: []bind.Field[ar.Selection]{
 				{Name: "order", Doc: "the chosen order", Get: func(s ar.Selection) any { return s.Order }},
 				{Name: "criterion", Doc: "the criterion at each order, from 0", Get: func(s ar.Selection) any { return s.Criterion }},
-				{Name: "sigma2", Doc: "the innovation variance at each order, from 0", Get: func(s ar.Selection) any { return s.Sigma2 }},
+				{Name: "sigma2", Doc: "the innovation variance at each order, from 0", Get: func(s ar.Selection) any {
+					return s.Sigma2
+				}},
 				{Name: "penalty", Doc: "the value of d_n", Get: func(s ar.Selection) any { return s.Penalty }},
 				{Name: "fit", Doc: "the Yule-Walker fit of the chosen order", Get: func(s ar.Selection) any { return s.Fit }},
 			},
@@ -80,12 +84,14 @@ var fitPart = bind.Topic{
 				// In a long series the criteria differ only past the digits that are shown.
 				excess := slices.Clone(s.Criterion)
 				floats.AddConst(-s.Criterion[s.Order], excess)
-				return bind.FrameOf("order", plots.Counting(0, len(marks)), "sigma2", s.Sigma2, "criterion", s.Criterion, "above the least", excess, "choice", marks)
+				return bind.FrameOf("order", plots.Counting(0, len(marks)), "sigma2", s.Sigma2, "criterion", s.Criterion,
+					"above the least", excess, "choice", marks)
 			},
 			Plot: func(s ar.Selection) *result.Figure {
 				return plots.Panels(plots.Panel("Order", "Criterion",
 					result.Layer{Mark: result.Line, Name: "Criterion", X: plots.Counting(0, len(s.Criterion)), Y: s.Criterion},
-					result.Layer{Mark: result.Points, Name: "Chosen order", X: plots.Counting(s.Order, 1), Y: s.Criterion[s.Order : s.Order+1]},
+					result.Layer{Mark: result.Points, Name: "Chosen order", X: plots.Counting(s.Order, 1),
+						Y: s.Criterion[s.Order : s.Order+1]},
 				))
 			},
 		},
@@ -100,7 +106,8 @@ var fitPart = bind.Topic{
 				{Name: "level", Doc: "the probability that each interval covers", Get: func(f Forecast) any { return f.Level }},
 			},
 			Show: func(f Forecast) any {
-				return bind.FrameOf("step", plots.Counting(1, len(f.Mean)), "mean", f.Mean, "se", f.SE, "lower "+f.percent(), f.Lower, "upper "+f.percent(), f.Upper)
+				return bind.FrameOf("step", plots.Counting(1, len(f.Mean)), "mean", f.Mean, "se", f.SE, "lower "+f.percent(),
+					f.Lower, "upper "+f.percent(), f.Upper)
 			},
 			Plot: plotForecast,
 		},
@@ -225,7 +232,8 @@ func plotFit(f ar.Fit) *result.Figure {
 	from = max(from, len(f.AR), len(f.MA))
 	if residuals, err := f.Residuals(context.Background()); err == nil {
 		predicted := floats.SubTo(residuals[from:], f.Series[from:], residuals[from:])
-		layers = append(layers, result.Layer{Mark: result.Line, Name: "Predicted a step ahead", Dashed: true, X: plots.Counting(from, len(predicted)), Y: predicted})
+		layers = append(layers, result.Layer{Mark: result.Line, Name: "Predicted a step ahead", Dashed: true,
+			X: plots.Counting(from, len(predicted)), Y: predicted})
 	}
 	return plots.Panels(plots.Panel("Index", "Value", layers...))
 }

@@ -35,8 +35,8 @@ var modelPart = bind.Topic{
 		},
 		{
 			Signature: "ar_roots(coef)",
-			Doc: "The reciprocals of the roots of 1 − coef[0]·z − coef[1]·z² − …, which are the eigenvalues of the companion matrix. " +
-				"The coefficients are stationary when all lie inside the unit circle.",
+			Doc: "The reciprocals of the roots of 1 − coef[0]·z − coef[1]·z² − …, which are the eigenvalues of the companion " +
+				"matrix. The coefficients are stationary when all lie inside the unit circle.",
 			Example: "ar_roots([0.8, 0.5])",
 			Do:      inverseRoots,
 		},
@@ -54,15 +54,18 @@ var modelPart = bind.Topic{
 					Get: func(m ar.Model) any { return m.Order() }},
 			},
 			Methods: []bind.Func{
-				bind.NewFunc("acov(k)", "The autocovariances at the lags 0 to `k`.", someModel+"model.acov(3)", ar.Model.Autocovariance),
-				bind.NewFunc("acf(k)", "The autocorrelations at the lags 0 to `k`.", someModel+"model.acf(3)", ar.Model.Autocorrelation),
+				bind.NewFunc("acov(k)", "The autocovariances at the lags 0 to `k`.", someModel+"model.acov(3)",
+					ar.Model.Autocovariance),
+				bind.NewFunc("acf(k)", "The autocorrelations at the lags 0 to `k`.", someModel+"model.acf(3)",
+					ar.Model.Autocorrelation),
 				bind.NewFunc("pacf(k)", "The partial autocorrelations at the lags 1 to `k`.", someModel+"model.pacf(3)",
 					ar.Model.PartialAutocorrelation),
 				bind.NewFunc("weights(k)",
 					"The response to one innovation after 0 to `k` steps: the weights ψ of the model as an infinite moving average.",
 					someModel+"model.weights(5)", ar.Model.Weights),
 				bind.NewFunc("spectrum(frequency)",
-					"The spectral density at each frequency, in cycles per observation. Its integral from −1/2 to 1/2 is the variance.",
+					"The spectral density at each frequency, in cycles per observation. "+
+						"Its integral from −1/2 to 1/2 is the variance.",
 					someModel+"model.spectrum([0, 0.25, 0.5])",
 					func(m ar.Model, frequency value.Array) starlark.Value { return frequency.Map(m.Spectrum) }),
 				bind.NewFunc("simulate(n)",
@@ -70,7 +73,8 @@ var modelPart = bind.Topic{
 					someModel+"acf(model.simulate(1000), 2)", simulateSeries),
 			},
 			Show: func(m ar.Model) any {
-				return bind.FrameOf("term", append(terms(m), "sigma2"), "value", slices.Concat(m.AR, m.MA, []float64{m.Mean, m.Sigma2}))
+				return bind.FrameOf("term", append(terms(m), "sigma2"), "value",
+					slices.Concat(m.AR, m.MA, []float64{m.Mean, m.Sigma2}))
 			},
 			Plot: plotModel,
 		},
@@ -138,7 +142,8 @@ func plotRoots(r InverseRoots) *result.Figure {
 		sin, cos := math.Sincos(2 * math.Pi * float64(i) / sides)
 		circle.X, circle.Y = append(circle.X, scalar.Round(cos, 6)), append(circle.Y, scalar.Round(sin, 6))
 	}
-	plane := plots.Panel("Real part", "Imaginary part", circle, result.Layer{Mark: result.Points, Name: "Reciprocal roots", X: r.Real, Y: r.Imag})
+	plane := plots.Panel("Real part", "Imaginary part", circle,
+		result.Layer{Mark: result.Points, Name: "Reciprocal roots", X: r.Real, Y: r.Imag})
 	plane.EqualAspect = true
 	return plots.Panels(plane)
 }

@@ -37,7 +37,8 @@ var studyPart = bind.Topic{
 		},
 		{
 			Signature: "ar_overfit_limit(n, extra, penalty)",
-			Doc: "The large-sample probability that `ar_order` chooses too high an order, when `max_order` is `extra` above the true one. " +
+			Doc: "The large-sample probability that `ar_order` chooses too high an order, " +
+				"when `max_order` is `extra` above the true one. " +
 				"It is the chance that a random walk with steps χ²₁ − d_n turns positive; `n` serves only to fix d_n.",
 			Example: `ar_overfit_limit(1000, 8, "aic")`,
 			Do: func(n float64, extra int, penalty criterion.Penalty) (float64, error) {
@@ -50,8 +51,8 @@ var studyPart = bind.Topic{
 		},
 		{
 			Signature: "ar_path(model, n, max_order)",
-			Doc: "Grows one series from an `ar_model` to length `n`, and fits every order up to `max_order` each time that it has become 5% longer. " +
-				"It keeps only running sums, so a long path needs no more memory than a short one.",
+			Doc: "Grows one series from an `ar_model` to length `n`, and fits every order up to `max_order` each time that it " +
+				"has become 5% longer. It keeps only running sums, so a long path needs no more memory than a short one.",
 			Example: someModel + "plot(ar_path(model, 100000, 10))",
 			Do: func(r *bind.Run, m ar.Model, n, maxOrder int) (ar.Path, error) {
 				generator, err := r.Rand()
@@ -80,7 +81,8 @@ var studyPart = bind.Topic{
 			},
 			Show: func(s ar.OrderStudy) any {
 				return bind.FrameOf("chosen order", []string{"too low", "correct", "too high"},
-					"share", []float64{s.Under.Value, s.Correct.Value, s.Over.Value}, "se", []float64{s.Under.SE, s.Correct.SE, s.Over.SE})
+					"share", []float64{s.Under.Value, s.Correct.Value, s.Over.Value}, "se",
+					[]float64{s.Under.SE, s.Correct.SE, s.Over.SE})
 			},
 			Plot: func(s ar.OrderStudy) *result.Figure {
 				shares := make([]float64, len(s.Counts))
@@ -159,7 +161,8 @@ func showPath(p ar.Path) any {
 			}
 		}
 	}
-	return bind.FrameOf("penalty", names, "final order", final, fmt.Sprintf("wrong, of %d fits", len(p.Sizes)), wrong, "last wrong at n", lastWrong)
+	return bind.FrameOf("penalty", names, "final order", final, fmt.Sprintf("wrong, of %d fits", len(p.Sizes)), wrong,
+		"last wrong at n", lastWrong)
 }
 
 func plotPath(p ar.Path) *result.Figure {

@@ -41,9 +41,10 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: "pacf(x, max_lag)",
-			Doc:       "The sample partial autocorrelations at the lags 1 to `max_lag`. That at lag k is the last coefficient of `yule_walker(x, k)`.",
-			Example:   sunspots + "pacf(x, 9)",
-			Do:        onSeries(ar.PartialAutocorrelation),
+			Doc: "The sample partial autocorrelations at the lags 1 to `max_lag`. " +
+				"That at lag k is the last coefficient of `yule_walker(x, k)`.",
+			Example: sunspots + "pacf(x, 9)",
+			Do:      onSeries(ar.PartialAutocorrelation),
 		},
 		{
 			Signature: "correlogram(x, max_lag)",
@@ -89,7 +90,8 @@ var Topic = bind.Topic{
 				{Name: "acf", Doc: "the autocorrelations, from lag 0", Get: func(w ar.Whiteness) any { return w.ACF }},
 			},
 			Show: func(w ar.Whiteness) any {
-				return bind.FrameOf("lags", []int{len(w.ACF) - 1}, "Ljung-Box Q", []float64{w.Statistic}, "df", []int{w.DF}, "p", []float64{w.P})
+				return bind.FrameOf("lags", []int{len(w.ACF) - 1}, "Ljung-Box Q", []float64{w.Statistic}, "df", []int{w.DF}, "p",
+					[]float64{w.P})
 			},
 			Plot: func(w ar.Whiteness) *result.Figure { return plots.Panels(lagPanel("Autocorrelation", w.ACF[1:], w.N)) },
 		},
@@ -111,7 +113,8 @@ func placed(x *value.Vector, err error) error {
 		return err
 	}
 	_, err = x.Finite()
-	return value.Hinted("dropping an observation would shift every lag: fill it in, or use an unbroken stretch such as x[10:]", "%v", err)
+	return value.Hinted("dropping an observation would shift every lag: fill it in, or use an unbroken stretch such as x[10:]",
+		"%v", err)
 }
 
 func correlogram(ctx context.Context, x []float64, maxLag int) (Correlogram, error) {

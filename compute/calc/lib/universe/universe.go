@@ -38,7 +38,9 @@ var Topic = bind.Topic{
 }
 
 // overElements calls Starlark's function on the elements that a for loop would meet in the first argument.
-func overElements(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func overElements(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	if len(args) > 0 {
 		if err := value.Current(args[0]); err != nil {
 			return nil, err
@@ -56,7 +58,9 @@ func newTable(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple,
 	return table, value.DistinctKeys(table)
 }
 
-func getAttribute(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func getAttribute(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	if len(args) > 0 {
 		args = slices.Concat(starlark.Tuple{operators.Receiver(bind.RunOf(thread), args[0])}, args[1:])
 	}
@@ -64,7 +68,9 @@ func getAttribute(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tu
 }
 
 // listAttributes calls Starlark's hasattr or dir, which must see a frame's methods.
-func listAttributes(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+func listAttributes(
+	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
+) (starlark.Value, error) {
 	if len(args) > 0 && args[0].Type() == "frame" {
 		return getAttribute(thread, b, args, kwargs)
 	}
