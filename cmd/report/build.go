@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"litreport/compute"
@@ -19,15 +20,22 @@ import (
 type buildCommand struct {
 	Output string `short:"o" placeholder:"DIR" help:"Write the report here (default: out, or out-PROFILE)."`
 	sourceFlags
+	formatFlags
 	SingleFile bool `help:"Make a whole book one HTML file."`
 	Reuse      bool `help:"Keep the results of trusted code while the project is unchanged."`
 	Timings    bool `help:"List the cells that ran, with their times."`
+}
+
+// formatFlags are those of every command that writes a report.
+type formatFlags struct {
+	To []string `placeholder:"FORMAT" help:"Write these formats: html (the default), pdf, docx."`
 }
 
 func (buildCommand) Help() string {
 	return `Examples:
 
     report build chapters
+    report build chapters --to html,pdf,docx
     report build note.md -P region:north -o out/north
     report build course --profile teacher --single-file`
 }
@@ -38,7 +46,7 @@ func (c buildCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options.SingleFile, options.Engine.Guests.Reuse = c.SingleFile, c.Reuse
+	options.Formats, options.SingleFile, options.Engine.Guests.Reuse = c.To, c.SingleFile, c.Reuse
 	b, err := buildProject(ctx, options)
 	if err != nil {
 		return err
@@ -56,7 +64,11 @@ func (c buildCommand) Run(ctx context.Context) error {
 	}
 	failures := terminal.Verdicts(b.Results.Cells)
 	terminal.Diagnostics(os.Stderr, failures, terminal.SourcesIn(b.Files))
-	fmt.Printf("Built %s in %.2f s: %s\n", filepath.Join(dir, b.FrontPage()), time.Since(start).Seconds(), b.Summary())
+	var built []string
+	for _, name := range b.FrontPages() {
+		built = append(built, filepath.Join(dir, name))
+	}
+	fmt.Printf("Built %s in %.2f s: %s\n", strings.Join(built, ", "), time.Since(start).Seconds(), b.Summary())
 	if failures != nil {
 		return doesNotHold
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 
@@ -16,6 +17,7 @@ import (
 type bundleCommand struct {
 	Output string `short:"o" required:"" placeholder:"FILE" help:"A .zip, or an .html that also reads as the report."`
 	sourceFlags
+	formatFlags
 	WithHidden bool `help:"Pack the sources even if they hold comments, or content that this edition hides."`
 }
 
@@ -35,13 +37,15 @@ func (c bundleCommand) Run(ctx context.Context) error {
 		return err
 	case !bundle.Named(c.Output):
 		return fmt.Errorf("the name of a bundle ends in .zip or .html, and %s does not", c.Output)
+	case bundle.IsPage(c.Output) && slices.ContainsFunc(c.To, func(format string) bool { return format != "html" }):
+		return errors.New("a bundle that is a page holds no other format; give it a name that ends in .zip")
 	case c.NoExecute:
 		return errors.New("a bundle built with --no-execute would hold nothing to verify")
 	}
 	if err := publish.CheckReplaceable(c.Output, "an earlier bundle", bundle.Is); err != nil {
 		return err
 	}
-	options.SingleFile = bundle.IsPage(c.Output)
+	options.Formats, options.SingleFile = c.To, bundle.IsPage(c.Output)
 	b, err := buildProject(ctx, options)
 	if err != nil {
 		return err

@@ -175,7 +175,7 @@ func (t *Target) isForeign(dir, name string) bool {
 func (t *Target) read(shift int64) *build.Build {
 	return build.Read(build.Options{
 		Path: filepath.Join(t.root, filepath.FromSlash(t.ledger.Source)), Root: t.root,
-		Profile: t.ledger.Profile, Params: t.ledger.Overrides, SingleFile: t.ledger.SingleFile,
+		Profile: t.ledger.Profile, Params: t.ledger.Overrides, Formats: t.ledger.Formats, SingleFile: t.ledger.SingleFile,
 		InputsOnly: true, SeedShift: shift, Engine: t.Engine,
 	})
 }

@@ -20,8 +20,6 @@ import (
 	"litreport/internal/source/book"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/project"
-	"litreport/internal/weave"
-	"litreport/internal/write"
 )
 
 // Version is the engine's release.
@@ -32,6 +30,8 @@ type Options struct {
 	// Path is a folder or one file. Root is the folder that cells can read; by default that of Path.
 	Path, Root string
 	Profile    string
+	// Formats are those to write; by default HTML alone.
+	Formats []string
 	// Params are overrides as typed after -P.
 	Params     []string
 	NoExecute  bool
@@ -56,8 +56,8 @@ type Build struct {
 	Notes   []string
 	Output  map[string][]byte
 
-	plan  *compute.Plan
-	pages *write.Job
+	plan       *compute.Plan
+	renditions []rendition
 }
 
 // Run takes a project through every phase. The caller closes the build.
@@ -80,19 +80,17 @@ func Read(options Options) *Build {
 	b := &Build{Options: options}
 	root, source, err := Locate(options.Path, options.Root)
 	if err == nil {
+		b.Formats, err = chooseFormats(options.Formats)
+	}
+	if err == nil {
 		b.Files, err = project.Open(root)
 	}
 	if err != nil {
 		b.Problems = diag.From(err, diag.Pos{})
 		return b
 	}
-	b.Book, b.Problems = book.Read(b.Files, book.Options{
-		Source: source, Profile: options.Profile, Params: options.Params, NoExecute: options.NoExecute, InputsOnly: options.InputsOnly,
-	})
-	if b.Book != nil {
-		b.pages = write.NewJob("html", weave.NewSources(b.Book, options.Engine.Cache))
-		b.resolve()
-	}
+	b.readRenditions(source)
+	b.resolve()
 	return b
 }
 
@@ -166,7 +164,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	var fromCells, fromSite diag.List
 	err := parallel.For(ctx, 2, func(i int) error {
 		if i == 1 {
-			fromSite = b.pages.Check(ctx)
+			fromSite = b.eachRendition(ctx, func(_ int, r rendition) diag.List { return r.job.Check(ctx) })
 		} else if !b.Problems.Failed() {
 			outcome, fromCells = b.plan.Run(ctx, b.Engine)
 		}
@@ -180,7 +178,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	b.Results = &result.Results{
 		Format: result.Format,
 		Engine: result.Engine{Version: Version, Go: runtime.Version(), Float: compute.FloatFingerprint()},
-		Source: b.Book.Source, Profile: b.Profile, SingleFile: b.SingleFile, NoExecute: b.NoExecute,
+		Source: b.Book.Source, Profile: b.Profile, Formats: b.listedFormats(), SingleFile: b.SingleFile, NoExecute: b.NoExecute,
 		Seed: b.Book.Seed, Params: params, Overrides: overrides,
 		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: result.WithoutRows(outcome.Cells),
 	}
@@ -197,11 +195,6 @@ func (b *Build) Cells(ctx context.Context) []*result.Cell {
 		return nil
 	}
 	return outcome.Cells
-}
-
-// Pages renders the sources with the given results, which need not be the build's own.
-func (b *Build) Pages(ctx context.Context, results *result.Results) (map[string][]byte, diag.List) {
-	return b.pages.Render(ctx, results, b.plan.IDs())
 }
 
 // Render makes the output, and lists it in the ledger.
@@ -237,12 +230,15 @@ func LedgerName(source string, single bool) string {
 	return "ledger.json"
 }
 
-// FrontPage is the page that a reader opens first.
-func (b *Build) FrontPage() string {
-	if b.Book.Single {
-		return b.Book.Chapters[0].Page
+// FrontPage is the file that a reader opens first.
+func (b *Build) FrontPage() string { return b.FrontPages()[0] }
+
+// FrontPages names that file for each format.
+func (b *Build) FrontPages() (names []string) {
+	for _, format := range b.Formats {
+		names = append(names, b.Book.FileIn(format))
 	}
-	return "index.html"
+	return names
 }
 
 // DefaultOutput is out, or out-teacher for the profile teacher.

@@ -17,8 +17,10 @@ type Results struct {
 	Format int    `json:"format"`
 	Engine Engine `json:"engine"`
 	// Source is the book's folder or the one file that was built, relative to the project root.
-	Source     string         `json:"source"`
-	Profile    string         `json:"profile,omitempty"`
+	Source  string `json:"source"`
+	Profile string `json:"profile,omitempty"`
+	// Formats are those that were written. It is empty for HTML alone.
+	Formats    []string       `json:"formats,omitempty"`
 	SingleFile bool           `json:"single_file,omitempty"`
 	NoExecute  bool           `json:"no_execute,omitempty"`
 	Seed       int64          `json:"seed"`

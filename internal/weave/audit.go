@@ -140,6 +140,9 @@ func commands(results *result.Results, single bool) (build, verify string) {
 	for _, override := range results.Overrides {
 		build += " -P " + quote(override)
 	}
+	if results.Formats != nil {
+		build += " --to " + quote(strings.Join(results.Formats, ","))
+	}
 	if results.SingleFile {
 		build += " --single-file"
 	}

@@ -11,6 +11,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/book"
+	"litreport/internal/source/markdown"
 )
 
 // The plain data that pass from the book to the tree as they are.
@@ -32,8 +33,18 @@ type Book struct {
 	// Works are all that the book cites. WorksPage is the page that lists them, if the author chose one.
 	Works     []Work
 	WorksPage string
-	Audit     Audit
+	// Audit is empty if NoAudit is set, and no format then shows a tally or an audit.
+	Audit   Audit
+	NoAudit bool
+	// File is the name of this format's first file, such as book.pdf. Others are the other formats of the build.
+	File   string
+	Others []OtherFormat
 }
+
+// An OtherFormat is the same book in another file of the output folder.
+type OtherFormat struct{ Title, File string }
+
+var formatTitles = map[string]string{markdown.HTML: "HTML", markdown.PDF: "PDF", markdown.Word: "Word"}
 
 // A Chapter is one source file with its includes.
 type Chapter struct {

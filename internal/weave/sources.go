@@ -17,6 +17,8 @@ type Sources struct {
 	Files *project.Files
 	// Cache may be nil.
 	Cache *cache.Cache
+	// Format is the one that these sources were read for.
+	Format string
 	// Profile names the edition. Lenient makes warnings of the faults that Quarto lets pass.
 	Profile string
 	Lenient bool
@@ -46,7 +48,9 @@ type Macro struct {
 
 // NewSources returns the sources of a book. Call Check once, and then Weave for each set of results.
 func NewSources(b *book.Book, store *cache.Cache) *Sources {
-	s := &Sources{Files: b.Files(), Cache: store, Profile: b.Profile, Lenient: b.Lenient, CSS: b.CSS, Templates: b.Templates, book: b}
+	s := &Sources{
+		Files: b.Files(), Cache: store, Format: b.Format, Profile: b.Profile, Lenient: b.Lenient, CSS: b.CSS, Templates: b.Templates, book: b,
+	}
 	for _, c := range b.Chapters {
 		source := &ChapterSource{File: c.File}
 		for _, macro := range c.Macros {
@@ -92,6 +96,12 @@ func (s *Sources) Weave(ctx context.Context, results *result.Results, ids IDs) (
 		About: b.About, Lang: b.Lang, Single: b.Single, OneFile: b.Single || results.SingleFile, Computed: len(results.Cells) > 0,
 		Chapters: make([]*Chapter, len(b.Chapters)), Works: s.bibliography.works, WorksPage: s.bibliography.page,
 	}
+	woven.File = b.FileIn(b.Format)
+	for _, format := range b.Formats {
+		if format != b.Format {
+			woven.Others = append(woven.Others, OtherFormat{formatTitles[format], b.FileIn(format)})
+		}
+	}
 	trail := newTrail(b, results, ids)
 	faults := make([]diag.List, len(b.Chapters))
 	err := parallel.For(ctx, len(b.Chapters), func(i int) error {
@@ -105,6 +115,9 @@ func (s *Sources) Weave(ctx context.Context, results *result.Results, ids IDs) (
 	if len(b.Chapters) > 0 && b.Title == b.Chapters[0].Title {
 		woven.Title = woven.Chapters[0].PlainName
 	}
-	woven.Audit = audit(woven, results)
+	woven.NoAudit = b.NoAudit
+	if !b.NoAudit {
+		woven.Audit = audit(woven, results)
+	}
 	return woven, slices.Concat(faults...)
 }

@@ -18,6 +18,9 @@ type Options struct {
 	Source string
 	// Profile names the edition; several are separated by commas.
 	Profile string
+	// Formats are all those of the build, and Format is the one to read for. Both are HTML if unset.
+	Formats []string
+	Format  string
 	// Params holds the overrides as typed after -P: name:value.
 	Params []string
 	// NoExecute leaves every cell out of the program, and shows placeholders.
@@ -36,6 +39,8 @@ type Book struct {
 	Lang     Language
 	Seed     int64
 	Chapters []*Chapter
+	// NoAudit is set by audit: false.
+	NoAudit bool
 
 	Bibliography []File
 	// NoCite holds the keys of works that are listed though not cited; "*" stands for all.
@@ -62,6 +67,7 @@ type Book struct {
 	labels    map[string]*markdown.Target
 	folded    map[string]*markdown.Target // by label in lower case; nil where two differ in case alone
 	repeated  map[string]bool             // the labels that several chapters use
+	elsewhere map[string]*markdown.Target // by label, what only other formats show
 	chapterOf map[*markdown.Document]*Chapter
 }
 
@@ -101,4 +107,5 @@ type Chapter struct {
 	inPartWithPage bool
 	config         config
 	ids            map[string]*markdown.Target
+	twins          map[*markdown.Target]*markdown.Target // whose number each takes
 }

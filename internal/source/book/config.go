@@ -71,6 +71,7 @@ var keys = sync.OnceValue(func() map[string]setter {
 
 		"draft": func(_ *reader, _ *config, v settings.Value) { v.Bool() }, // isDraft has acted on it
 
+		"audit":        func(r *reader, _ *config, v settings.Value) { r.NoAudit = !v.Bool() },
 		"chapters":     func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, false) },
 		"appendices":   func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, true) },
 		"params":       func(r *reader, _ *config, v settings.Value) { r.declareParams(v) },

@@ -38,6 +38,7 @@ func (r *reader) number() {
 	// Chapters with no number share their counters, so that the book has one Figure 1.
 	unnumbered := map[string]*counter{}
 	for _, c := range r.Chapters {
+		c.pairTwins()
 		switch {
 		case !r.isNumbered(c):
 		case c.Appendix:
@@ -82,7 +83,7 @@ func (c *Chapter) numberItems(prefix string, counters map[string]*counter) {
 	parts := map[*markdown.Target]int{}
 	for _, t := range c.Targets {
 		switch {
-		case t.Kind.Prefix == "" || t.Heading != nil || t.Unseen || t.Number != "" || t.Parent != nil:
+		case t.Kind.Prefix == "" || t.Heading != nil || t.Unseen || t.Number != "" || t.Parent != nil || c.twins[t] != nil:
 		case t.Kind.Role == label.Solution && t.ID == "":
 		default:
 			if counters[t.Kind.Prefix] == nil {

@@ -44,7 +44,7 @@ type source struct {
 
 // Read reads a book. Even with errors it returns all that it could read, so that later phases can report theirs.
 func Read(files *project.Files, options Options) (*Book, diag.List) {
-	options.Source = path.Clean(options.Source)
+	options.Source, options.Format = path.Clean(options.Source), cmp.Or(options.Format, markdown.HTML)
 	r := newReader(&Book{Options: options, files: files, config: defaultConfig()})
 	if _, err := files.List(options.Source); err != nil {
 		r.Single, r.dir = true, path.Dir(options.Source)
@@ -67,6 +67,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 	r.describe()
 	r.indexLabels()
 	r.number()
+	r.dropOtherFormats()
 	r.resolve()
 	r.ignored.report(&r.diags)
 	return r.Book, r.diags.Sorted()
@@ -77,6 +78,7 @@ func newReader(b *Book) *reader {
 	b.Program = &cell.Program{Params: map[string]any{}}
 	b.labels, b.chapterOf = map[string]*markdown.Target{}, map[*markdown.Document]*Chapter{}
 	b.repeated, b.folded = map[string]bool{}, map[string]*markdown.Target{}
+	b.elsewhere = map[string]*markdown.Target{}
 	return &reader{Book: b, dir: b.Source, declared: map[string]diag.Pos{}}
 }
 
@@ -127,6 +129,7 @@ func (b *Book) parse(s *source) {
 func (b *Book) markdownOptions(c *Chapter) markdown.Options {
 	return markdown.Options{
 		Files: b.files, File: c.File, Title: c.config.title, Subtitle: c.config.subtitle, Abstract: c.config.abstract,
+		Formats: b.formatsOf(c), Format: b.Format,
 		Profiles: b.profiles, Active: b.activeProfiles(), Strictest: b.strictest(),
 		Meta: func(name, profile string) (any, bool) { return b.meta(c, name, profile) }, Use: b.use,
 		Var: func(name string) (any, bool) {

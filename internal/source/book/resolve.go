@@ -23,7 +23,7 @@ func (r *reader) indexLabels() {
 	for _, c := range r.Chapters {
 		c.ids = map[string]*markdown.Target{}
 		for _, t := range c.Targets {
-			if t.ID != "" {
+			if t.ID != "" && !t.Elsewhere {
 				r.indexLabel(c, t)
 			}
 		}
@@ -114,7 +114,10 @@ func (r *reader) resolveReference(c *Chapter, ref *markdown.Reference) {
 	if t == nil {
 		t = r.unlistedPart(ref.Label)
 	}
-	switch {
+	switch other := r.elsewhere[labelKey(ref.Label)]; {
+	case t == nil && other != nil:
+		r.object(diag.Errorf(ref.At, "the format %s does not show %s, so nothing in it can refer to that", r.Format, ref.Label).
+			WithHint("give the reference the condition that is around " + other.At.String() + ", or give this format something with the same label"))
 	case t == nil:
 		r.object(diag.Errorf(ref.At, "unknown label %s", ref.Label).WithHint(r.labelHint(c, ref.Label)))
 	case t.Unseen:

@@ -23,6 +23,10 @@ type Options struct {
 	Title, Subtitle, Abstract settings.Value
 	// Profiles are those that the book declares, and Active those of this edition.
 	Profiles, Active []string
+	// Formats are those of the build, after the one that the chapter has on the web. Format is the one to parse for.
+	// Both are HTML if unset.
+	Formats []string
+	Format  string
 	// Strictest hides all that the edition of any one profile hides, too.
 	Strictest bool
 	// Meta looks up a dotted name in the settings of a profile's edition, or of this one for "". Var looks in _variables.yml.
@@ -95,7 +99,9 @@ type state struct {
 	notes       map[string]*Note
 	macros      map[string]Macro
 	conditional map[ast.Node]condition
-	hides       bool // some div or span is left out
+	formats     map[ast.Node][]string // that show a node, where not all do
+	elsewhere   []ast.Node            // what only other formats show
+	hides       bool                  // some div or span is left out
 	typed       []*Span
 	place       place
 	lastTheorem *Target
@@ -107,6 +113,7 @@ type state struct {
 type place struct {
 	scope          []int
 	hiddenFrom     []string
+	formats        []string
 	audience       Audience
 	float          *Target
 	inLink, inNote bool
@@ -146,6 +153,7 @@ func ParsePrinted(text string, at diag.Pos, options Options) (*Document, diag.Li
 func newState(options Options) *state {
 	p := &state{Options: options, doc: &Document{}, notes: map[string]*Note{}, macros: map[string]Macro{}, conditional: map[ast.Node]condition{}}
 	p.unrun, p.hiddenByR = map[*cell.Cell]*Cell{}, map[string]bool{}
+	p.formats, p.place.formats = map[ast.Node][]string{}, options.allFormats()
 	p.context = p.newContext()
 	return p
 }
@@ -169,6 +177,7 @@ func (p *state) finish() {
 	p.dropUnrun()
 	p.checkUnusedNotes()
 	p.reportFences()
+	p.dropOtherFormats()
 	p.nameHeadings()
 }
 

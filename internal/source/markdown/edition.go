@@ -41,6 +41,8 @@ func (p *state) enter(c condition) {
 
 // cut removes what the edition hides from under n. On the way it lifts out the definitions of footnotes.
 func (p *state) cut(n ast.Node) {
+	around := p.place.formats
+	defer func() { p.place.formats = around }()
 	for child := range Children(n) {
 		if fence, ok := child.(*ast.FencedCodeBlock); ok {
 			p.readFenceAttrs(fence)
@@ -48,6 +50,7 @@ func (p *state) cut(n ast.Node) {
 		if div, ok := child.(*Div); ok && div.isComment() {
 			p.takeMacros(excerpt{text: p.doc.Source[div.Pos():div.end], start: div.Pos()})
 		}
+		p.place.formats = around
 		if hasAttrs(child) && !p.admit(child) {
 			p.checkHidden(child)
 			remove(child)
@@ -93,18 +96,21 @@ func (p *state) noteHidden(offset int) {
 	}
 }
 
-// admit reports whether the edition shows n, and notes whether every edition does.
+// admit reports whether the edition shows n in any format of the place, and notes whether all editions and formats do.
 func (p *state) admit(n ast.Node) bool {
 	a := AttrsOf(n)
 	p.checkCondition(n, a)
-	shown := p.shows(a)
-	byFormat := slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return strings.HasSuffix(pair.Key, "-format") })
-	byEdition := slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return isCondition(pair) && !strings.HasSuffix(pair.Key, "-format") })
-	if shown && byEdition {
-		hiddenFrom := slices.DeleteFunc(slices.Clone(p.Profiles), func(profile string) bool { return p.showsWith(a, []string{profile}) })
-		p.conditional[n] = condition{id: len(p.conditional) + 1, hiddenFrom: hiddenFrom}
+	formats := p.formatsShowing(a, p.place.formats)
+	shown, byEdition := len(formats) > 0, slices.ContainsFunc(a.Pairs, isEditionCondition)
+	leavesWeb := shown && formats[0] != p.place.formats[0] && p.place.formats[0] == p.webFormat()
+	if shown && byEdition || leavesWeb {
+		shownTo := func(profile string) bool { return p.showsWith(a, []string{profile}, formats[0]) }
+		p.conditional[n] = condition{id: len(p.conditional) + 1, hiddenFrom: slices.DeleteFunc(slices.Clone(p.Profiles), shownTo)}
 	}
-	if !shown && (byEdition || !byFormat) {
+	if shown && len(formats) < len(p.place.formats) {
+		p.formats[n], p.place.formats = formats, formats
+	}
+	if !shown && (byEdition || !slices.ContainsFunc(a.Pairs, isCondition)) {
 		p.noteHidden(a.offset)
 		p.hides = true
 	}
@@ -121,7 +127,7 @@ func (p *state) useSwitches(a *Attrs) {
 		case !isCondition(pair):
 		case strings.HasSuffix(pair.Key, "-meta"):
 			switches = append(switches, names(pair.Value)...)
-		case a.Has("content-visible") && !p.meets(pair, p.Active):
+		case a.Has("content-visible") && !slices.ContainsFunc(p.allFormats(), func(format string) bool { return p.meets(pair, p.Active, format) }):
 			return
 		}
 	}
@@ -146,30 +152,35 @@ func (d *Div) isComment() bool {
 	return a.Has("content-hidden") && !slices.ContainsFunc(a.Pairs, isCondition)
 }
 
+// isEditionCondition reports whether a pair may keep something from a reader, as one that names a format does not.
+func isEditionCondition(pair Attr) bool {
+	return isCondition(pair) && !strings.HasSuffix(pair.Key, "-format")
+}
+
 func isCondition(pair Attr) bool { return slices.Contains(conditionKeys, pair.Key) }
 
-func (p *state) shows(a *Attrs) bool {
-	hiddenBy := func(profile string) bool { return !p.showsWith(a, []string{profile}) }
-	return p.showsWith(a, p.Active) && (!p.Strictest || !slices.ContainsFunc(p.Profiles, hiddenBy))
+func (p *state) showsIn(a *Attrs, format string) bool {
+	hiddenBy := func(profile string) bool { return !p.showsWith(a, []string{profile}, format) }
+	return p.showsWith(a, p.Active, format) && (!p.Strictest || !slices.ContainsFunc(p.Profiles, hiddenBy))
 }
 
 // showsWith applies Quarto's rule: a block's conditions must all be met for its class to take effect.
-func (p *state) showsWith(a *Attrs, active []string) bool {
-	met := !slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return isCondition(pair) && !p.meets(pair, active) })
+func (p *state) showsWith(a *Attrs, active []string, format string) bool {
+	met := !slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return isCondition(pair) && !p.meets(pair, active, format) })
 	if a.Has("content-hidden") {
 		return !met
 	}
 	return met
 }
 
-func (p *state) meets(pair Attr, active []string) bool {
+func (p *state) meets(pair Attr, active []string, format string) bool {
 	sense, subject, _ := strings.Cut(pair.Key, "-")
 	holds := slices.ContainsFunc(names(pair.Value), func(name string) bool {
 		switch subject {
 		case "profile":
 			return slices.Contains(active, name)
 		case "format":
-			return isHTMLFormat(name)
+			return slices.Contains(formatNames[name], format)
 		}
 		profile := ""
 		if len(active) == 1 {
@@ -180,10 +191,6 @@ func (p *state) meets(pair Attr, active []string) bool {
 		return on
 	})
 	return holds == (sense == "when")
-}
-
-func isHTMLFormat(name string) bool {
-	return slices.Contains([]string{"html", "html4", "html5", "html:js"}, name)
 }
 
 // readSwitch reads a setting that a condition names. Only true is on, and what is neither that nor plainly off is not clear.
@@ -207,10 +214,11 @@ func names(list string) []string {
 
 // hidden reports, while goldmark is still at work, whether n is in a div that the edition hides.
 func (p *state) hidden(n ast.Node) bool {
+	formats := p.allFormats()
 	for ; n != nil; n = n.Parent() {
-		if hasAttrs(n) && !p.shows(AttrsOf(n)) {
-			return true
+		if hasAttrs(n) {
+			formats = p.formatsShowing(AttrsOf(n), formats)
 		}
 	}
-	return false
+	return len(formats) == 0
 }

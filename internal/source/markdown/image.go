@@ -159,6 +159,9 @@ func (p *state) figure(content ast.Node) *Div {
 	if c, ok := p.conditional[content]; ok {
 		p.conditional[figure] = c
 	}
+	if formats, ok := p.formats[image]; ok {
+		p.formats[figure] = formats
+	}
 	add(figure, content)
 	if image.HasChildren() {
 		caption := &Phrase{}

@@ -18,6 +18,9 @@ type Target struct {
 	Audience Audience
 	// Unseen is set for a label on something that the page leaves out, such as a cell with include: false.
 	Unseen bool
+	// Formats are those that show it. Elsewhere is set if this one does not; package book then counts the target and drops it.
+	Formats   []string
+	Elsewhere bool
 
 	// Parent is the float that holds a subfloat, or the exercise that a solution follows.
 	Parent  *Target
@@ -38,7 +41,7 @@ func (t *Target) IsSubfloat() bool { return t.Parent != nil && t.Kind.Role == la
 func (p *state) addTarget(id string, at diag.Pos, kind label.Kind) *Target {
 	t := &Target{
 		ID: id, At: at, Doc: p.doc, Kind: kind, Global: kind.Prefix != "" && label.KindOf(id) == kind,
-		Audience: p.place.audience, Unseen: p.place.unseen,
+		Audience: p.place.audience, Unseen: p.place.unseen, Formats: p.place.formats, Elsewhere: p.isElsewhere(),
 	}
 	if kind.Role == label.Float && p.place.float != nil && p.place.float.Kind == kind {
 		t.Parent = p.place.float

@@ -16,11 +16,15 @@ import (
 
 // Hiding fails closed: whatever looks meant to hide something, and would not, is an error in every edition.
 
-// checkHidden looks at hidden content for mistyped conditions alone.
+// checkHidden looks at content that is left out for mistyped conditions, and for what it would hide if it were shown.
 func (p *state) checkHidden(n ast.Node) {
 	for child := range Children(n) {
 		if hasAttrs(child) {
-			p.checkCondition(child, AttrsOf(child))
+			a := AttrsOf(child)
+			p.checkCondition(child, a)
+			if a.isUnseen() || slices.ContainsFunc(a.Pairs, isEditionCondition) {
+				p.noteHidden(a.offset)
+			}
 		}
 		p.checkHidden(child)
 	}
@@ -127,12 +131,10 @@ func (p *state) checkNames(pair Attr, a *Attrs) {
 		case subject == "meta":
 			p.checkSwitch(name, pair, a)
 		case subject == "format":
-			if hint := diag.DidYouMean(name, []string{"html"}); hint != "" && !isHTMLFormat(name) {
-				p.fail(pair.valueOffset, hint, "unknown format %q", name)
-			}
+			p.checkFormat(name, pair)
 		case !slices.Contains(p.Profiles, name):
 			fault := UnknownProfile(p.doc.pos(pair.valueOffset), name, p.Profiles)
-			fault.Warning = p.Lenient && !p.shows(a)
+			fault.Warning = p.Lenient && len(p.formatsShowing(a, p.allFormats())) == 0
 			p.diags.Add(fault)
 		}
 	}

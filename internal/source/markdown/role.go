@@ -61,7 +61,7 @@ func (d *Div) visit(p *state) {
 	case label.Theorem:
 		p.lastTheorem = d.Target
 	case label.Bibliography:
-		p.doc.ListsReferences = true
+		p.doc.ListsReferences = p.doc.ListsReferences || !p.isElsewhere()
 	}
 	p.place.nested = p.place.nested || d.Role != label.Plain || d.Columns > 0
 	p.visitChildren(d)

@@ -16,6 +16,9 @@ func (p *state) visit(n ast.Node) {
 	if c, ok := p.conditional[n]; ok {
 		p.enter(c)
 	}
+	if formats, ok := p.formats[n]; ok {
+		defer p.enterFormats(n, formats)()
+	}
 	if hasAttrs(n) {
 		defer p.fillInAttrs(AttrsOf(n)) // those that the visit leaves for the page
 	}

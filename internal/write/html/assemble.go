@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"html/template"
+	"net/url"
 	"slices"
 
 	"litreport/internal/parallel"
@@ -19,6 +20,8 @@ type view struct {
 	assets
 	// Home and Audit are addresses. A report of one page with nothing computed has no Audit.
 	Home, Audit string
+	// Formats lead to the same report as PDF or Word.
+	Formats []neighbour
 	// Chapters and Contents are lists of links: to the book's chapters, and to the page's headings.
 	Chapters, Contents template.HTML
 	// Front is set on the first page.
@@ -63,6 +66,9 @@ func (s *site) assemble() error {
 	}
 	audit := s.audit()
 	common := view{Lang: s.book.Lang, Book: s.book.About, Title: s.book.Title, Description: s.book.Description, assets: assets}
+	for _, other := range s.book.Others {
+		common.Formats = append(common.Formats, neighbour{url.PathEscape(other.File), template.HTML(escape(other.Title))})
+	}
 	views := s.bookViews
 	if s.out.onePage {
 		views = s.oneView
@@ -83,7 +89,7 @@ func (s *site) assemble() error {
 // oneView is the only page of a report in one file.
 func (s *site) oneView(v view, audit *auditReport) ([]string, func(int) view) {
 	v.Home = "#top"
-	if s.book.Computed {
+	if s.book.Computed && !s.book.NoAudit {
 		v.Audit, v.AuditReport = "#"+auditID, audit
 	}
 	for _, p := range s.pages {
@@ -100,7 +106,7 @@ func (s *site) oneView(v view, audit *auditReport) ([]string, func(int) view) {
 
 // bookViews are a page for each chapter, the audit, and a front page if no chapter is one.
 func (s *site) bookViews(common view, audit *auditReport) ([]string, func(int) view) {
-	common.Home, common.Audit = frontPage, auditPage
+	common.Home = frontPage
 	navigation := s.navigation()
 	var names []string
 	for _, p := range s.pages {
@@ -109,7 +115,9 @@ func (s *site) bookViews(common view, audit *auditReport) ([]string, func(int) v
 	if !slices.Contains(names, frontPage) {
 		names = append(names, frontPage)
 	}
-	names = append(names, auditPage)
+	if !s.book.NoAudit {
+		names, common.Audit = append(names, auditPage), auditPage
+	}
 	return names, func(i int) view {
 		v := common
 		v.Chapters = navigation.around(i)
