@@ -6,11 +6,13 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"litreport/internal/build"
 	"litreport/internal/cache"
+	"litreport/internal/result"
 	"litreport/internal/write/terminal"
 )
 
@@ -24,9 +26,10 @@ type request struct {
 type outcome struct {
 	// Log is for the terminal. Errors is for the browser, and is empty unless the build failed.
 	Log, Errors string
-	// Read lists the project's files that the build read.
-	Read  []string
-	Front string
+	// Read lists the project's files that the build read. AnyFile says that it ran a program, which can notice any other too.
+	Read    []string
+	AnyFile bool
+	Front   string
 	// Files is the report. On the way from the child, those that it has sent before are only named, in Unchanged.
 	Files     map[string][]byte
 	Unchanged []string
@@ -77,6 +80,10 @@ func buildOnce(ctx context.Context, options build.Options) (built outcome) {
 	} else {
 		built.Files, built.Front = b.Output, b.FrontPage()
 		terminal.Diagnostics(&log, terminal.Verdicts(b.Results.Cells), terminal.SourcesIn(b.Files))
+		for _, note := range b.Notes {
+			fmt.Fprintln(&log, note)
+		}
+		built.AnyFile = slices.ContainsFunc(b.Results.Cells, func(c *result.Cell) bool { return c.Programs != nil })
 		fmt.Fprintf(&log, "Built in %d ms: %s\n", time.Since(start).Milliseconds(), b.Summary())
 	}
 	built.Log = log.String()

@@ -68,7 +68,7 @@ func buildUnlessOutdated(ctx context.Context, b *builder, w *watcher, site *serv
 		return false
 	}
 
-	w.follow(built.Read, built.failed())
+	w.follow(built)
 	fmt.Fprint(log, built.Log)
 	if built.failed() {
 		site.fail(built.Errors)

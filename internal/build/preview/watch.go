@@ -28,6 +28,8 @@ type watcher struct {
 	inputs map[string]stamp
 	// After a failure, any file may be the one that was missing.
 	failed bool
+	// anyFile says that the project runs a program, which can list the files, or read them unseen.
+	anyFile bool
 	// passedOver are changes during a build, which matter if the build turns out to have read those files.
 	passedOver []string
 	// unwatched are the folders that give no events.
@@ -118,14 +120,15 @@ func (w *watcher) addBelow(dir string) (holdsSource bool) {
 }
 
 // follow makes the watcher heed the files that a finished build has read. One that failed may not have come to them all.
-func (w *watcher) follow(read []string, failed bool) {
+func (w *watcher) follow(built outcome) {
 	before := w.inputs
-	w.failed = failed
-	if !failed {
+	w.failed = built.failed()
+	if !w.failed {
+		w.anyFile = built.AnyFile
 		w.inputs = map[string]stamp{w.root: before[w.root]}
 	}
 	realRoot, _ := filepath.EvalSymlinks(w.root)
-	for _, file := range read {
+	for _, file := range built.Read {
 		w.heed(file, before)
 		// A link's target changes without an event for the link.
 		target, _ := filepath.EvalSymlinks(filepath.Join(w.root, file))
@@ -175,7 +178,7 @@ func isSource(name string) bool {
 }
 
 func (w *watcher) matters(name string, building bool) bool {
-	return w.isInput(name) || isSource(name) || w.failed && !building && !isEditorsOwn(name)
+	return w.isInput(name) || isSource(name) || (w.anyFile || w.failed && !building) && !isEditorsOwn(name)
 }
 
 // mayBeAwaited reports whether a new file may be a template, or an image or a download that the text already names.
