@@ -19,7 +19,8 @@ func (p *Plan) addFetches(n *node) (problems diag.List) {
 	ch := n.chapter
 	n.fetches = make([]*node, len(n.code.Fetches))
 	for i, c := range n.code.Fetches {
-		if n.Kind != cell.Typed && ch.bindersAbove(n.position, c.Language, n.Scope) != nil {
+		readsName := slices.ContainsFunc(n.code.Reads, func(read kernel.Read) bool { return read.Name == c.Language })
+		if readsName && ch.bindersAbove(n.position, c.Language, n.Scope) != nil {
 			continue // the author has given that name to something else
 		}
 		code, found := p.kernelOf(c).Parse(c)

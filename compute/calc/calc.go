@@ -33,7 +33,7 @@ type syntax struct {
 }
 
 func (Kernel) Parse(c *cell.Cell) (*kernel.Code, diag.List) {
-	unit, problems := lang.Parse(c.Code, c.At)
+	unit, problems := lang.Parse(codeOf(c), c.At)
 	if unit == nil {
 		return nil, problems
 	}
@@ -47,7 +47,11 @@ func (Kernel) Parse(c *cell.Cell) (*kernel.Code, diag.List) {
 			return nil, diag.From(err, c.At)
 		}
 	}
-	return &kernel.Code{Hash: unit.Hash, Names: unit.Names, Syntax: parsed}, nil
+	code := &kernel.Code{Hash: unit.Hash, Names: unit.Names, Fetches: fetchesOf(c, unit), Syntax: parsed}
+	if isTypedFromGuest(c) {
+		code.Reads = nil // whatever the chapter has named r or python
+	}
+	return code, nil
 }
 
 func (Kernel) Defines(name string) bool {
@@ -67,7 +71,7 @@ func (Kernel) Decode(r io.Reader) (kernel.Value, error) { return lib.Library().D
 
 func (Kernel) Run(ctx context.Context, task *kernel.Task) *kernel.Outcome {
 	run := lib.Library().NewRun(ctx)
-	run.Files, run.Accuracy = task.Files, task.Accuracy
+	run.Files, run.Programs, run.Accuracy = task.Files, task.Programs, task.Accuracy
 	if task.Kind == cell.Block {
 		run.Random = new(montecarlo.NewStream(task.Seed, task.Stream))
 	}
@@ -105,6 +109,7 @@ func execute(run *bind.Run, task *kernel.Task) (bound starlark.StringDict, err e
 	names := maps.Clone(lib.Library().Names)
 	names["params"] = paramValue(map[string]any(task.Params))
 	names["params"].Freeze()
+	addFetched(names, task)
 	program, err := task.Code.Syntax.(syntax).Compile(addValues(names, task.Inputs).Has)
 	if err != nil {
 		return nil, err

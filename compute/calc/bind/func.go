@@ -22,6 +22,8 @@ type Func struct {
 	Doc string
 	// Example is cell code that runs in a folder which holds the course's data/. A method may go without.
 	Example string
+	// NeedsProgram says that the example runs R, Python or a script, so the tests of the library leave it to those of the engine.
+	NeedsProgram bool
 	// Do is a Go function. It takes, in this order: a method's receiver; a *Run or a context.Context, if it needs one;
 	// and a parameter for each in the signature, of a type that Param describes. A parameter whose default is None
 	// gets its zero value for None, so an optional number is a pointer. *items is a slice, and **options a *value.Record.
@@ -35,6 +37,9 @@ type Func struct {
 func NewFunc(signature, doc, example string, do any) Func {
 	return Func{Signature: signature, Doc: doc, Example: example, Do: do}
 }
+
+// Builtin returns the function as a value, for one that is made for a single cell.
+func (f Func) Builtin() *starlark.Builtin { return f.builtin(false) }
 
 // Name returns the name in the signature.
 func (f Func) Name() string {

@@ -28,9 +28,10 @@ type Run struct {
 	Thread  *starlark.Thread
 	Library *Library
 
-	// Files is nil where no file may be read, and Random is nil where nothing may be drawn.
-	Files  *kernel.Files
-	Random *montecarlo.Stream
+	// Files and Programs are nil where no file may be read, and Random is nil where nothing may be drawn.
+	Files    *kernel.Files
+	Programs kernel.Programs
+	Random   *montecarlo.Stream
 	kernel.Effects
 	// InReplicate says that nothing may be shown, and that accuracy is followed less closely.
 	InReplicate bool

@@ -50,6 +50,7 @@ type Unit struct {
 	Hash string
 	// IsExpression says that the code is one expression and nothing else.
 	IsExpression bool
+	LiteralCalls []LiteralCall
 
 	at   diag.Pos
 	file *syntax.File
@@ -86,6 +87,7 @@ func Parse(code string, at diag.Pos) (*Unit, diag.List) {
 		return nil, u.Explain(err)
 	}
 	u.Names = findNames(u)
+	u.LiteralCalls = u.findLiteralCalls()
 	u.IsExpression = keepLast(u.file) && len(u.file.Stmts) == 1
 	u.instrumented = sync.OnceFunc(func() {
 		u.file.Stmts = withSteps(u.file.Stmts)

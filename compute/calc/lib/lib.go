@@ -24,6 +24,7 @@ import (
 	"litreport/compute/calc/lib/penalties"
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/lib/printing"
+	"litreport/compute/calc/lib/programs"
 	"litreport/compute/calc/lib/regression"
 	"litreport/compute/calc/lib/sliders"
 	"litreport/compute/calc/lib/statistics"
@@ -54,6 +55,7 @@ var Library = sync.OnceValue(func() *bind.Library {
 		mixtures.Topic,
 		networks.Topic,
 		penalties.Topic,
+		programs.Topic,
 		regression.Topic,
 		statistics.Topic,
 		timeseries.Topic,

@@ -109,6 +109,9 @@ func exampleFiles(t *testing.T) *project.Files {
 func TestExamples(t *testing.T) {
 	files := exampleFiles(t)
 	for _, f := range Library().Funcs() {
+		if f.NeedsProgram {
+			continue
+		}
 		t.Run(f.Name(), func(t *testing.T) {
 			run := Library().NewRun(t.Context())
 			run.Files, run.Random = &kernel.Files{Project: files}, new(montecarlo.NewStream(1, f.Name()))

@@ -67,6 +67,9 @@ func TestAwkwardArguments(t *testing.T) {
 	}
 	seen := map[*bind.Kind]bool{}
 	for _, f := range Library().Funcs() {
+		if f.NeedsProgram {
+			continue
+		}
 		t.Run(f.Name(), func(t *testing.T) {
 			a, _ := bind.ParseSignature(f.Signature)
 			var given []starlark.Value

@@ -70,6 +70,10 @@ func displayObject(r *bind.Run, o *bind.Object, depth int) ([]result.Output, err
 		return []result.Output{{Table: data}}, nil
 	case *result.Figure:
 		return displayFigure(r, data)
+	case *result.Image:
+		return []result.Output{{Image: data}}, nil
+	case interface{ Printed() string }:
+		return []result.Output{{Printed: data.Printed()}}, CheckText(data.Printed())
 	case *result.Slider:
 		return displaySlider(r, data), nil
 	case *result.Check:

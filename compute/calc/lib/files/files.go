@@ -3,7 +3,6 @@ package files
 
 import (
 	"context"
-	"io"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -13,7 +12,6 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
-	"litreport/internal/source/project"
 )
 
 const (
@@ -37,7 +35,7 @@ var Topic = bind.Topic{
 			Doc: "Reads a CSV or TSV file as a frame. `encoding` is for a file that is neither UTF-8 nor marked UTF-16, " +
 				"and `fill=True` lets a line stop short of the last columns." + tableDoc,
 			Example: `read_csv("data/mtcars.csv")[:3]`,
-			Do: func(r *bind.Run, path, sep, encoding string, fill bool,
+			Do: func(r *bind.Run, path Path, sep, encoding string, fill bool,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes,
 				types frames.TextByName, text bool,
 				totals string, firstYear int, times string,
@@ -53,7 +51,7 @@ var Topic = bind.Topic{
 			Doc: "Reads one sheet of a workbook as a frame: the one named, or else the first that is visible and not empty. " +
 				"`day_zero` (\"1899-12-30\" or \"1899-12-31\") says how it counts days before 1900." + tableDoc,
 			Example: `read_xlsx("data/sales.xlsx", sheet="Sheet1")`,
-			Do: func(r *bind.Run, path, sheet string,
+			Do: func(r *bind.Run, path Path, sheet string,
 				skip *int, header *bool, skipLines []int, footer *int, decimal, dates string, missing missingCodes,
 				types frames.TextByName, text bool,
 				totals string, firstYear int, times, dayZero string,
@@ -72,7 +70,9 @@ var Topic = bind.Topic{
 			Do:      frames.New,
 		},
 	},
+	Types: []bind.AnyType{fileType},
 	Params: []bind.Param{
+		bind.Accept(asPath),
 		bind.Accept(func(r *bind.Run, v starlark.Value) (missingCodes, error) {
 			if value.IsScalar(v) {
 				v = starlark.Tuple{v}
@@ -93,14 +93,10 @@ var Topic = bind.Topic{
 
 type missingCodes []string // given as texts or as numbers
 
-// read hands a reader the file that the calling code names as path.
+// read hands a reader a file, and passes on its warnings.
 func read[Options any](
-	r *bind.Run, path string, reader func(context.Context, frame.File, Options) (*frame.Reading, error), options Options,
+	r *bind.Run, file Path, reader func(context.Context, frame.File, Options) (*frame.Reading, error), options Options,
 ) (*frame.Frame, error) {
-	resolved, _ := project.Resolve(r.Place().File, path) // Open reports a bad path
-	file := frame.File{Name: path, Path: resolved, Open: func(use func(io.Reader, int64) error) error {
-		return r.ReadFile(path, func(_ string, content io.Reader, size int64) error { return use(content, size) })
-	}}
 	reading, err := reader(r.Context, file, options)
 	if err != nil {
 		return nil, err
