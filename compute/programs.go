@@ -10,6 +10,7 @@ import (
 	"litreport/compute/guest/session"
 	"litreport/internal/cache"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
 )
 
 // Guests says how R, Python and scripts are run. Whoever runs the build sets it, never the project.
@@ -149,7 +150,7 @@ func (run *execution) host(dir string, program func(context.Context, session.Set
 }
 
 // notes says which programs were reused though their inputs were not seen, and which can never be.
-func (p *Plan) notes(entries []*entry, ran []Timing) (notes []string) {
+func (p *Plan) notes(entries []*entry, ran map[*cell.Cell]bool) (notes []string) {
 	for i, n := range p.nodes {
 		if entries[i] == nil {
 			continue
@@ -158,7 +159,7 @@ func (p *Plan) notes(entries []*entry, ran []Timing) (notes []string) {
 			note := ""
 			if program.Entropy != "" {
 				note = fmt.Sprintf("its %s code runs at every build, since it names %s", program.Runtime.Language, program.Entropy)
-			} else if program.Trusted && !slices.ContainsFunc(ran, func(t Timing) bool { return t.Cell == n.Cell }) {
+			} else if program.Trusted && !ran[n.Cell] {
 				note = fmt.Sprintf("its %s results are reused; a change outside the project would go unseen", program.Runtime.Language)
 			}
 			if note != "" && !slices.Contains(notes, n.chapter.File+": "+note) {

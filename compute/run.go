@@ -41,8 +41,9 @@ type Outcome struct {
 	Cells []*result.Cell
 	// DataFiles are the files that cells read.
 	DataFiles []string
-	// Ran lists the cells that the cache did not have.
-	Ran []Timing
+	// Ran lists the cells that the cache did not have. A session stands for its steps, which Computed counts too.
+	Ran      []Timing
+	Computed int
 	// Notes say, a line each, which programs were reused unchecked, and which run at every build.
 	Notes []string
 	// JSON is the last cell's last value, under Options.JSON.
@@ -63,12 +64,19 @@ func (p *Plan) Run(ctx context.Context, options Options) (*Outcome, diag.List) {
 		s.computeMisses(ctx)
 	}
 	s.problems = p.checkWrites(s.entries, s.problems)
-	outcome := &Outcome{Ran: s.ran, Notes: p.notes(s.entries, s.ran)}
-	drawn := map[string]*node{}
+	outcome := &Outcome{Ran: s.ran}
+	drawn, ran := map[string]*node{}, map[*cell.Cell]bool{}
+	for _, timing := range s.ran {
+		ran[timing.Cell] = true
+	}
+	outcome.Notes = p.notes(s.entries, ran)
 	for i, n := range p.nodes {
 		e := s.entries[i]
 		if e == nil || n.Kind == cell.Fetch {
 			continue
+		}
+		if ran[n.Cell] || n.session != nil && ran[n.session.Cell] {
+			outcome.Computed++
 		}
 		c := p.result(n, e)
 		outcome.Cells, outcome.JSON = append(outcome.Cells, c), e.JSON

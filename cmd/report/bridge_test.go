@@ -37,9 +37,9 @@ func TestValuesCrossFromPython(t *testing.T) {
 	}
 	s.write(chapter("[1, 2]", "0.5"))
 	s.start("build", "book").ends(0, "2 of 2 statements")
-	// The calc cells take values that have not changed, so only the session and the typed number run.
+	// The calc cells take values that have not changed, so only the session, its cell and the typed number run.
 	s.write(chapter("[1, 2]", "0.7"))
-	s.start("build", "book").ends(1, ": 2 of ", "1 of 2 statements")
+	s.start("build", "book").ends(1, ": 3 of ", "1 of 2 statements")
 
 	s.write(map[string]string{"book/a.md": "Prose.\n\n" + fenced("1\npython('nothing')")})
 	s.start("build", "book").ends(2, `a\.md:5:.*nothing`)

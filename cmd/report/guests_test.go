@@ -185,7 +185,7 @@ func TestAStoppedBuildLeavesNoProcessAndNoFile(t *testing.T) {
 	for name, stop := range map[string]func(running){
 		"interrupted": func(r running) { r.must(r.Process.Signal(os.Interrupt)); r.ends(130) },
 		"killed":      func(r running) { r.must(r.Process.Signal(syscall.SIGKILL)); r.ends(-1) },
-		"too long":    func(r running) { r.ends(2, `a\.md:[2-4]:.*time limit`) },
+		"too long":    func(r running) { r.ends(2, `a\.md:[2-4]:.*longer than the limit`) },
 	} {
 		for _, flag := range []string{"--timings", "--trust"} {
 			t.Run(name+flag, func(t *testing.T) {

@@ -57,6 +57,7 @@ type Build struct {
 	Output  map[string][]byte
 
 	plan       *compute.Plan
+	computed   int
 	renditions []rendition
 }
 
@@ -173,7 +174,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	if b.Problems.Add(slices.Concat(fromCells, fromSite, diag.From(err, diag.Pos{}))...); b.Problems.Failed() {
 		return false
 	}
-	b.Ran, b.Notes = outcome.Ran, outcome.Notes
+	b.Ran, b.computed, b.Notes = outcome.Ran, outcome.Computed, outcome.Notes
 	params, overrides := b.Book.UsedParams(outcome.Cells)
 	b.Results = &result.Results{
 		Format: result.Format,
@@ -251,7 +252,7 @@ func DefaultOutput(profile string) string {
 
 // Summary says in one line what a finished build did.
 func (b *Build) Summary() string {
-	summary := fmt.Sprintf("%d of %d cells ran", len(b.Ran), len(b.Results.Cells))
+	summary := fmt.Sprintf("%d of %d cells ran", b.computed, len(b.Results.Cells))
 	if ok, total := b.Results.Tally(); total > 0 {
 		summary += fmt.Sprintf(", %d of %d statements check out", ok, total)
 	}
