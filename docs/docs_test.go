@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -42,6 +43,7 @@ func TestExampleChaptersBuild(t *testing.T) {
 		for i, match := range regexp.MustCompile("(?ms)^````markdown\n(.*?)^````$").FindAllStringSubmatch(text, -1) {
 			t.Run(fmt.Sprint(filepath.Base(name), "/", i+1), func(t *testing.T) {
 				t.Parallel()
+				skipWithoutInterpreters(t, match[1])
 				dir := t.TempDir()
 				note := filepath.Join(dir, "note.md")
 				if err := errors.Join(os.CopyFS(filepath.Join(dir, "data"), os.DirFS("../chapters/data")), os.WriteFile(note, []byte(match[1]), 0o666)); err != nil {
@@ -56,6 +58,16 @@ func TestExampleChaptersBuild(t *testing.T) {
 					t.Error(failures)
 				}
 			})
+		}
+	}
+}
+
+func skipWithoutInterpreters(t *testing.T, chapter string) {
+	for fence, interpreter := range map[string]string{"```{r}": "Rscript", "```{python}": "python3"} {
+		for _, program := range []string{interpreter, "bwrap"} {
+			if _, err := exec.LookPath(program); err != nil && strings.Contains(chapter, fence) {
+				t.Skip(program, "is not installed")
+			}
 		}
 	}
 }

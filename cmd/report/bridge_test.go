@@ -3,6 +3,9 @@
 package main
 
 import (
+	"os"
+	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -87,4 +90,14 @@ print("done")`,
 			s.start("build", "book", flag).ends(2, `a\.md:2:`, `ZeroDivisionError`)
 		})
 	}
+}
+
+func TestTheExampleHoldsThreeLanguagesToOneAnswer(t *testing.T) {
+	s := guestSite(t, "Rscript", "python3")
+	if exec.Command("python3", "-c", "import numpy").Run() != nil {
+		t.Skip("NumPy is not installed")
+	}
+	s.must(os.CopyFS(filepath.Join(s.dir, "book"), os.DirFS("../../examples/three-ways")))
+	s.start("build", "book/sunspots.md").ends(0, "3 of 3 statements check out")
+	s.start("verify", "book/sunspots.md").ends(0)
 }
