@@ -26,6 +26,8 @@ d = r("d")`) + guestCell("r", "x <- 2") +
 			`r("'日本'") == "日本"`, `r("TRUE") == True`, `type(r("2L")) == "int"`, `r("c(a = 1, b = 2)") == [1, 2]`,
 			`r("matrix(1:6, 2)")[0, 1] == 3`, `r("list(a = 1, b = list('t'))") == {"a": 1, "b": ["t"]}`,
 			`list(d.sort("g")["n"]) == [1, 3, 2]`, `sum(is_missing(d["y"])) == 1`, `d["day"][1] == date("2024-02-01")`,
+			`r("as.POSIXct('2024-04-01 05:00', tz = 'Asia/Tokyo')") == date("2024-03-31T20:00:00Z")`,
+			`month(r("as.POSIXct('2024-04-01 05:00', tz = 'Asia/Tokyo')")) == 4`,
 			`r("mtcars")["index"][0] == "Mazda RX4"`) +
 		fenced("r = 0.5") + `The slope is [3.93]{r="coef(lm(dist ~ speed, cars))[2]"}, and not [3.95]{r="3.93" expect="fails"}.` + "\n"})
 	s.start("build", "book").ends(0, "3 of 3 statements check out")
@@ -35,7 +37,9 @@ func TestValuesCrossFromPython(t *testing.T) {
 	s := guestSite(t, "python3")
 	chapter := func(x, y string) map[string]string {
 		return map[string]string{"book/a.md": guestCell("python", "x, y = "+x+", "+y) +
-			fenced("#| label: slow\nv = python('x')") + claim("values", `v == [1, 2]`, `python("{'a': None, 'b': 'text'}") == {"a": None, "b": "text"}`) +
+			fenced("#| label: slow\nv = python('x')") + claim("values", `v == [1, 2]`,
+			`month(python("__import__('datetime').datetime.fromisoformat('2024-04-01T05:00+09:00')")) == 4`,
+			`python("{'a': None, 'b': 'text'}") == {"a": None, "b": "text"}`) +
 			`It is [0.5]{python="y"}.` + "\n"}
 	}
 	s.write(chapter("[1, 2]", "0.5"))

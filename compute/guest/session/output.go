@@ -95,6 +95,8 @@ type Value struct {
 	Shape   []int         `json:",omitempty"`
 	Numbers result.Floats `json:",omitempty"`
 	Texts   []string      `json:",omitempty"`
+	// Offsets says for each date how many seconds its clock is ahead of UTC. It may be empty.
+	Offsets result.Floats `json:",omitempty"`
 	// Missing lists the elements that are NA or None. They hold NaN or an empty text.
 	Missing []int    `json:",omitempty"`
 	Levels  []string `json:",omitempty"`

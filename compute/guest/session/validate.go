@@ -64,7 +64,7 @@ func (v *Value) holds(n int) bool {
 	}
 	switch v.Kind {
 	case Numbers, Integers, Booleans, Dates:
-		return len(v.Numbers) == n
+		return len(v.Numbers) == n && (len(v.Offsets) == 0 || len(v.Offsets) == n)
 	case Texts, Factor:
 		return len(v.Texts) == n
 	}

@@ -47,9 +47,9 @@ func convert(v *session.Value) (starlark.Value, error) {
 		return nil, value.Hinted("take it as a frame", "a matrix holds numbers, not %s", v.Kind)
 	case len(v.Shape) == 2:
 		return value.NewMatrix(v.Shape[0], v.Shape[1], slices.Clone(v.Numbers)), nil
-	case len(v.Shape) == 0 && v.Kind == session.Texts && v.Missing == nil:
+	case len(v.Shape) == 0 && v.Kind == session.Texts && len(v.Missing) == 0:
 		return starlark.String(v.Texts[0]), nil // an empty text is missing only in a column
-	case len(v.Shape) == 0 && v.Kind == session.Numbers && v.Missing == nil:
+	case len(v.Shape) == 0 && v.Kind == session.Numbers && len(v.Missing) == 0:
 		return starlark.Float(v.Numbers[0]), nil // and so is NaN
 	}
 	elements := value.Wrap(columnOf(v))
@@ -83,7 +83,7 @@ func convertItems(v *session.Value) (starlark.Value, error) {
 // convertFrame keeps row names, or an index of labels, as the first column.
 func convertFrame(v *session.Value) (starlark.Value, error) {
 	var columns []frame.Column
-	if v.Names != nil {
+	if len(v.Names) > 0 {
 		name := "index"
 		for slices.Contains(v.ColumnNames, name) {
 			name += "_"
@@ -111,7 +111,7 @@ func columnOf(v *session.Value) frame.Column {
 		c.Codes, c.Ordered = c.Codes[len(v.Levels):], true
 		return c
 	case session.Dates:
-		return frame.Dates(slices.Clone(v.Numbers), nil)
+		return datesOf(v)
 	case session.Booleans:
 		truths := make([]column.Truth, len(v.Numbers))
 		for i, x := range v.Numbers {
@@ -123,4 +123,18 @@ func columnOf(v *session.Value) frame.Column {
 		return frame.Booleans(truths)
 	}
 	return frame.Numbers(slices.Clone(v.Numbers)).AsWhole(v.Kind == session.Integers)
+}
+
+// datesOf keeps the day and hour that the other language shows. Times that are all in UTC are taken as a file's plain times are.
+func datesOf(v *session.Value) frame.Column {
+	clocks := slices.Clone(v.Numbers)
+	if !slices.ContainsFunc(v.Offsets, func(seconds float64) bool { return seconds != 0 }) {
+		return frame.Dates(clocks, nil)
+	}
+	offsets := make([]column.Offset, len(clocks))
+	for i, seconds := range v.Offsets {
+		clocks[i] += seconds
+		offsets[i] = column.Offset{Seconds: int32(seconds), Known: true}
+	}
+	return frame.Dates(clocks, offsets)
 }

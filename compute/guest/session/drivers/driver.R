@@ -404,7 +404,10 @@ elements <- function(x) {
     return(list(kind = if (is.factor(x)) "factor" else "texts", texts = words, levels = texts(levels(x)), missing = missing))
   }
   if (inherits(x, c("Date", "POSIXct"))) {
-    return(list(kind = "dates", numbers = numbers(unclass(x) * if (inherits(x, "Date")) 86400 else 1), missing = missing))
+    seconds <- as.vector(unclass(x)) * if (inherits(x, "Date")) 86400 else 1
+    shown <- as.numeric(as.POSIXct(format(x, "%Y-%m-%d %H:%M:%S"), tz = "UTC", format = "%Y-%m-%d %H:%M:%S"))
+    offsets <- replace(shown - floor(seconds), is.na(shown) | inherits(x, "Date"), 0)
+    return(list(kind = "dates", numbers = numbers(seconds), offsets = numbers(offsets), missing = missing))
   }
   kind <- switch(typeof(x), logical = "booleans", integer = "integers", double = "numbers")
   list(kind = kind %||% unsupported(paste("a value of type", typeof(x))), numbers = numbers(x), missing = missing)

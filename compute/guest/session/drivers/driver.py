@@ -279,6 +279,11 @@ def seconds(x: Any) -> float:
     return (moment if moment.tzinfo else moment.replace(tzinfo=dt.timezone.utc)).timestamp()
 
 
+def offset(x: object) -> float:
+    ahead = x.utcoffset() if isinstance(x, dt.datetime) and not is_missing(x) else None
+    return ahead.total_seconds() if ahead else 0
+
+
 def elements(items: Sequence[Any]) -> Record:
     absent = [is_missing(x) for x in items]
     samples = {type(x): x for x, missing in zip(items, absent) if not missing}
@@ -292,6 +297,8 @@ def elements(items: Sequence[Any]) -> Record:
     value: Record = {"kind": kind, "missing": [i for i, missing in enumerate(absent) if missing]}
     if kind == "texts":
         return {**value, "texts": ["" if missing else x for x, missing in zip(items, absent)]}
+    if kind == "dates":
+        value["offsets"] = [offset(x) for x in items]
     if kind == "integers" and any(not missing and int(float(x)) != int(x) for x, missing in zip(items, absent)):
         unsupported("an integer with more digits than a float holds")
     return {**value, "numbers": ["nan" if m else seconds(x) if kind == "dates" else number(x) for x, m in zip(items, absent)]}
