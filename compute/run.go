@@ -125,7 +125,8 @@ func (p *Plan) result(n *node, e *entry) *result.Cell {
 	}
 	outputs := p.outputs(n, e)
 	c.Refutes, c.Verdict = n.Refutes, result.Judge(outputs, n.Refutes)
-	if n.Echo && n.session == nil || e.Echo {
+	c.Code = e.Echo
+	if n.Echo && n.session == nil {
 		c.Code = n.Code
 	}
 	if !n.Quiet {

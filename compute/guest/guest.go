@@ -39,8 +39,13 @@ func (Kernel) Run(_ context.Context, task *kernel.Task) *kernel.Outcome {
 		return &kernel.Outcome{Err: err, Problems: diag.From(err, task.At)}
 	}
 	outcome := &kernel.Outcome{}
+	shown := &stage{defaults: task.Defaults, assets: map[string]bool{}}
 	for i, c := range task.Steps {
-		outcome.Steps = append(outcome.Steps, show(c, task.Defaults, ran.Results[indices[i]]))
+		effects, err := shown.show(c, ran.Results[indices[i]])
+		if err != nil {
+			return &kernel.Outcome{Err: err, Problems: diag.From(err, c.At)}
+		}
+		outcome.Steps = append(outcome.Steps, effects)
 	}
 	return outcome
 }

@@ -113,9 +113,9 @@ type Effects struct {
 	// JSON is the last value, if the task asked for it.
 	JSON []byte `json:",omitempty"`
 
-	// Steps has the effects of each of a session's steps. A block's may Echo its code, and a fetch gives a value.
+	// Steps has the effects of each of a session's steps. Echo is as much of a step's code as shows, and a fetch gives a value.
 	Steps   []Effects      `json:",omitempty"`
-	Echo    bool           `json:",omitempty"`
+	Echo    string         `json:",omitempty"`
 	Fetched *session.Value `json:",omitempty"`
 }
 

@@ -56,7 +56,7 @@ func (w *weaver) checkedRow(r *result.Cell, t *markdown.Target) *Checked {
 	switch check := firstCheck(r); {
 	case isTyped(r) && check.Left != nil && check.Right != nil:
 		_, computed := toldApart(check)
-		row.Subject, row.Detail = valueText(check.Left), showing{r, origin, lang}.value(computed)
+		row.Subject, row.Detail = valueText(check.Left), showing{cell: r, origin: origin, lang: lang}.value(computed)
 	case isClaim(r) && t != nil:
 		row.Subject, row.To = w.book.Name(t, lang), w.anchorOf(t)
 		if t.Cell.Caption != nil {

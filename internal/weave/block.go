@@ -160,6 +160,8 @@ type TableCell struct {
 	// under the others'. Missing says that Content only stands for a number.
 	Numeric, Missing bool
 	Pad              string
+	// NamesRow is set in the columns of row names.
+	NamesRow bool
 	// Judged is set for a published figure that was compared with a computed one.
 	Judged *Judgement
 }

@@ -72,6 +72,9 @@ type Chapter struct {
 	// Works end the chapter where it is a page of its own, in a book that has no WorksPage.
 	Works []Work
 
+	// Assets are the scripts and styles that its Markup needs.
+	Assets []result.Asset
+
 	Contents []Entry
 	Passages []Passage
 	// Origins has an entry for each of the chapter's cells, and Checked one for each that has a verdict.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/yuin/goldmark/ast"
+
 	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/book"
@@ -17,13 +19,16 @@ func (w *weaver) show(c *cell.Cell) showing {
 	r := w.trail.resultOf(c)
 	if r == nil {
 		w.faults.Add(diag.Errorf(c.At, "the results hold nothing for this cell"))
-		return showing{&result.Cell{At: c.At}, &Origin{At: c.At}, w.chapter.Lang}
+		return showing{cell: &result.Cell{At: c.At}, origin: &Origin{At: c.At}, lang: w.chapter.Lang}
 	}
-	return showing{r, w.trail.origins[r.ID], w.chapter.Lang}
+	return showing{cell: r, origin: w.trail.origins[r.ID], lang: w.chapter.Lang, weaver: w}
 }
 
 // cell returns nil if nothing of the cell shows.
 func (w *weaver) cell(c *markdown.Cell) Block {
+	if c.Run != nil && c.Language != cell.Calc {
+		return w.guestCell(c)
+	}
 	if !c.Options.Include && !w.book.NoExecute {
 		return nil
 	}
@@ -52,7 +57,11 @@ func columns(c *markdown.Cell, items int) int {
 
 func placed(outputs []shown) (blocks []Block) {
 	for _, output := range outputs {
-		blocks = append(blocks, &Output{Content: output.content})
+		if output.bare {
+			blocks = append(blocks, output.content...)
+		} else {
+			blocks = append(blocks, &Output{Content: output.content})
+		}
 	}
 	return blocks
 }
@@ -61,14 +70,21 @@ func placed(outputs []shown) (blocks []Block) {
 func (w *weaver) code(c *markdown.Cell) []Block {
 	o := c.Options
 	echoed := o.Echo && o.Include
-	if !echoed && !w.book.NoExecute || strings.TrimSpace(c.Code) == "" {
+	if !echoed && !w.book.NoExecute {
 		return nil
 	}
 	fold := o.Fold
 	if !echoed || fold == markdown.FoldByDefault && c.Run != nil {
 		fold = markdown.Folded
 	}
-	code := &CellCode{Code: c.Code, Language: c.Language, Open: fold == markdown.Unfolded}
+	return w.cellCode(c, c.Code, fold)
+}
+
+func (w *weaver) cellCode(c *markdown.Cell, text string, fold markdown.Fold) []Block {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	code := &CellCode{Code: text, Language: c.Language, Open: fold == markdown.Unfolded}
 	code.Folds = code.Open || fold == markdown.Folded
 	code.Summary = []Inline{Text(w.say("Code"))}
 	if c.Summary != nil {
@@ -86,8 +102,7 @@ func (w *weaver) outputs(c *markdown.Cell) []shown {
 	case !c.Options.Output || !c.Options.Include:
 		return nil
 	case c.Placeholder:
-		pending := shown{content: []Block{&Pending{Text: w.say("Not computed")}}, kind: c.Shows}
-		return slices.Repeat([]shown{pending}, max(1, len(c.Parts)))
+		return w.pending(c)
 	case c.Run == nil:
 		return nil
 	}
@@ -110,13 +125,17 @@ func (w *weaver) outputs(c *markdown.Cell) []shown {
 	return read
 }
 
-func (w *weaver) printed(c *markdown.Cell, text string) []Block {
-	doc, faults := w.book.ReadPrinted(w.chapter, text, c.At)
-	w.faults.Add(faults...)
-	w.doc = doc
-	defer func() { w.doc = w.chapter.Document }()
-	w.worded[c] += w.plain(doc.Root) + " "
-	return w.blocks(doc.Root)
+func (w *weaver) pending(c *markdown.Cell) []shown {
+	pending := shown{content: []Block{&Pending{Text: w.say("Not computed")}}, kind: c.Shows}
+	return slices.Repeat([]shown{pending}, max(1, len(c.Parts)))
+}
+
+func (w *weaver) printed(c *markdown.Cell, text string) (blocks []Block) {
+	w.within(text, c.At, markdown.InertBlocks, func(root ast.Node) {
+		w.worded[c] += w.plain(root) + " "
+		blocks = w.blocks(root)
+	})
+	return blocks
 }
 
 // cellFloat puts a cell's figures or tables under its caption. What else it shows goes before and after.
@@ -139,7 +158,12 @@ func (w *weaver) cellFloat(c *markdown.Cell, outputs []shown) []Block {
 	if len(inside) == 0 {
 		w.faults.Add(diag.Warnf(c.At, "this cell has a %s's label or caption, but shows nothing", strings.ToLower(c.Shows.Name)).
 			WithHint("a cell shows its last expression, and what it passes to show"))
-	} else if c.Parts != nil && len(c.Parts) != len(inside) {
+	}
+	return slices.Concat(placed(before), []Block{w.wholeFloat(c, inside)}, placed(after))
+}
+
+func (w *weaver) wholeFloat(c *markdown.Cell, inside []shown) *Float {
+	if c.Parts != nil && len(inside) > 0 && len(c.Parts) != len(inside) {
 		w.faults.Add(diag.Warnf(c.At, "this cell has %d subcaptions, but shows %d", len(c.Parts), len(inside)))
 	}
 	var target *markdown.Target
@@ -148,7 +172,7 @@ func (w *weaver) cellFloat(c *markdown.Cell, outputs []shown) []Block {
 	}
 	whole := w.float(c, c.Shows, target, c.Caption, grid(columns(c, len(inside)), w.parts(c, placed(inside))))
 	whole.Align = c.Options.FigAlign
-	return slices.Concat(placed(before), []Block{whole}, placed(after))
+	return whole
 }
 
 // parts makes a lettered float of each output, if the author asked for that.

@@ -24,6 +24,10 @@ type weaver struct {
 	notes map[*markdown.Note]*Note
 	// worded holds the plain text of citations and of asis cells, for the passages.
 	worded map[ast.Node]string
+	// guestText holds the plain text of all that a cell of R or Python shows in words or code.
+	guestText map[*markdown.Cell]string
+	// slots are the outputs that the Markdown being woven has places for.
+	slots []Block
 	// inLink is set where the text is, or will be, inside a link. inCopy is set where it repeats a heading.
 	inLink, inCopy bool
 }
@@ -36,7 +40,7 @@ func (s *Sources) weaveChapter(i int, trail *trail) (*Chapter, diag.List) {
 	}
 	w := &weaver{
 		Sources: s, trail: trail, chapter: c, doc: c.Document, woven: woven,
-		notes: map[*markdown.Note]*Note{}, worded: map[ast.Node]string{},
+		notes: map[*markdown.Note]*Note{}, worded: map[ast.Node]string{}, guestText: map[*markdown.Cell]string{},
 	}
 	for _, note := range c.Notes {
 		w.notes[note] = &Note{Number: note.Number}

@@ -35,7 +35,7 @@ func (d *DataTable) CSV() []byte {
 
 func field(c result.Column, row int) string {
 	switch {
-	case row < len(c.Texts):
+	case row < len(c.Texts) && (len(c.Numbers) == 0 || len(c.Verdicts) > 0):
 		return inert(c.Texts[row])
 	case row < len(c.Numbers) && !math.IsNaN(c.Numbers[row]):
 		return strings.TrimPrefix(allDigits(c.Numbers[row]), "+")

@@ -111,7 +111,7 @@ func (t *trail) originsOf(c *book.Chapter) (origins []*Origin) {
 	for _, r := range t.byChapter[c.File] {
 		origin, read := t.origins[r.ID], t.inputs[r.ID]
 		if isTyped(r) {
-			origin.Check = showing{r, origin, c.Lang}.check(firstCheck(r))
+			origin.Check = showing{cell: r, origin: origin, lang: c.Lang}.check(firstCheck(r))
 		}
 		if v := inlineValue(r); r.Kind == string(cell.Inline) && len(v.Shape) == 0 && len(v.Numbers) == 1 {
 			origin.Value = Number{ASCII: allDigits(v.Numbers[0]), Spelt: true}

@@ -18,10 +18,34 @@ type Printed struct {
 	IsValue bool
 }
 
-// A Failure is the error of a cell that was allowed one. Lead is "Error: ".
+// A Failure is the error of a cell that was allowed one. Lead is "Error: ", unless the text says so itself.
 type Failure struct {
 	block
 	Lead, Text string
+}
+
+// A Notice is a message of R or Python, or a Warning, with no line end after it.
+type Notice struct {
+	block
+	Text    string
+	Warning bool
+}
+
+// Markup is HTML that R or Python gave. It may need its chapter's Assets.
+type Markup struct {
+	block
+	HTML   string
+	Origin *Origin
+}
+
+// A Graphic is a picture that is already drawn. Name is unique among the book's outputs.
+type Graphic struct {
+	block
+	Image *result.Image
+	// Width is a length of CSS, such as 70%, which ranks above the image's own. Align is as a Float's. Both may be empty.
+	Width, Align string
+	Alt, Name    string
+	Origin       *Origin
 }
 
 // A Value is a number, an array or a formula on a line of its own. Display says that its Content is displayed maths.
@@ -83,7 +107,7 @@ type Pending struct {
 // Outputs weaves what a cell showed, apart from any book.
 func Outputs(r *result.Cell, lang Language) []Block {
 	var blocks []Block
-	for _, s := range (showing{r, &Origin{ID: r.ID, At: r.At}, lang}).outputs(markdown.CellOptions{}) {
+	for _, s := range (showing{cell: r, origin: &Origin{ID: r.ID, At: r.At}, lang: lang}).outputs(markdown.CellOptions{}) {
 		blocks = append(blocks, s.content...)
 	}
 	return blocks
@@ -94,6 +118,15 @@ type showing struct {
 	cell   *result.Cell
 	origin *Origin
 	lang   Language
+	// weaver reads Markdown. Without one, that stays text.
+	weaver *weaver
+}
+
+func (s showing) phrase(text string) []Inline {
+	if s.weaver == nil {
+		return []Inline{Datum(text)}
+	}
+	return s.weaver.phraseOf(text, s.cell.At)
 }
 
 // shown is an Output that has yet to find its place in its cell.
@@ -103,6 +136,18 @@ type shown struct {
 	kind label.Kind
 	// text is set for what output: asis reads as Markdown.
 	text string
+	// bare content is a float or a grid, which holds Outputs and is none.
+	bare bool
+
+	// The rest is for R and Python. after counts the lines of code above it, and collapsed is text that joins them.
+	after     int
+	collapsed string
+	// markup is set for HTML and Markdown. markdown is yet to be read, and has places for slots.
+	markup   bool
+	markdown string
+	slots    []Block
+	// captioned is the content, if that is a table with a caption of its own.
+	captioned *Float
 }
 
 // outputs is where each kind of result.Output becomes a block. Neighbouring checks make one.
@@ -120,9 +165,16 @@ func (s showing) outputs(options markdown.CellOptions) []shown {
 		case o.Figure != nil || o.Slider != nil:
 			out = shown{content: s.drawing(o, options, figures, name), kind: label.Figure}
 			figures++
+		case o.Image != nil:
+			out = shown{content: []Block{s.graphic(o.Image, options, figures, name)}, kind: label.Figure}
+			figures++
 		case o.Table != nil:
 			table := &DataTable{Table: s.table(o.Table, options.ColumnWidths), Name: name, Origin: s.origin, data: o.Table}
 			out = shown{content: []Block{table}, kind: label.Table}
+			if o.Table.Caption != "" {
+				out.captioned = &Float{Kind: label.Table.Prefix, Caption: withPlainTags(s.phrase(o.Table.Caption)), Content: out.content}
+				out.content = []Block{out.captioned}
+			}
 		case o.Check != nil:
 			if taken = slices.IndexFunc(rest, func(o result.Output) bool { return o.Check == nil }); taken < 0 {
 				taken = len(rest)
@@ -133,22 +185,46 @@ func (s showing) outputs(options markdown.CellOptions) []shown {
 			}
 		case o.Value != nil:
 			out = shown{content: []Block{s.blockValue(o.Value)}, text: o.Value.Text}
+		case o.HTML != "":
+			out = shown{content: []Block{&Markup{HTML: o.HTML, Origin: s.origin}}, markup: true}
+		case o.Markdown != "":
+			out = shown{content: []Block{&Printed{Text: strings.TrimSpace(o.Markdown), IsValue: true}}, markup: true, markdown: o.Markdown}
+		case o.Message != "" || o.Warning != "":
+			out.content = []Block{&Notice{Text: strings.Trim(o.Message+o.Warning, "\n"), Warning: o.Warning != ""}}
+		case o.Error != "" && s.cell.Language != "":
+			out.content = []Block{&Failure{Text: strings.TrimSuffix(o.Error, "\n")}}
 		case o.Error != "":
 			out.content = []Block{&Failure{Lead: s.lang.Say("Error") + s.lang.Say(": "), Text: o.Error}}
 		default:
 			out = shown{content: []Block{&Printed{Text: strings.TrimSuffix(o.Printed, "\n")}}, text: o.Printed}
+		}
+		if out.after = o.After; o.Collapsed {
+			out.collapsed = o.Printed + o.Message + o.Warning + o.Error
 		}
 		all, rest = append(all, out), rest[taken:]
 	}
 	return all
 }
 
+func altText(options markdown.CellOptions, index int) string {
+	if len(options.FigAlt) == 0 {
+		return ""
+	}
+	return options.FigAlt[min(index, len(options.FigAlt)-1)]
+}
+
+func (s showing) graphic(image *result.Image, options markdown.CellOptions, index int, name string) *Graphic {
+	return &Graphic{
+		Image: image, Alt: altText(options, index), Name: name, Origin: s.origin,
+		Width: cmp.Or(options.Look.Width, markdown.CSSWidth(image.OutWidth), options.DefaultLook.Width),
+		Align: cmp.Or(options.Look.Align, image.Align, options.DefaultLook.Align),
+	}
+}
+
 // drawing weaves a figure or a slider, which is the cell's index-th, counted from 0.
 func (s showing) drawing(o result.Output, options markdown.CellOptions, index int, name string) []Block {
 	figure := Figure{Plot: o.Figure, Width: options.FigWidth, Height: options.FigHeight, Name: name, Origin: s.origin}
-	if len(options.FigAlt) > 0 {
-		figure.Alt = options.FigAlt[min(index, len(options.FigAlt)-1)]
-	}
+	figure.Alt = altText(options, index)
 	if o.Figure != nil {
 		return []Block{&figure}
 	}

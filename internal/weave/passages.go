@@ -46,7 +46,11 @@ func (w *weaver) valueText(n ast.Node) (string, bool) {
 	if v.Run == nil {
 		return v.Code, true
 	}
-	return valueText(inlineValue(w.show(v.Run).cell)), true
+	value := inlineValue(w.show(v.Run).cell)
+	if value.Markdown {
+		return withMinus(Plain(w.phraseOf(value.Text, v.Run.At))), true
+	}
+	return valueText(value), true
 }
 
 func (w *weaver) computedText(n ast.Node) (string, bool) {
@@ -74,6 +78,9 @@ func (w *weaver) passageText(n ast.Node) (string, bool) {
 			return " " + w.doc.Plain(n.Note, w.passageText) + " ", true
 		}
 	case *markdown.Cell:
+		if text, ok := w.guestText[n]; ok {
+			return text + " ", true
+		}
 		if printed, ok := w.worded[n]; ok {
 			return w.plain(n) + " " + printed, true
 		}

@@ -26,6 +26,9 @@ func (w *weaver) blocks(parent ast.Node) []Block {
 func (w *weaver) block(n ast.Node) Block {
 	switch n := n.(type) {
 	case *ast.Paragraph:
+		if other := w.standIn(n); other != nil {
+			return other
+		}
 		return &Paragraph{Content: w.inlines(n)}
 	case *ast.TextBlock:
 		return &Paragraph{Content: w.inlines(n), Tight: true}

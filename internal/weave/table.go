@@ -1,6 +1,7 @@
 package weave
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -17,9 +18,10 @@ func (s showing) table(t *result.Table, widths []float64) *Table {
 		table.Rows[i] = make([]TableCell, len(t.Columns))
 	}
 	for j, c := range t.Columns {
-		head, cells := s.column(c, rows, t.Math)
+		head, cells := s.column(c, rows, t)
 		table.Head[j] = head
 		for i, cell := range cells {
+			cell.NamesRow = j < t.Index
 			table.Rows[i][j] = cell
 		}
 	}
@@ -36,16 +38,17 @@ func rowCount(t *result.Table) (rows int) {
 	return rows
 }
 
-func (s showing) column(c result.Column, rows int, hasMath bool) (head TableCell, cells []TableCell) {
+func (s showing) column(c result.Column, rows int, t *result.Table) (head TableCell, cells []TableCell) {
 	texts := columnTexts(c, rows)
 	isWord := func(text string) bool { return text != "" && !isNumber(text) }
 	var blank TableCell
 	if len(c.Numbers) > 0 || slices.ContainsFunc(texts, isNumber) && !slices.ContainsFunc(texts, isWord) {
 		blank = TableCell{Numeric: true, Align: "right"}
 	}
+	blank.Align = cmp.Or(c.Align, blank.Align)
 	head = blank
 	if strings.TrimSpace(c.Name) != "" {
-		head.Content = s.tableText(c.Name, hasMath)
+		head.Content = s.tableText(c.Name, t)
 	}
 	longest := 0
 	for _, text := range texts {
@@ -60,7 +63,8 @@ func (s showing) column(c result.Column, rows int, hasMath bool) (head TableCell
 				cell.Judged.Correction = s.correction(text, c.Numbers[i])
 			}
 		case !cell.Numeric:
-			cell.Content = s.tableText(text, hasMath)
+			cell.Content = s.tableText(text, t)
+		case text == "" && len(c.Texts) > 0 && len(c.Numbers) > 0: // the code asked for a blank
 		case text == "":
 			cell.Content, cell.Missing = []Inline{Datum("–")}, true
 		default:
@@ -85,13 +89,16 @@ func columnTexts(c result.Column, rows int) []string {
 	return texts
 }
 
-// tableText reads each $…$ as a formula, if the table has maths.
-func (s showing) tableText(text string, hasMath bool) (inlines []Inline) {
+// tableText reads each $…$ as a formula, if the table has maths, or all as Markdown.
+func (s showing) tableText(text string, t *result.Table) (inlines []Inline) {
+	if t.Markdown {
+		return withPlainTags(s.phrase(text))
+	}
 	for {
 		before, rest, _ := strings.Cut(text, "$")
 		source, after, closed := strings.Cut(rest, "$")
 		switch {
-		case !hasMath || !closed:
+		case !t.Math || !closed:
 			return append(inlines, Datum(text))
 		case source == "" || strings.TrimSpace(source) != source || after != "" && after[0] >= '0' && after[0] <= '9':
 			inlines, text = append(inlines, Datum(before+"$")), rest // a sum of money

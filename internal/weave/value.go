@@ -24,9 +24,11 @@ func (s showing) value(v *result.Value) []Inline {
 	switch {
 	case v.TeX || len(v.Shape) > 0:
 		return []Inline{s.valueMath(v, false)}
-	case len(v.Numbers) == 0 && isNumber(v.Text):
+	case isNumber(v.Text):
 		return []Inline{Number{ASCII: v.Text, Spelt: true}}
-	case len(v.Numbers) == 0:
+	case v.Markdown:
+		return s.phrase(v.Text)
+	case len(v.Numbers) == 0 || v.Text != "":
 		return []Inline{Datum(v.Text)}
 	case v.SE > 0:
 		return estimate(v.Numbers[0], float64(v.SE), v.Format)
@@ -91,7 +93,7 @@ func estimate(x, se float64, format string) []Inline {
 
 // valueText writes a value for a title or a passage.
 func valueText(v *result.Value) string {
-	if len(v.Shape) == 0 && len(v.Numbers) == 0 {
+	if len(v.Shape) == 0 && (len(v.Numbers) == 0 || v.Text != "" && !v.TeX) {
 		return withMinus(v.Text)
 	}
 	var parts []string

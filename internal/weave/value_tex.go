@@ -17,8 +17,12 @@ const (
 // valueTeX writes a value for a formula. A vector stands as a column in a displayed one. A base is followed by a power.
 func valueTeX(v *result.Value, display, base bool) string {
 	switch n := len(v.Numbers); {
+	case v.TeX && base && n > 0:
+		return "(" + v.Text + ")"
 	case v.TeX:
 		return v.Text
+	case v.Markdown && !isNumber(v.Text): // knitr pastes it into the formula
+		return strings.Trim(v.Text, "$")
 	case len(v.Shape) == 2 && v.Shape[1] > 0 && n%v.Shape[1] == 0 && n > 0:
 		return matrixTeX(v, v.Shape[1])
 	case len(v.Shape) > 0 && display && n > 0:
@@ -28,7 +32,7 @@ func valueTeX(v *result.Value, display, base bool) string {
 		return "(" + strings.ReplaceAll(strings.Join(row, `,\;\allowbreak `), `\times`, `\times\nobreak`) + ")"
 	}
 	text := v.Text
-	if len(v.Numbers) > 0 {
+	if len(v.Numbers) > 0 && text == "" {
 		text = numfmt.Show(v.Numbers[0], v.Format)
 	}
 	number, ok := numfmt.TeX(text)

@@ -40,7 +40,7 @@ type Job struct {
 }
 
 // Options are cell options, spelled as in knitr or with dashes. The drivers act on eval, error, fig.width, fig.height,
-// fig.asp, fig.keep, dpi and dev. R code can read all of them. What to show (echo, message, results, …) is left to the caller.
+// fig.asp, fig.keep, collapse, dpi and dev. R code can read all of them. What to show (echo, message, results, …) is left to the caller.
 type Options map[string]any
 
 // A StepKind says what a step does with its code.
@@ -85,6 +85,9 @@ type Result struct {
 	// Defaults are the options that earlier code has set for every cell, spelled as in knitr. NA is nil.
 	// They rank above the job's defaults and below the step's own options.
 	Defaults Options `json:",omitempty"`
+	// Computed rank above all. They are the values of the options that are R expressions, what knitr's option hooks changed,
+	// and, if echo is numbers, the lines that those choose, as echo.lines.
+	Computed Options `json:",omitempty"`
 	// Skipped says that the cell did not run, because eval is false.
 	Skipped bool `json:",omitempty"`
 }

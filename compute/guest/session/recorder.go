@@ -24,6 +24,7 @@ type event struct {
 	Event string // step, line, page, figure, output, inline, value, fail or done
 
 	Defaults Options // step
+	Computed Options // step
 	Skipped  bool    // step
 	Line     int     // line, fail
 	EndLine  int     // line
@@ -108,7 +109,7 @@ func (r *recorder) apply(e event) error {
 	}
 	switch {
 	case e.Event == "step" && len(r.results) < len(r.steps):
-		r.begin(Result{Defaults: e.Defaults, Skipped: e.Skipped})
+		r.begin(Result{Defaults: e.Defaults, Computed: e.Computed, Skipped: e.Skipped})
 	case e.Event == "done":
 		r.launch.adopt(e.Runtime)
 		r.done = true

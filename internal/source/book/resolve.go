@@ -235,8 +235,11 @@ func (r *reader) resolveFragment(c *Chapter, link *markdown.Link) {
 }
 
 // ReadPrinted parses the Markdown that a cell of the chapter printed under output: asis. It is safe for concurrent use.
-func (b *Book) ReadPrinted(c *Chapter, text string, at diag.Pos) (*markdown.Document, diag.List) {
-	doc, diags := markdown.ParsePrinted(text, at, markdown.Options{Files: b.files, File: c.File, Profiles: b.profiles})
+func (b *Book) ReadPrinted(c *Chapter, text string, at diag.Pos, as markdown.Printed) (*markdown.Document, diag.List) {
+	doc, diags := markdown.ParsePrinted(text, at, as, markdown.Options{
+		Files: b.files, File: c.File, Profiles: b.profiles,
+		Meta: func(string, string) (any, bool) { return nil, false }, Use: func(string) {},
+	})
 	r := &reader{Book: b}
 	for _, ref := range doc.References {
 		r.resolveReference(c, ref)

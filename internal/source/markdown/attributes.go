@@ -127,7 +127,7 @@ func scanValue(e excerpt, i int, pair *Attr) int {
 // attrsAfter reads the attributes that may follow a piece of inline syntax. Broken ones are an error,
 // since the text that they were to hide or to check would otherwise show as if all were well.
 func (p *state) attrsAfter(rest excerpt) (*Attrs, int) {
-	if p.printed || !rest.hasPrefix("{") {
+	if p.inert || !rest.hasPrefix("{") {
 		return nil, 0
 	}
 	a, length := scanAttrs(rest, false)

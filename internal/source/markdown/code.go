@@ -76,7 +76,7 @@ func (p *state) parseCode(rest excerpt) (ast.Node, int) {
 	if is[*TableCell](p.run.block) {
 		content = strings.ReplaceAll(content, `\|`, "|")
 	}
-	if format, n := scanRawFormat(rest.text[length:]); n > 0 && !p.printed {
+	if format, n := scanRawFormat(rest.text[length:]); n > 0 && !p.inert {
 		return rawFor(format, content), length + n
 	}
 	code := &Code{Content: unescapeBraces(content)}

@@ -81,7 +81,8 @@ type state struct {
 	diags   diag.List
 	context parser.Context
 	// printed is set for a cell's output, which may hold text from data, and so neither runs nor reads anything.
-	printed bool
+	// From a guest it may still have HTML, divs and attributes, as in Quarto; from calc it is inert.
+	printed, inert bool
 
 	// While goldmark parses.
 	includes   includeState
@@ -134,17 +135,26 @@ func Parse(text []byte, firstLine int, options Options) (*Document, diag.List) {
 	return p.doc, p.diags
 }
 
-// ParsePrinted reads the output of an asis cell. HTML, cells, shortcodes and attributes in it stay text.
+// Printed says what a cell's Markdown is read as.
+type Printed int
+
+const (
+	InertBlocks Printed = iota // in which HTML and attributes stay text
+	GuestBlocks
+	GuestPhrase
+)
+
+// ParsePrinted reads Markdown that a cell gave. Cells and shortcodes in it stay text.
 // Since it may come from data, its faults are only warnings, but for markup that was meant to hide some of it.
-func ParsePrinted(text string, at diag.Pos, options Options) (*Document, diag.List) {
+func ParsePrinted(text string, at diag.Pos, as Printed, options Options) (*Document, diag.List) {
 	p := newState(options)
-	p.printed = true
-	p.doc.Root = p.parse(parsers().printed, p.doc.add([]byte(text), []settings.Mark{{At: diag.Pos{File: at.File}}}), p.context)
+	p.printed, p.inert = true, as == InertBlocks
+	p.doc.Root = p.parse(parsers().printed[as], p.doc.add([]byte(text), []settings.Mark{{At: diag.Pos{File: at.File}}}), p.context)
 	p.finish()
 	for i := range p.diags {
 		p.diags[i].Pos, p.diags[i].Warning = at, true
 	}
-	if p.findHiding([]byte(text)) >= 0 {
+	if p.findHiding([]byte(text)) >= 0 || p.hides {
 		p.diags.Add(diag.Errorf(at, "this cell prints a condition, which hides nothing").WithHint("put the div around the cell"))
 	}
 	return p.doc, p.diags

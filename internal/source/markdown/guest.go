@@ -161,9 +161,18 @@ func (p *state) applyGuest(c *Cell, options settings.Value) {
 			o.Columns = widestRow(v.Silent())
 		case known:
 			set(o, v.Silent())
+			if name == "label" && c.Language == cell.R {
+				o.own[name] = v.Silent().Text()
+			}
+		case c.Language == cell.R && !layoutOption().MatchString(run): // the code may read it, or a hook act on it
+			setRunOption(o.own, run, v)
 		}
 	}
 }
+
+var layoutOption = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(fig|tbl|lst|cap|out|code|layout|column|panel|class|classes|attr|cache|dev|tidy)(\.|$)`)
+})
 
 // phraseOptions are those whose R expression becomes an inline value.
 var phraseOptions = []string{"fig-cap", "tbl-cap", "lst-cap"}

@@ -62,7 +62,7 @@ func (r *Raw) visit(p *state) {
 		return
 	}
 	r.Pieces[0] = markup
-	if !p.place.unseen && strings.Contains(strings.ToLower(markup), "<img") {
+	if !p.place.unseen && !p.printed && strings.Contains(strings.ToLower(markup), "<img") {
 		r.findImages(p)
 	}
 }

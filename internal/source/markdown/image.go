@@ -24,7 +24,11 @@ type Image struct {
 }
 
 func (p *state) image(n *ast.Image) {
-	if p.printed {
+	_, _, local := localName(unescape(n.Destination))
+	if p.printed && !p.inert && local {
+		p.warn(n.Pos(), "show it with knitr::include_graphics() or IPython.display.Image()", "an image in printed Markdown is not read")
+	}
+	if p.inert || p.printed && local {
 		p.visitChildren(replace(n, &Span{}))
 		return
 	}
@@ -76,7 +80,7 @@ func (p *state) completeExtension(image *Image) {
 // in its paragraph if it has neither caption nor label, or is one of several with no label, outside a layout.
 func (p *state) figures(paragraph ast.Node) []ast.Node {
 	images := p.soleImages(paragraph)
-	if images == nil || p.printed {
+	if images == nil || p.inert {
 		return nil
 	}
 	labelled := slices.ContainsFunc(images, isLabelledImage)

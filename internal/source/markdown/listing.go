@@ -47,7 +47,7 @@ func (p *state) readFenceAttrs(n *ast.FencedCodeBlock) {
 func (p *state) fence(n *ast.FencedCodeBlock) {
 	info := p.info(n)
 	code := string(n.Lines().Value(p.doc.Source))
-	if format, length := scanRawFormat(info.text); length > 0 && !p.printed {
+	if format, length := scanRawFormat(info.text); length > 0 && !p.inert {
 		replace(n, rawFor(format, code)).visit(p)
 	} else if language := cellLanguage(info); language != "" && !p.printed {
 		p.cell(n, language)

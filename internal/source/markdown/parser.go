@@ -18,7 +18,7 @@ type parserSet struct {
 	whole   parser.Parser
 	blocks  parser.Parser // an included file, whose inlines are parsed with the chapter's
 	phrase  parser.Parser // a caption or a title
-	printed parser.Parser // the output of an asis cell
+	printed map[Printed]parser.Parser
 }
 
 // parsers lists every piece of syntax, in the order in which they are tried.
@@ -47,23 +47,30 @@ var parsers = sync.OnceValue(func() parserSet {
 		bracketParser{parser.NewLinkParser()},
 		parser.NewAutoLinkParser(),
 	}
-	inlines := slices.Concat(safeInlines, []parser.InlineParser{
-		inlineRule{"{", (*state).parseShortcode},
+	markupInlines := []parser.InlineParser{
 		inlineRule{"{", (*state).parseBlockAttrs},
 		inlineRule{`"'-.`, (*state).parsePunctuation},
 		inlineRule{"<", (*state).noteCodeTag},
 		parser.NewRawHTMLParser(),
 		inlineRule{"<", (*state).parseOpenComment},
-	})
+	}
+	inlines := slices.Concat(safeInlines, []parser.InlineParser{inlineRule{"{", (*state).parseShortcode}}, markupInlines)
+	guestBlocks := slices.Concat([]parser.BlockParser{divParser{}, htmlParser{parser.NewHTMLBlockParser()}}, common, paragraph)
+	guestInlines := slices.Concat(safeInlines, markupInlines)
+	anyText := []parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}
 
 	comments := []parser.ParagraphTransformer{commentCutter{}}
 	safeTransformers := []parser.ParagraphTransformer{linkDefinitions{}, tableTransformer{}}
 	transformers := slices.Concat(comments, safeTransformers)
 	return parserSet{
-		whole:   newParser(blocks, inlines, transformers),
-		blocks:  newParser(blocks, nil, transformers),
-		phrase:  newParser([]parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}, inlines, comments),
-		printed: newParser(slices.Concat(common, paragraph), safeInlines, safeTransformers),
+		whole:  newParser(blocks, inlines, transformers),
+		blocks: newParser(blocks, nil, transformers),
+		phrase: newParser(anyText, inlines, comments),
+		printed: map[Printed]parser.Parser{
+			InertBlocks: newParser(slices.Concat(common, paragraph), safeInlines, safeTransformers),
+			GuestBlocks: newParser(guestBlocks, guestInlines, transformers),
+			GuestPhrase: newParser(anyText, guestInlines, nil),
+		},
 	}
 })
 

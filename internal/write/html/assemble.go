@@ -88,7 +88,7 @@ func (s *site) assemble() error {
 
 // oneView is the only page of a report in one file.
 func (s *site) oneView(v view, audit *auditReport) ([]string, func(int) view) {
-	v.Home = "#top"
+	v.Home, v.Styles = "#top", libraries(s.pages...)+v.Styles
 	if s.book.Computed && !s.book.NoAudit {
 		v.Audit, v.AuditReport = "#"+auditID, audit
 	}
@@ -124,6 +124,7 @@ func (s *site) bookViews(common view, audit *auditReport) ([]string, func(int) v
 		if i < len(s.pages) {
 			p := s.pages[i]
 			v.Lang, v.Sections, v.Contents = p.Lang, []section{p.section()}, template.HTML(p.contents)
+			v.Styles = libraries(p) + v.Styles
 			p.body, p.origins = "", "" // or a long book would be in memory twice
 			v.Description = cmp.Or(p.Description, v.Description)
 			v.Previous, v.Next = s.neighbour(i-1), s.neighbour(i+1)

@@ -16,8 +16,18 @@ func (p *page) output(b weave.Block) {
 			class = "printed text"
 		}
 		p.write(`<pre class="`, class, `"><samp>`, html.EscapeString(b.Text), "</samp></pre>")
+	case *weave.Notice:
+		class := "cell-message"
+		if b.Warning {
+			class = "cell-warning"
+		}
+		p.write(`<pre class="`, class, `"><samp>`, html.EscapeString(b.Text), "</samp></pre>")
 	case *weave.Failure:
 		p.write(`<pre class="cell-error"><strong>`, b.Lead, "</strong>", html.EscapeString(b.Text), "</pre>")
+	case *weave.Markup:
+		p.write(`<div class="markup">`, b.HTML, "</div>")
+	case *weave.Graphic:
+		p.graphic(b)
 	case *weave.Value:
 		class := "computed"
 		if b.Display {

@@ -56,10 +56,8 @@ func (p *page) computedTable(t *weave.Table) {
 		switch {
 		case len(cell.Content) == 0:
 			p.write("<td></td>")
-		case cell.Numeric:
-			p.wrap(`<th scope="col" class="number">`, cell.Content, "</th>")
 		default:
-			p.wrap(`<th scope="col">`, cell.Content, "</th>")
+			p.wrap(`<th scope="col"`+cellClass(cell)+">", cell.Content, "</th>")
 		}
 	}
 	p.write("</tr></thead>\n<tbody>")
@@ -82,9 +80,19 @@ func (p *page) computedCell(cell weave.TableCell) {
 		p.write("</td>")
 	case cell.Missing:
 		p.wrap(`<td class="number missing" title="`+p.say("missing")+`">`, cell.Content, "</td>")
-	case cell.Numeric:
-		p.wrap(`<td class="number"`+attribute("data-pad", cell.Pad)+">", cell.Content, "</td>")
+	case cell.NamesRow:
+		p.wrap(`<th scope="row"`+cellClass(cell)+">", cell.Content, "</th>")
 	default:
-		p.wrap("<td>", cell.Content, "</td>")
+		p.wrap("<td"+cellClass(cell)+attribute("data-pad", cell.Pad)+">", cell.Content, "</td>")
 	}
+}
+
+func cellClass(cell weave.TableCell) string {
+	switch {
+	case cell.Numeric && cell.Align == "right":
+		return ` class="number"`
+	case cell.Align == "":
+		return ""
+	}
+	return attribute("class", "align-"+cell.Align)
 }

@@ -29,6 +29,14 @@ func output(b weave.Block) string {
 		return b.Text
 	case *weave.Failure:
 		return strings.TrimSuffix(b.Text, "\n")
+	case *weave.Notice:
+		return b.Text
+	case *weave.Markup:
+		return b.HTML
+	case *weave.Graphic:
+		return "[an image: " + cmp.Or(b.Image.URL, b.Image.Format) + "]"
+	case *weave.Float:
+		return join("\n", plain(b.Caption), output(b.Content[0]))
 	case *weave.Value:
 		return plain(b.Content)
 	case *weave.DataTable:

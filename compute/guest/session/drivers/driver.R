@@ -298,7 +298,7 @@ table_of <- function(x) {
   if (inherits(x, "knitr_kable")) {
     Find(function(kable) identical(kable$text, x), state$kables)$table
   } else if (class(x)[1] %in% frames && all(dim(x) > 0) && is_flat(x) && !has_knit_print(class(x)[1])) {
-    frame_table(x)
+    if (!isTRUE(state$options[["collapse"]])) frame_table(x) # collapse asks for what the console shows
   }
 }
 
@@ -525,16 +525,51 @@ run_code <- function(step) {
   ) && attempt(finish_figures())
 }
 
+# The options that are R expressions, and those that knitr's option hooks change.
+computed_options <- function(own, options) {
+  computed <- lapply(Filter(function(x) is.list(x) && identical(names(x), "expr"), own), function(x) {
+    evaluate(str2expression(x$expr), globalenv())$value %||% NA
+  })
+  options <- merged(options, computed)
+  hooks <- if (!is.null(state$baseline)) knitr::opts_hooks$get()
+  before <- after <- merged(state$baseline %||% list(), options)
+  for (name in names(hooks)) {
+    if (!is.null(after[[name]])) after <- as.list(hooks[[name]](after))
+  }
+  computed <- merged(computed, after[Filter(function(name) !identical(after[[name]], before[[name]]), names(after))])
+  eval <- merged(options, computed)[["eval"]]
+  if (!isTRUE(eval) && !isFALSE(eval)) stop("eval must be TRUE or FALSE", call. = FALSE)
+  Filter(function(x) is.atomic(x) && length(x) > 0, computed)
+}
+
+# As in knitr, numbers choose among the expressions and the lines between them, or among the lines of a cell that does not run.
+echoed_lines <- function(code, options) {
+  starts <- rep(TRUE, length(strsplit(code, "\n", fixed = TRUE)[[1]]))
+  places <- if (isTRUE(options[["eval"]])) tryCatch(attr(parse(text = code, keep.source = TRUE), "srcref"), error = function(e) NULL)
+  for (place in places) starts[seq_len(place[3])[-seq_len(place[1])]] <- FALSE
+  I(which(cumsum(starts) %in% seq_len(sum(starts))[options[["echo"]]]))
+}
+
 run_step <- function(step) {
   defaults <- chunk_defaults()
   options <- merged(job$defaults, defaults)
   if (step$kind != "cell") options[c("eval", "error")] <- list(TRUE, FALSE)
   if (!is.null(step$options[["fig.height"]])) options$fig.asp <- NULL
-  options <- state$options <- merged(options, step$options)
+  options <- merged(options, step$options)
+  computed <- if (step$kind == "cell") tryCatch(computed_options(step$options, options), error = identity)
+  if (inherits(computed, "error")) {
+    emit("step")
+    emit("fail", text = paste("an option of this cell cannot be computed:", conditionMessage(computed)), line = 1)
+    return(FALSE)
+  }
+  options <- state$options <- merged(options, computed)
+  if (is.numeric(options[["echo"]])) computed$echo.lines <- echoed_lines(step$code, options)
   share_options()
+  setwd(job$dir)
+  if (!is.null(state$baseline)) setwd(knitr::opts_knit$get("root.dir") %||% ".")
   size <- as.numeric(options[["fig.dim"]] %||% c(options[["fig.width"]], options[["fig.height"]]))
   state$size <- c(size[1], if (is.null(options[["fig.asp"]])) size[2] else size[1] * as.numeric(options[["fig.asp"]]))
-  emit("step", defaults = defaults, skipped = isFALSE(options[["eval"]]))
+  emit("step", defaults = defaults, computed = if (length(computed) > 0) computed, skipped = isFALSE(options[["eval"]]))
 
   if (step$kind == "enter") {
     state$scopes <- c(list(bindings()), state$scopes)
