@@ -75,8 +75,11 @@ func (f auditFlags) conclude(outcome *audit.Report) error {
 			err = os.WriteFile(f.HTML, page.Bytes(), 0o666)
 		}
 	}
-	if err == nil && !outcome.OK {
+	switch {
+	case err != nil || outcome.OK:
+		return err
+	case outcome.Fails():
 		return doesNotHold
 	}
-	return err
+	return unvouched
 }

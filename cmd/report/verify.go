@@ -9,16 +9,18 @@ import (
 )
 
 type verifyCommand struct {
-	Path    string `arg:"" default:"." help:"A folder of chapters, one Markdown file, or a bundle."`
-	Against string `placeholder:"DIR" help:"The published output (default: out)."`
-	Root    string `placeholder:"DIR" help:"The root that the report was built with."`
-	Seeds   int    `placeholder:"N" help:"Also rerun under N other seeds, and list the verdicts that change."`
+	Path        string `arg:"" default:"." help:"A folder of chapters, one Markdown file, or a bundle."`
+	Against     string `placeholder:"DIR" help:"The published output (default: out)."`
+	Root        string `placeholder:"DIR" help:"The root that the report was built with."`
+	Seeds       int    `placeholder:"N" help:"Also rerun under N other seeds, and list the verdicts that change."`
+	ResultsOnly bool   `help:"Check the results, and not the pages."`
 	auditFlags
 	engineFlags
 }
 
 func (verifyCommand) Help() string {
 	return `It uses no cache, takes the parameters and the profile from the ledger, and changes neither the project nor its output.
+R, Python and scripts run confined unless you give --trust. Exit 3: the results reproduce, but another binary wrote the pages.
 
 Examples:
 
@@ -40,7 +42,9 @@ func (c verifyCommand) Run(ctx context.Context) error {
 	}
 	var finish func()
 	engine.Progress, finish = terminal.Progress()
-	target, err := audit.Open(ctx, audit.Options{Path: c.Path, Root: c.Root, Against: c.Against, Seeds: c.Seeds, Limits: c.limits(), Engine: engine})
+	target, err := audit.Open(ctx, audit.Options{
+		Path: c.Path, Root: c.Root, Against: c.Against, Seeds: c.Seeds, ResultsOnly: c.ResultsOnly, Limits: c.limits(), Engine: engine,
+	})
 	if err != nil {
 		return err
 	}

@@ -8,12 +8,19 @@ import (
 
 // explain returns why a cell's result changed. There is always a reason.
 func (c *comparer) explain(now *result.Cell) []Finding {
-	if causes := c.trace(now); len(causes) > 0 {
-		return causes
+	causes := c.trace(now)
+	if len(causes) == 0 {
+		causes = c.openedCauses(now)
+	}
+	if causes = slices.Concat(causes, c.softwareCauses(now)); len(causes) > 0 {
+		return causes[:min(len(causes), mostListed)]
 	}
 	// An option such as tol= or output: leaves no mark in the ledger, but it does in the file.
 	if c.edited(now) && c.before.Engine.Version == c.after.Engine.Version {
 		return []Finding{found(OfCell, now.ID, "%s changed: perhaps an option of the cell at %s", now.At.File, subjectOf(now))}
+	}
+	if c.isGuest(now) {
+		return []Finding{c.unseenCause(now)}
 	}
 	return []Finding{c.lastResort()}
 }
@@ -23,6 +30,8 @@ func (c *comparer) lastResort() Finding {
 	switch old, now := c.before.Engine, c.after.Engine; {
 	case old.Version != now.Version:
 		return found(OfEngine, "version", "the engine changed from version %s to %s", old.Version, now.Version)
+	case old.Build != now.Build:
+		return found(OfEngine, "build", "no input changed: either this other build of the engine computes otherwise, or the ledger was edited")
 	case old != now:
 		return found(OfEngine, "arithmetic", "no input changed: either the engine's arithmetic did, by more than its tolerance, or the ledger was edited")
 	}
@@ -49,14 +58,19 @@ func (c *comparer) trace(now *result.Cell) []Finding {
 			}
 		}
 	}
-	if old := c.earlier[now]; old == nil {
+	switch old := c.earlier[now]; {
+	case old == nil && now.IsSession():
+	case old == nil:
 		add([]Finding{c.unpaired(now, "added")})
-	} else {
+	case now.IsSession():
+		add(c.inputCauses(old, now)) // its code is that of its cells
+	default:
 		for _, id := range now.Needs.Cells {
 			if needed := c.newByID[id]; needed != nil {
 				add(c.trace(needed))
 			}
 		}
+		add(c.removedAbove(old))
 		add(c.inputCauses(old, now))
 		add(c.codeCauses(old, now, len(causes) > 0))
 	}
@@ -72,11 +86,22 @@ func (c *comparer) unpaired(cell *result.Cell, fate string) Finding {
 	return found(OfCell, cell.ID, "the cell at %s was %s", subjectOf(cell), fate)
 }
 
+// removedAbove names the removed R or Python cell that came before a cell in its process.
+func (c *comparer) removedAbove(old *result.Cell) (causes []Finding) {
+	for _, id := range old.Needs.Cells {
+		if above := c.oldByID[id]; above != nil && above.Language != "" && !above.IsSession() && c.later[above] == nil {
+			causes = append(causes, c.unpaired(above, "removed"))
+		}
+	}
+	return causes
+}
+
 // inputCauses returns the files, parameters and seed that both versions of a cell read, and that differ.
 func (c *comparer) inputCauses(old, now *result.Cell) (causes []Finding) {
-	for _, name := range now.Needs.Files {
+	oldFiles := filesOf(old, c.before)
+	for _, name := range filesOf(now, c.after) {
 		// A library's own file counts by its code, so that a comment in it is no cause.
-		if cause, changed := c.files[name]; changed && slices.Contains(old.Needs.Files, name) && now.Kind != "library" {
+		if cause, changed := c.files[name]; changed && slices.Contains(oldFiles, name) && now.Kind != "library" {
 			causes = append(causes, cause)
 		}
 	}
@@ -89,6 +114,14 @@ func (c *comparer) inputCauses(old, now *result.Cell) (causes []Finding) {
 		causes = append(causes, seedChanged(*a, *b))
 	}
 	return causes
+}
+
+// filesOf returns the files that a cell read. Trusted code may have read any that its bundle includes.
+func filesOf(cell *result.Cell, ledger *result.Results) []string {
+	if cell.IsTrusted() {
+		return slices.Concat(cell.Needs.Files, ledger.Included)
+	}
+	return cell.Needs.Files
 }
 
 // codeCauses returns how a cell itself changed, or else, unless its change is explained, how its links did.
@@ -105,7 +138,7 @@ func (c *comparer) codeCauses(old, now *result.Cell, explained bool) []Finding {
 	case old.Label != now.Label && now.Needs.Seed != nil:
 		return cause("the cell at %s has another label, and so other random numbers")
 	case explained:
-	case !slices.Equal(old.Needs.Files, now.Needs.Files):
+	case !slices.Equal(old.Needs.Files, now.Needs.Files) && old.IsTrusted() == now.IsTrusted():
 		return cause("the cell at %s reads other files")
 	case !slices.EqualFunc(old.Needs.Cells, now.Needs.Cells, func(a, b string) bool { return c.later[c.oldByID[a]] == c.newByID[b] }):
 		return cause("the cell at %s takes its names from other cells")

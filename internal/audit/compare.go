@@ -19,19 +19,18 @@ type comparer struct {
 	causes           map[*result.Cell][]Finding
 	// comparable leads from an old cell to the form of it that is compared.
 	comparable map[*result.Cell]*result.Cell
+	// hosts leads from a new cell to the cells that ran a program for it: itself, or ones that it needs.
+	hosts map[*result.Cell][]*result.Cell
 	// ceiling caps every tolerance.
 	ceiling float64
 }
 
 func newComparer(before, after *result.Results, ceiling float64) *comparer {
-	if before.Engine == after.Engine {
-		ceiling = 0 // the same engine on the same arithmetic gives identical numbers
-	}
 	return &comparer{
 		before: before, after: after, pairing: pair(before.Cells, after.Cells), ceiling: ceiling,
 		files: changedFiles(before.Inputs, after.Inputs), params: changedParams(before.Params, after.Params),
 		oldByID: byID(before.Cells), newByID: byID(after.Cells), causes: map[*result.Cell][]Finding{},
-		comparable: comparableCells(before, after),
+		comparable: comparableCells(before, after), hosts: hostsOf(after.Cells),
 	}
 }
 
@@ -80,8 +79,9 @@ func (c *comparer) report(command string) *Report {
 }
 
 // ceilingFor allows a result no tolerance if its code or inputs changed, or those of a cell that it needs.
+// Nor does it where calc alone computed it, with the same binary on the same arithmetic.
 func (c *comparer) ceilingFor(now *result.Cell) float64 {
-	if len(c.trace(now)) > 0 {
+	if len(c.trace(now)) > 0 || c.before.Engine == c.after.Engine && !c.isGuest(now) {
 		return 0
 	}
 	return c.ceiling

@@ -33,6 +33,7 @@ func diffResults(before, after *result.Results, ceiling float64) *Report {
 		}
 	}
 	r.Findings = append(r.Findings, c.settings()...)
+	c.noteSoftware(r)
 	r.OK = r.changes() == 0
 	return r
 }
@@ -40,6 +41,9 @@ func diffResults(before, after *result.Results, ceiling float64) *Report {
 // dataFiles returns the files that cells read, as against those of prose and code.
 func dataFiles(ledger *result.Results) map[string]bool {
 	files := map[string]bool{}
+	for _, name := range ledger.Included {
+		files[name] = true
+	}
 	for _, c := range ledger.Cells {
 		for _, name := range c.Needs.Files {
 			if c.Kind != "library" {

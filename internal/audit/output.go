@@ -3,6 +3,7 @@ package audit
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -19,9 +20,9 @@ import (
 func (t *Target) checkOutput(ctx context.Context, r *Report, c *comparer) error {
 	listed, rendered := hashes(t.ledger.Outputs), t.render(ctx, r, c)
 	names := slices.Compact(slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(listed)), slices.Collect(maps.Keys(rendered))))))
-	faults := make([]string, len(names))
+	faults, unvouched := make([]string, len(names)), make([]bool, len(names))
 	err := parallel.For(ctx, len(names), func(i int) error {
-		faults[i] = t.checkFile(names[i], listed, rendered)
+		faults[i], unvouched[i] = t.checkFile(names[i], listed, rendered)
 		return nil
 	})
 	if err != nil {
@@ -31,6 +32,8 @@ func (t *Target) checkOutput(ctx context.Context, r *Report, c *comparer) error 
 	for i, fault := range faults {
 		if fault != "" {
 			r.Findings = append(r.Findings, found(OfOutput, names[i], "%s %s", names[i], fault))
+		} else if unvouched[i] {
+			r.Unvouched = append(r.Unvouched, names[i])
 		}
 	}
 	return t.findAdded(r, names)
@@ -43,13 +46,16 @@ func (t *Target) render(ctx context.Context, r *Report, c *comparer) map[string]
 		r.note("The sources or parameters have changed, so the pages were compared only with the ledger's hashes.")
 		return nil
 	}
-	// Another version may give cells other ids, and the pages find their results by id.
+	// Another binary may give cells other ids, and the pages find their results by id.
 	ledger := *t.ledger
-	if !t.sameVersion() {
+	if !t.sameBinary() {
 		ledger.Cells = c.renamed()
 	}
 	pages, problems := t.build.Pages(ctx, &ledger)
-	if problems.Failed() {
+	switch {
+	case problems.Failed() && !t.sameBinary():
+		return map[string][]byte{} // no file is written again
+	case problems.Failed():
 		reason, _, _ := strings.Cut(problems.Error(), "\n")
 		r.Findings = append(r.Findings, found(OfLedger, t.name, "the pages cannot be rendered from the ledger: %s", reason))
 		return nil
@@ -62,66 +68,55 @@ func (c *comparer) renamed() (cells []*result.Cell) {
 	for _, now := range c.now {
 		if old := c.earlier[now]; old != nil {
 			renamed := *now
-			renamed.Outputs, renamed.Verdict = old.Outputs, old.Verdict
+			renamed.Outputs, renamed.Verdict, renamed.Programs = old.Outputs, old.Verdict, old.Programs
 			cells = append(cells, &renamed)
 		}
 	}
 	return cells
 }
 
-// checkFile returns what is wrong with one output file, if anything.
-func (t *Target) checkFile(name string, listed map[string]string, rendered map[string][]byte) string {
+// checkFile returns what is wrong with one output file, if anything. Where the ledger names another binary, a file that
+// is not written again to the same bytes may be honest or forged: it is unvouched.
+func (t *Target) checkFile(name string, listed map[string]string, rendered map[string][]byte) (fault string, unvouched bool) {
 	hash, isListed := listed[name]
 	want, isRendered := rendered[name]
-	// Another version has other styles, scripts and drawings, but the same pages, tables to download and copies of the author's files.
-	isPage := path.Ext(name) == ".html"
-	judged := rendered != nil && (t.sameVersion() || isPage || isRendered && (isListed && path.Ext(name) == ".csv" || t.isCopy(want)))
 	switch {
-	case !isListed && !judged:
-		return ""
-	case !t.files.Exists(name):
-		return "is missing from the output"
+	case t.files.Exists(name):
+	case isListed || t.sameBinary():
+		return "is missing from the output", false
+	default:
+		return "", true
 	}
 	got, err := t.publication.read(name)
 	if err != nil {
-		return "cannot be compared: " + err.Error()
+		return "cannot be compared: " + err.Error(), false
 	}
 	intact := result.FileOf(name, got).SHA256 == hash
-	var departure string
+	departs := rendered != nil && (!isRendered || !bytes.Equal(got, want))
 	switch {
-	case judged && !isRendered:
-		return "was added to the output and to the ledger: the sources do not give it"
-	case judged && !bytes.Equal(got, want):
-		departure = t.departure(isPage, got, want)
-	}
-	switch {
-	case departure != "" && intact:
-		return "is not what the sources and the ledger give, though the ledger has its hash: " + departure
-	case departure != "":
-		return "was edited: " + departure
+	case departs && t.sameBinary():
+		return departure(name, got, want, isRendered, intact), false
 	case !intact:
-		return "does not have the hash that the ledger gives it"
+		return "does not have the hash that the ledger gives it", false
 	}
-	return ""
+	return "", departs
 }
 
-func (t *Target) isCopy(content []byte) bool {
-	hash := result.FileOf("", content).SHA256
-	return slices.ContainsFunc(t.ledger.Inputs, func(input result.File) bool { return input.SHA256 == hash })
-}
-
-// departure says how a file differs from what it should be. It is empty for what another version is free to change.
-func (t *Target) departure(isPage bool, got, want []byte) string {
-	if isPage {
-		if shown, due := visibleText(got), visibleText(want); shown != due {
-			shown, due = excerpts(shown, due)
-			return "it reads “" + shown + "” in place of “" + due + "”"
-		} else if !t.sameVersion() {
-			return ""
-		}
+// departure says how a file differs from what it should be: in a reader's words if it can.
+func departure(name string, got, want []byte, isRendered, intact bool) string {
+	if !isRendered {
+		return "was added to the output and to the ledger: the sources do not give it"
 	}
-	has, due := excerpts(string(got), string(want))
-	return "it has “" + oneLine(has) + "” in place of “" + oneLine(due) + "”"
+	fault := "was edited"
+	if intact {
+		fault = "is not what the sources and the ledger give, though the ledger has its hash"
+	}
+	verb, has, due := "has", string(got), string(want)
+	if path.Ext(name) == ".html" && visibleText(got) != visibleText(want) {
+		verb, has, due = "reads", visibleText(got), visibleText(want)
+	}
+	has, due = excerpts(has, due)
+	return fmt.Sprintf("%s: it %s “%s” in place of “%s”", fault, verb, oneLine(has), oneLine(due))
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -26,6 +26,12 @@ type Report struct {
 	Findings []Finding `json:"findings"`
 	// Files counts the output files that were compared.
 	Files int `json:"files,omitempty"`
+	// Unvouched lists the files that another binary wrote, and that this one does not write to the same bytes.
+	Unvouched []string `json:"unvouched,omitempty"`
+	// ResultsOnly says that the output files were left out.
+	ResultsOnly bool `json:"results_only,omitempty"`
+	// NotRepeatable lists the chapters that gave other results when they ran once more.
+	NotRepeatable []string `json:"not_repeatable,omitempty"`
 	// Failing lists the recomputed statements whose verdict is not the one that their author expected.
 	Failing []Statement `json:"failing,omitempty"`
 	Loose   []Loose     `json:"loose_tolerances,omitempty"`
@@ -38,6 +44,14 @@ type Report struct {
 type Side struct {
 	Name   string        `json:"name"`
 	Engine result.Engine `json:"engine"`
+}
+
+// Binary names the engine's binary.
+func (s Side) Binary() string {
+	if s.Engine.Build == "" {
+		return "report " + s.Engine.Version
+	}
+	return fmt.Sprintf("report %s, build %s", s.Engine.Version, s.Engine.Build)
 }
 
 // A Class says how a result compares.
@@ -92,6 +106,8 @@ type Comparison struct {
 	Differences []Difference `json:"differences,omitempty"`
 	// Causes starts with the one furthest upstream.
 	Causes []Finding `json:"causes,omitempty"`
+	// Images are those that differ, for the page to show.
+	Images []ImagePair `json:"-"`
 }
 
 // A Difference is one number or text that is not the same. Path is its place in the cell's outputs.
@@ -120,6 +136,8 @@ const (
 	OfParameter Kind = "parameter"
 	OfSeed      Kind = "seed"
 	OfEngine    Kind = "engine"
+	OfSoftware  Kind = "software" // an interpreter, a package, the locale or the time zone
+	OfChapter   Kind = "chapter"  // its R, Python or script does not repeat itself, or read something unseen
 	OfLedger    Kind = "ledger"
 	OfOutput    Kind = "output"
 )
@@ -148,6 +166,14 @@ func (r *Report) changes() int { return r.Counts[Different] + r.Counts[Missing] 
 
 // Reproduces reports whether the published report is what its sources give, whatever its verdicts.
 func (r *Report) Reproduces() bool { return r.changes() == 0 && len(r.Findings) == 0 }
+
+// Fails reports whether something was found wrong. A report that neither fails nor is OK has pages that cannot be vouched for.
+func (r *Report) Fails() bool {
+	if r.Command == "diff" {
+		return !r.OK
+	}
+	return !r.Reproduces() || len(r.Failing) > 0 || !r.Seeds.stable()
+}
 
 // looseTolerances groups the results that were judged by more than the default, the loosest first.
 func (c *comparer) looseTolerances() (all []Loose) {

@@ -13,6 +13,8 @@ const (
 	noiseLevel = 1e-13
 	// noiseFloor times it is less than a cancellation leaves behind, short of zero.
 	noiseFloor = 1e-18
+	// mostNoiseInText bounds that error for the numbers in a text.
+	mostNoiseInText = 1e-12
 	// Below maxCount, rounding error does not make one whole number into another.
 	maxCount = 1e13
 )

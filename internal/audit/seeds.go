@@ -15,6 +15,8 @@ type Seeds struct {
 	Statements int `json:"statements"`
 	// Dependent lists the statements whose verdict changed.
 	Dependent []Dependent `json:"dependent"`
+	// Unvaried lists the chapters whose R, Python or scripts set a seed of their own.
+	Unvaried []string `json:"unvaried,omitempty"`
 	// Errors lists the seeds under which the report cannot be computed.
 	Errors []Trial `json:"errors,omitempty"`
 }
@@ -38,6 +40,12 @@ func (t *Target) trySeeds(ctx context.Context) (*Seeds, error) {
 	own := t.build.Results
 	seeds := &Seeds{Tried: t.Seeds, Dependent: []Dependent{}}
 	_, seeds.Statements = own.Tally()
+	for _, c := range own.Cells {
+		ownSeed := slices.ContainsFunc(c.Programs, func(p result.Program) bool { return p.OwnSeed })
+		if ownSeed && !slices.Contains(seeds.Unvaried, c.At.File) {
+			seeds.Unvaried = append(seeds.Unvaried, c.At.File)
+		}
+	}
 	if !slices.ContainsFunc(own.Cells, func(c *result.Cell) bool { return c.Needs.Seed != nil }) {
 		return seeds, nil // no cell can tell one seed from another
 	}

@@ -25,6 +25,8 @@ type Target struct {
 	// unpacked is the temporary folder of a bundle.
 	unpacked string
 	build    *build.Build
+	// unhashed are the files that confined code opened here, and that the author's trusted code read unseen.
+	unhashed []string
 }
 
 // Open finds what there is to verify. The caller closes the target.
@@ -44,6 +46,7 @@ func Open(ctx context.Context, options Options) (*Target, error) {
 		t.Close()
 		return nil, err
 	}
+	t.reusePlace()
 	return t, nil
 }
 

@@ -26,7 +26,8 @@ type differ struct {
 	count  int
 	listed []Difference
 	// drift is the largest difference within tolerance.
-	drift *Difference
+	drift  *Difference
+	images []ImagePair
 }
 
 // compareResults classes a cell's result. Only the new side's tolerances count, since a forger could widen the old side's.
@@ -46,7 +47,7 @@ func compareResults(old, now *result.Cell, ceiling float64) Comparison {
 		d.rule, a.Tolerance = ruleFor(b, ceiling), b.Tolerance
 		d.walk(path, reflect.ValueOf(a), reflect.ValueOf(b))
 	}
-	c := Comparison{Subject: subjectOf(now), Class: Identical, Count: d.count, Differences: d.listed}
+	c := Comparison{Subject: subjectOf(now), Class: Identical, Count: d.count, Differences: d.listed, Images: d.images}
 	switch {
 	case d.count > 0:
 		c.Class = Different
@@ -70,9 +71,18 @@ func (d *differ) walk(path string, a, b reflect.Value) {
 	case string:
 		d.text(path, a.String(), now)
 		return
+	case *result.Image:
+		if old := a.Interface().(*result.Image); d.imageDiffers(path, old, now) {
+			return
+		}
+	case result.Column:
+		old := a.Interface().(result.Column)
+		old.Texts = d.excuseRounding(old.Texts, now.Texts, old.Numbers, now.Numbers)
+		a = reflect.ValueOf(old)
 	case result.Value:
 		if old := a.Interface().(result.Value); len(now.Shape) == 0 && len(old.Numbers) == 1 && len(now.Numbers) == 1 {
 			d.numbers(path, old.Numbers, now.Numbers, false)
+			old.Text = d.excuseRounding([]string{old.Text}, []string{now.Text}, old.Numbers, now.Numbers)[0]
 			old.Numbers = now.Numbers
 			a = reflect.ValueOf(old)
 		}
@@ -187,7 +197,11 @@ func (d *differ) text(path, old, now string) {
 	}
 	a, b, count := numbersIn(old), numbersIn(now), d.count
 	if slices.Equal(numeral().Split(old, -1), numeral().Split(now, -1)) && !slices.Equal(a, b) {
+		// A text's numbers are of all kinds, so a huge one must not excuse a change in the others.
+		noise := d.noise
+		d.noise = min(noise, mostNoiseInText/largest(b))
 		d.numbers(path, a, b, false)
+		d.noise = noise
 		if d.count == count {
 			return
 		}

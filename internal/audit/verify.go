@@ -35,6 +35,8 @@ type Options struct {
 	Path, Root, Against string
 	// Seeds is the number of other seeds to try.
 	Seeds int
+	// ResultsOnly leaves the output files out.
+	ResultsOnly bool
 	Limits
 	// Engine's cache is never used.
 	Engine compute.Options
@@ -47,21 +49,26 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 		return nil, append(t.build.Problems, t.changedInputs()...)
 	}
 	recomputed := t.build.Results
+	t.adoptUnseen(recomputed)
 	if !t.sameVersion() {
 		recomputed.Params = t.paramsAsListed()
 	}
 	c := newComparer(t.ledger, recomputed, t.ceiling())
 	r := c.report("verify")
 	r.Old.Name, r.New.Name = t.shown, t.Path
+	r.ResultsOnly = t.ResultsOnly
 	r.Loose, r.Failing = c.looseTolerances(), failing(recomputed.Cells)
 	t.noteCircumstances(r, c)
 
 	r.Findings = append(r.Findings, slices.Concat(inNameOrder(c.files), c.settings())...)
-	if len(r.Findings) == 0 && t.sameVersion() {
-		r.Findings = append(r.Findings, t.ledgerEdits(c, r.Counts[Identical] == len(r.Results))...)
+	if len(r.Findings) == 0 {
+		t.checkLedger(r, c)
 	}
 	r.Findings = append(r.Findings, t.unreadFiles()...)
-	err := t.checkOutput(ctx, r, c)
+	err := t.repeat(ctx, r, c)
+	if err == nil && !t.ResultsOnly {
+		err = t.checkOutput(ctx, r, c)
+	}
 	t.noteLineEnds(r)
 	if err == nil && t.Seeds > 0 {
 		r.Seeds, err = t.trySeeds(ctx)
@@ -69,7 +76,7 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 	if err != nil {
 		return nil, diag.From(err, diag.Pos{})
 	}
-	r.OK = r.Reproduces() && len(r.Failing) == 0 && r.Seeds.stable()
+	r.OK = !r.Fails() && r.Unvouched == nil
 	return r, nil
 }
 
@@ -100,15 +107,19 @@ func (t *Target) changedInputs() (changed diag.List) {
 
 func (t *Target) sameVersion() bool { return t.ledger.Engine.Version == t.build.Results.Engine.Version }
 
+func (t *Target) sameBinary() bool {
+	return t.sameVersion() && t.ledger.Engine.Build == t.build.Results.Engine.Build
+}
+
 func (t *Target) noteCircumstances(r *Report, c *comparer) {
 	switch old, now := r.Old.Engine, r.New.Engine; {
-	case old.Version != now.Version:
-		r.note("The ledger names engine version %s, and this is %s. So only results and visible text were compared, "+
-			"not the pages' markup, styles, scripts or drawings, nor data that this version withholds. "+
-			"That version can check those too.", old.Version, now.Version)
+	case !t.sameBinary():
+		r.note("The ledger names another binary: %s, and this is %s.", r.Old.Binary(), r.New.Binary())
 	case old != now:
-		r.note("The ledger names another processor or compiler (%s, arithmetic %s; here %s, %s), so last digits may differ.", old.Go, old.Float, now.Go, now.Float)
+		r.note("The ledger names another processor (arithmetic %s; here %s), so last digits may differ.", old.Float, now.Float)
 	}
+	c.noteSoftware(r)
+	t.noteTrust(r)
 	if len(c.files) > 0 && r.changes() == 0 {
 		r.note("No result moved, but the inputs are not those that the report was built from.")
 	}
@@ -126,6 +137,16 @@ func failing(cells []*result.Cell) (statements []Statement) {
 	return statements
 }
 
+// checkLedger holds the ledger to what this binary writes. Another binary may write another.
+func (t *Target) checkLedger(r *Report, c *comparer) {
+	switch edits := t.ledgerEdits(c, r.Counts[Identical] == len(r.Results)); {
+	case t.sameBinary():
+		r.Findings = append(r.Findings, edits...)
+	case edits != nil && !t.ResultsOnly:
+		r.Unvouched = append(r.Unvouched, t.name)
+	}
+}
+
 // ledgerEdits finds where a ledger departs from what the same engine makes of the same inputs, results apart.
 func (t *Target) ledgerEdits(c *comparer, identical bool) (edits []Finding) {
 	if len(c.old) != len(c.now) {
@@ -134,7 +155,8 @@ func (t *Target) ledgerEdits(c *comparer, identical bool) (edits []Finding) {
 	// A tolerance may differ between processors, and decides nothing.
 	withTolerances := identical && c.before.Engine == c.after.Engine
 	for i := range c.now {
-		if field := editedField(c.old[i], c.now[i], withTolerances); field != "" && len(edits) < mostListed {
+		field := editedField(c.old[i], c.now[i], withTolerances && !c.isGuest(c.now[i]))
+		if field != "" && len(edits) < mostListed {
 			edits = append(edits, found(OfLedger, t.name, "the ledger was edited: it has the wrong %q for the cell at %s", field, subjectOf(c.now[i])))
 		}
 	}
@@ -148,6 +170,8 @@ func (t *Target) ledgerEdits(c *comparer, identical bool) (edits []Finding) {
 func editedField(old, now *result.Cell, withTolerances bool) string {
 	a, b := *old, *now
 	a.Outputs, a.Verdict = b.Outputs, b.Verdict
+	trusted := old.IsTrusted() || now.IsTrusted()
+	a.Programs, b.Programs = derivable(a.Programs, trusted), derivable(b.Programs, trusted)
 	var d differ
 	if d.fields("", reflect.ValueOf(a), reflect.ValueOf(b)); d.count > 0 {
 		return d.listed[0].Path
@@ -156,6 +180,17 @@ func editedField(old, now *result.Cell, withTolerances bool) string {
 		return "tolerance"
 	}
 	return ""
+}
+
+// derivable returns what the sources decide of programs, as against the machine. Of trusted code, less is seen.
+func derivable(programs []result.Program, trusted bool) []result.Program {
+	facts := make([]result.Program, len(programs))
+	for i, p := range programs {
+		if !trusted {
+			facts[i] = result.Program{OwnSeed: p.OwnSeed, Entropy: p.Entropy}
+		}
+	}
+	return facts
 }
 
 // saysNoMore reports whether any reader of JSON sees in the ledger what we do. Go passes over

@@ -25,16 +25,38 @@ func (r *Report) Conclusion() string {
 		return fmt.Sprintf("No result changed from %s to %s.", r.Old.Name, r.New.Name)
 	case r.Command == "diff":
 		return fmt.Sprintf("%s changed from %s to %s.", counted(r.changes(), "result"), r.Old.Name, r.New.Name)
+	case r.NotRepeatable != nil:
+		return fmt.Sprintf("Not verified: %s differs from its sources' results, and they are not repeatable.", r.Old.Name)
 	case !r.Reproduces():
 		return fmt.Sprintf("Not verified: %s and its pages do not follow from their sources.", r.Old.Name)
 	case len(r.Failing) > 0:
 		return fmt.Sprintf("The report reproduces, with %s that did not check out.", counted(len(r.Failing), "statement"))
-	case !r.OK:
+	case !r.Seeds.stable():
 		return "The report reproduces, but its conclusions depend on the seed."
-	case r.Old.Engine.Version != r.New.Engine.Version:
-		return fmt.Sprintf("Verified in results and visible text only: those of %s follow from their sources.", r.Old.Name)
+	case r.ResultsOnly:
+		return fmt.Sprintf("The results of %s reproduce. Its pages were not checked.", r.Old.Name)
+	case r.Unvouched != nil:
+		return fmt.Sprintf("The results of %s reproduce, but this binary cannot vouch for its pages.", r.Old.Name)
 	}
 	return fmt.Sprintf("Verified: %s and its pages follow from their sources.", r.Old.Name)
+}
+
+// Doubt says which files cannot be vouched for, and the ways on. It is empty if there are none, or worse was found.
+func (r *Report) Doubt() string {
+	if r.Unvouched == nil || !r.Reproduces() {
+		return ""
+	}
+	return fmt.Sprintf("This binary does not write the same bytes for %s, so they could say anything. "+
+		"Verify with the binary that the ledger names, or build the pages yourself and read those. --results-only asks for the results alone.",
+		some(r.Unvouched))
+}
+
+// some names the first few of a list.
+func some(names []string) string {
+	if more := len(names) - summaryDifferences; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:summaryDifferences], ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 // Tally counts the results of each class that occurs.
@@ -76,7 +98,7 @@ func (r *Report) ByCause() (groups []*Group) {
 }
 
 func (d Difference) String() string {
-	text := fmt.Sprintf("%s → %s", cmp.Or(d.Old, "none"), cmp.Or(d.New, "none"))
+	text := fmt.Sprintf("%s → %s", orNone(d.Old), orNone(d.New))
 	if d.Path != "" {
 		text = d.Path + ": " + text
 	}
@@ -116,7 +138,11 @@ func (s *Seeds) Conclusion() string {
 	if !s.stable() {
 		outcome = fmt.Sprintf("%d changed verdict", len(s.Dependent))
 	}
-	return fmt.Sprintf("%s under %s: %s.", counted(s.Statements, "statement"), counted(s.Tried, "other seed"), outcome)
+	conclusion := fmt.Sprintf("%s under %s: %s.", counted(s.Statements, "statement"), counted(s.Tried, "other seed"), outcome)
+	if s.Unvaried != nil {
+		conclusion += fmt.Sprintf(" The code of %s sets its own seed, so the draws that follow were not varied.", strings.Join(s.Unvaried, ", "))
+	}
+	return conclusion
 }
 
 func (d Dependent) String() string {

@@ -79,6 +79,12 @@ func (r *Report) WriteSummary(w io.Writer) error {
 	for _, note := range r.Notes {
 		s.line(0, note)
 	}
+	if doubt := r.Doubt(); doubt != "" {
+		s.line(0, doubt)
+	}
+	if slices.ContainsFunc(r.Results, func(c Comparison) bool { return c.Images != nil }) {
+		s.line(0, "--html FILE shows the images that differ side by side.")
+	}
 	if s.cut {
 		s.line(0, "--json and --html FILE give the full report.")
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"litreport/compute"
+	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
 	"litreport/internal/result"
@@ -178,7 +179,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	params, overrides := b.Book.UsedParams(outcome.Cells)
 	b.Results = &result.Results{
 		Format: result.Format,
-		Engine: result.Engine{Version: Version, Go: runtime.Version(), Float: compute.FloatFingerprint()},
+		Engine: result.Engine{Version: Version, Build: cache.Build()[:16], Go: runtime.Version(), Float: compute.FloatFingerprint()},
 		Source: b.Book.Source, Profile: b.Profile, Formats: b.listedFormats(), SingleFile: b.SingleFile, NoExecute: b.NoExecute,
 		Seed: b.Book.Seed, Params: params, Overrides: overrides,
 		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: result.WithoutRows(outcome.Cells),

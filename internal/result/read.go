@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 )
 
 // ReadLedger reads a ledger that may be a stranger's. What it returns is safe to compare and to render.
@@ -35,6 +36,11 @@ func (r *Results) validate() error {
 	if err := cmp.Or(validatePath(r.Source), validateFiles(r.Inputs), validateFiles(r.Outputs)); err != nil {
 		return err
 	}
+	for _, name := range r.Included {
+		if !slices.ContainsFunc(r.Inputs, func(input File) bool { return input.Path == name }) {
+			return fmt.Errorf("%q is included, but is no input", name)
+		}
+	}
 	seen := map[string]bool{}
 	for _, c := range r.Cells {
 		switch {
@@ -44,13 +50,21 @@ func (r *Results) validate() error {
 			return fmt.Errorf("the cell %s is listed twice", c.ID)
 		}
 		seen[c.ID] = true
-		for _, o := range c.Outputs {
-			if err := o.validate(); err != nil {
-				return fmt.Errorf("the cell %s: %w", c.ID, err)
-			}
+		if err := c.validate(); err != nil {
+			return fmt.Errorf("the cell %s: %w", c.ID, err)
 		}
 	}
 	return nil
+}
+
+func (c *Cell) validate() (err error) {
+	for _, program := range c.Programs {
+		err = cmp.Or(err, program.validate())
+	}
+	for _, o := range c.Outputs {
+		err = cmp.Or(err, o.validate())
+	}
+	return err
 }
 
 func validatePath(name string) error {

@@ -10,7 +10,7 @@ import (
 )
 
 // Format is the version of the ledger's layout.
-const Format = 1
+const Format = 2
 
 // Results is everything that one build computed and published.
 type Results struct {
@@ -27,15 +27,19 @@ type Results struct {
 	Params     map[string]any `json:"params,omitempty"`
 	// Overrides are the parameters that the command line set, as typed after -P.
 	Overrides []string `json:"overrides,omitempty"`
-	Inputs    []File   `json:"inputs"`
-	Outputs   []File   `json:"outputs"`
-	Cells     []*Cell  `json:"cells"`
+	// Included are the inputs that a bundle holds though no cell was seen to read them.
+	Included []string `json:"included,omitempty"`
+	Inputs   []File   `json:"inputs"`
+	Outputs  []File   `json:"outputs"`
+	Cells    []*Cell  `json:"cells"`
 }
 
 // Engine identifies the program and the arithmetic that computed the results.
 type Engine struct {
 	Version string `json:"version"`
-	Go      string `json:"go"`
+	// Build tells one binary from another, whatever their versions. Format 1 lacks it.
+	Build string `json:"build,omitempty"`
+	Go    string `json:"go"`
 	// Float is a fingerprint of the processor's floating point.
 	Float string `json:"float"`
 }
