@@ -43,6 +43,12 @@ func TestScripts(t *testing.T) {
 			env.Setenv("REPORT_PACKAGES", packages)
 			return nil
 		},
+		Condition: func(name string) (bool, error) {
+			if name != "sandbox" {
+				return false, fmt.Errorf("unknown condition %q", name)
+			}
+			return exec.Command("bwrap", "--unshare-all", "--ro-bind", "/", "/", "true").Run() == nil, nil
+		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "replace": replace, "same": same, "copydir": copyDir},
 	})
 }

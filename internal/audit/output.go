@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html"
 
@@ -110,6 +111,9 @@ func departure(name string, got, want []byte, isRendered, intact bool) string {
 	fault := "was edited"
 	if intact {
 		fault = "is not what the sources and the ledger give, though the ledger has its hash"
+	}
+	if !utf8.Valid(want) {
+		return fault
 	}
 	verb, has, due := "has", string(got), string(want)
 	if path.Ext(name) == ".html" && visibleText(got) != visibleText(want) {

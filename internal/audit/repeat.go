@@ -4,13 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"litreport/internal/diag"
+	"litreport/internal/build"
 	"litreport/internal/result"
 )
 
 // repeat runs once more the chapters whose programs gave other results than were published.
 // Where a result then differs from itself, that is its first cause.
-func (t *Target) repeat(ctx context.Context, r *Report, c *comparer) error {
+func (c *comparer) repeat(ctx context.Context, r *Report, b *build.Build) error {
 	var files []string
 	for _, comparison := range r.Results {
 		if now := c.newByID[comparison.ID]; comparison.Class.Changed() && c.isGuest(now) {
@@ -20,14 +20,13 @@ func (t *Target) repeat(ctx context.Context, r *Report, c *comparer) error {
 	if files == nil {
 		return nil
 	}
-	cells, problems := t.build.Rerun(ctx, files)
+	cells, problems := b.Rerun(ctx, files)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	if problems.Failed() {
-		errors := slices.DeleteFunc(problems, func(d diag.Diagnostic) bool { return d.Warning })
 		r.NotRepeatable = files
-		r.note("The code is not repeatable: it failed when it ran once more: %s", errors.Error())
+		r.note("The code is not repeatable: it failed when it ran once more: %s", withoutWarnings(problems).Error())
 		return nil
 	}
 	again := byID(cells)
@@ -39,6 +38,7 @@ func (t *Target) repeat(ctx context.Context, r *Report, c *comparer) error {
 		if compareResults(now, second, c.ceiling).Class.Changed() {
 			causes := slices.DeleteFunc(slices.Clone(comparison.Causes), func(f Finding) bool { return f.Kind == OfChapter })
 			r.Results[i].Causes = append([]Finding{c.notRepeatable(now)}, causes...)
+			r.Results[i].unrepeatable = true
 			r.NotRepeatable = appendNew(r.NotRepeatable, now.At.File)
 		}
 	}
@@ -47,11 +47,8 @@ func (t *Target) repeat(ctx context.Context, r *Report, c *comparer) error {
 
 func (c *comparer) notRepeatable(now *result.Cell) Finding {
 	finding := found(OfChapter, now.At.File, "%s is not repeatable: it ran twice here, and differed from itself", now.At.File)
-	for _, host := range c.hosts[now] {
-		if name := entropyOf(host); name != "" {
-			finding.Message += "; its code names " + name
-			break
-		}
+	if name := entropyOf(c.hosts[now]); name != "" {
+		finding.Message += "; its code names " + name
 	}
 	return finding
 }

@@ -108,6 +108,8 @@ type Comparison struct {
 	Causes []Finding `json:"causes,omitempty"`
 	// Images are those that differ, for the page to show.
 	Images []ImagePair `json:"-"`
+
+	unrepeatable bool
 }
 
 // A Difference is one number or text that is not the same. Path is its place in the cell's outputs.

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,8 @@ func (r rule) roundsEitherWay(x float64, oldText, newText string, slack float64)
 	if len(a) != 1 || len(b) != 1 || !slices.Equal(numeral().Split(oldText, -1), numeral().Split(newText, -1)) {
 		return false
 	}
-	return r.allows((a[0]+b[0])/2, x, slack)
+	inOtherUnits := math.Abs(a[0]-b[0]) > max(1, math.Abs(x))
+	return !inOtherUnits && r.allows((a[0]+b[0])/2, x, slack)
 }
 
 func withoutGrouping(text string) string { return strings.ReplaceAll(text, ",", "") }

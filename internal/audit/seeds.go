@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"litreport/internal/diag"
 	"litreport/internal/result"
 )
 
@@ -58,8 +57,7 @@ func (t *Target) trySeeds(ctx context.Context) (*Seeds, error) {
 			return nil, ctx.Err()
 		}
 		if b.Problems.Failed() {
-			errors := slices.DeleteFunc(b.Problems, func(d diag.Diagnostic) bool { return d.Warning })
-			seeds.Errors = append(seeds.Errors, Trial{Seed: own.Seed + shift, Error: errors.Error()})
+			seeds.Errors = append(seeds.Errors, Trial{Seed: own.Seed + shift, Error: withoutWarnings(b.Problems).Error()})
 		}
 		for _, c := range own.Cells {
 			if other := cells[c.ID]; other != nil && other.Verdict != c.Verdict {

@@ -109,10 +109,8 @@ func (c *comparer) openedCauses(now *result.Cell) (causes []Finding) {
 // unseenCause is the cause of a program's change that nothing in the ledgers explains.
 func (c *comparer) unseenCause(now *result.Cell) Finding {
 	hosts := c.hosts[now]
-	for _, host := range hosts {
-		if name := entropyOf(host); name != "" {
-			return found(OfChapter, host.At.File, "no input changed, but the code of %s names %s", host.At.File, name)
-		}
+	if name := entropyOf(hosts); name != "" {
+		return found(OfChapter, now.At.File, "no input changed, but the code behind %s names %s", now.At.File, name)
 	}
 	for _, host := range hosts {
 		if old := c.earlier[host]; host.IsTrusted() || old != nil && old.IsTrusted() {
@@ -124,11 +122,12 @@ func (c *comparer) unseenCause(now *result.Cell) Finding {
 	return found(OfChapter, hosts[0].At.File, message, hosts[0].At.File)
 }
 
-func entropyOf(host *result.Cell) string {
-	for _, program := range host.Programs {
-		if program.Entropy != "" {
-			return program.Entropy
+// entropyOf returns the first name of the clock or the like in the code of some programs.
+func entropyOf(hosts []*result.Cell) (name string) {
+	for _, host := range hosts {
+		for _, program := range host.Programs {
+			name = cmp.Or(name, program.Entropy)
 		}
 	}
-	return ""
+	return name
 }

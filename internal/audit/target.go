@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"litreport/compute"
 	"litreport/internal/audit/bundle"
 	"litreport/internal/build"
 	"litreport/internal/diag"
@@ -85,11 +86,7 @@ func (t *Target) openBundle(ctx context.Context) (err error) {
 	if t.Against != "" || t.Root != "" {
 		return fmt.Errorf("%s holds its own project and output, so --against and --root do not apply", t.Path)
 	}
-	parent := os.TempDir()
-	if cluster := t.Engine.Cluster; cluster != nil {
-		parent = cluster.Shared.Scratch("bundles") // the nodes read its data too
-	}
-	if t.unpacked, err = bundle.UnpackIn(ctx, parent, t.Path, t.Size); err != nil {
+	if t.unpacked, err = bundle.UnpackIn(ctx, scratchFor(t.Engine), t.Path, t.Size); err != nil {
 		return err
 	}
 	t.root, t.shownRoot = filepath.Join(t.unpacked, bundle.ProjectDir), filepath.Join(t.Path, bundle.ProjectDir)
@@ -99,6 +96,14 @@ func (t *Target) openBundle(ctx context.Context) (err error) {
 		t.publication, err = openPublication(dir, shownDir, name)
 	}
 	return err
+}
+
+// scratchFor returns the folder in which to unpack a project. A cluster's nodes read its data too.
+func scratchFor(engine compute.Options) string {
+	if engine.Cluster != nil {
+		return engine.Cluster.Shared.Scratch("bundles")
+	}
+	return os.TempDir()
 }
 
 func (t *Target) openProject() error {

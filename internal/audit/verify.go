@@ -65,7 +65,7 @@ func (t *Target) Verify(ctx context.Context) (*Report, diag.List) {
 		t.checkLedger(r, c)
 	}
 	r.Findings = append(r.Findings, t.unreadFiles()...)
-	err := t.repeat(ctx, r, c)
+	err := c.repeat(ctx, r, t.build)
 	if err == nil && !t.ResultsOnly {
 		err = t.checkOutput(ctx, r, c)
 	}
@@ -175,6 +175,11 @@ func editedField(old, now *result.Cell, withTolerances bool) string {
 	var d differ
 	if d.fields("", reflect.ValueOf(a), reflect.ValueOf(b)); d.count > 0 {
 		return d.listed[0].Path
+	}
+	for i := range min(len(old.Outputs), len(now.Outputs)) {
+		if x, y := old.Outputs[i], now.Outputs[i]; len(old.Outputs) == len(now.Outputs) && (x.After != y.After || x.Collapsed != y.Collapsed) {
+			return "outputs"
+		}
 	}
 	if withTolerances && !slices.EqualFunc(old.Outputs, now.Outputs, func(x, y result.Output) bool { return x.Tolerance == y.Tolerance }) {
 		return "tolerance"

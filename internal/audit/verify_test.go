@@ -74,21 +74,33 @@ func TestCancellationsCarryTheErrorOfTheirOperands(t *testing.T) {
 	}
 }
 
-func TestAnotherVersionIsJudgedByResultsAndVisibleText(t *testing.T) {
-	b := buildProject(t, third, compute.Options{})
-	b.forge(t, func(r *result.Results) { r.Engine.Version = "0.0.1" })
-	b.Results.Cells[0].ID, b.Results.Cells[0].CodeHash = "inline-older", "older"
-	b.forgePage(t, "assets/report.css", []byte("/* an older theme */"))
-	older := bytes.ReplaceAll(b.Output["index.html"], []byte("<p>"), []byte(`<p class="older">`))
-	b.forgePage(t, "index.html", older)
-	expect(t, b.verify(t), true, "engine version 0.0.1", "visible text")
+func TestAnotherBinaryIsVouchedForOnlyByTheSameBytes(t *testing.T) {
+	foreign := func(edit func(*result.Results)) built {
+		b := buildProject(t, third, compute.Options{})
+		b.forge(t, func(r *result.Results) {
+			r.Engine.Build = "another"
+			edit(r)
+		})
+		return b
+	}
+	unvouched := func(b built, name string) {
+		t.Helper()
+		r := b.verify(t)
+		if expect(t, r, false, "cannot vouch"); r.Fails() || !slices.Contains(r.Unvouched, name) {
+			t.Errorf("%s: findings %v, unvouched %v", name, r.Findings, r.Unvouched)
+		}
+	}
+	b := foreign(func(*result.Results) {})
+	expect(t, b.verify(t), true, "another binary", "Verified")
+	b.forgePage(t, "assets/report.css", []byte(".computed::after { content: '9.9' }"))
+	unvouched(b, "assets/report.css")
+	write(t, filepath.Join(b.dir, "out", "index.html"), []byte("A third is 0.4."))
+	expect(t, b.verify(t), false, "index.html does not have the hash", "Not verified")
 
-	b.forgePage(t, "index.html", bytes.Replace(older, []byte("A third"), []byte("A half"), 1))
-	expect(t, b.verify(t), false, "A half")
-
-	b = buildProject(t, third, compute.Options{})
-	b.forge(t, func(r *result.Results) { r.Engine.Version, r.Cells[0].Code = "0.0.1", "measured" })
-	expect(t, b.verify(t), false, "measured")
+	unvouched(foreign(func(r *result.Results) { r.Cells[0].Code = "measured" }), "index.html")
+	unvouched(foreign(func(r *result.Results) { r.Cells[0].CodeHash = "older" }), "ledger.json")
+	b = foreign(func(r *result.Results) { r.Cells[0].Outputs[0].Value.Numbers[0] = 0.4 })
+	expect(t, b.verify(t), false, "1 different", "Not verified")
 }
 
 func TestAPoisonedCacheFoolsABuildButNotVerify(t *testing.T) {
@@ -124,9 +136,14 @@ func poison(t *testing.T, dir, old, with string) {
 }
 
 // Its pages have that release's theme, and it holds a table, a claim, a typed number, random draws and an unused parameter.
-func TestABundleOfTheFirstReleaseVerifies(t *testing.T) {
+func TestABundleOfTheFirstReleaseReproduces(t *testing.T) {
 	r := verify(t, Options{Path: "testdata/format-1/release-0.1.0.zip"})
-	expect(t, r, true, "engine version 0.1.0", "5 results")
+	expect(t, r, false, "report 0.1.0", "5 results", "cannot vouch")
+	if r.Fails() {
+		t.Errorf("it fails: %v", r.Findings)
+	}
+	r = verify(t, Options{Path: "testdata/format-1/release-0.1.0.zip", ResultsOnly: true})
+	expect(t, r, true, "5 results", "pages were not checked")
 }
 
 // The files in testdata/format-1 stand for what users have published. Never write them again.

@@ -71,6 +71,7 @@ func (w *weaver) checkedRow(r *result.Cell, t *markdown.Target) *Checked {
 func audit(b *Book, results *result.Results) Audit {
 	say := b.Lang.Say
 	a := Audit{Inputs: results.Inputs, Settings: settings(b.Lang, results), Ledger: "ledger.json"}
+	a.Software, a.Trusted = software(b.Lang, results), results.IsTrusted()
 	a.Build, a.Verify = commands(results, b.Single)
 	if b.Single && len(b.Chapters) == 1 {
 		a.Ledger = strings.TrimSuffix(b.Chapters[0].Page, ".html") + ".ledger.json"
@@ -125,7 +126,7 @@ func settings(lang Language, results *result.Results) []Setting {
 
 // commands returns the commands that build and verify the report, from the project's root.
 func commands(results *result.Results, single bool) (build, verify string) {
-	source, folder := quote(results.Source), results.Source
+	source, folder := Quote(results.Source), results.Source
 	if single {
 		folder = path.Dir(folder)
 	}
@@ -134,11 +135,11 @@ func commands(results *result.Results, single bool) (build, verify string) {
 	}
 	build, verify = "report build "+source, "report verify "+source
 	if results.Profile != "" {
-		build += " --profile " + quote(results.Profile)
-		verify += " --against " + quote("out-"+strings.ReplaceAll(results.Profile, ",", "-"))
+		build += " --profile " + Quote(results.Profile)
+		verify += " --against " + Quote("out-"+strings.ReplaceAll(results.Profile, ",", "-"))
 	}
 	for _, override := range results.Overrides {
-		build += " -P " + quote(override)
+		build += " -P " + Quote(override)
 	}
 	if results.Formats != nil {
 		build += " --to " + quote(strings.Join(results.Formats, ","))
@@ -149,13 +150,16 @@ func commands(results *result.Results, single bool) (build, verify string) {
 	if results.NoExecute {
 		build += " --no-execute"
 	}
+	if results.IsTrusted() {
+		build, verify = build+" --trust", verify+" --trust"
+	}
 	return build, verify
 }
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./:,+-]+$`)
 
-// quote makes text one argument of a POSIX shell, and never an option.
-func quote(text string) string {
+// Quote makes text one argument of a POSIX shell, and never an option.
+func Quote(text string) string {
 	if strings.HasPrefix(text, "-") {
 		text = "./" + text
 	}

@@ -155,6 +155,11 @@ type Origin struct {
 	Files  []result.File
 	Params []Setting
 	Seeds  []string
+	// Programs say how the R, Python and scripts behind it ran, and Packages what they loaded.
+	Programs []string
+	Packages string
+	// FilesOfChapter says that some of Files were opened by a chapter's process, for this cell or for another.
+	FilesOfChapter bool
 }
 
 // A Setting is a name with its value as text.
@@ -166,6 +171,9 @@ type Audit struct {
 	Lists    []CheckedList
 	Inputs   []result.File
 	Settings []Setting
+	Software []Software
+	// Trusted says that some code ran unconfined.
+	Trusted bool
 	// Build and Verify are commands for a shell in the project's root. Ledger is the name of the ledger's file.
 	Build, Verify, Ledger string
 }

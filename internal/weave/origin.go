@@ -1,6 +1,7 @@
 package weave
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -31,8 +32,8 @@ type trail struct {
 	hashes    map[string]string
 }
 
-// inputs are what a cell reads, itself or through other cells. Each list is sorted.
-type inputs struct{ files, params, seeds []string }
+// inputs are what a cell reads, itself or through other cells. hosts are the ids of those that ran programs. Each list is sorted.
+type inputs struct{ files, params, seeds, hosts []string }
 
 func newTrail(b *book.Book, results *result.Results, ids IDs) *trail {
 	t := &trail{
@@ -43,7 +44,7 @@ func newTrail(b *book.Book, results *result.Results, ids IDs) *trail {
 	for _, r := range results.Cells {
 		if r != nil {
 			t.cells[r.ID] = r
-			t.origins[r.ID] = &Origin{ID: r.ID, Place: labelledPlace(r), At: r.At, Code: r.Code, Language: markdown.Language}
+			t.origins[r.ID] = &Origin{ID: r.ID, Place: labelledPlace(r), At: r.At, Code: r.Code, Language: cmp.Or(r.Language, markdown.Language)}
 		}
 	}
 	for _, file := range results.Inputs {
@@ -77,10 +78,15 @@ func (t *trail) follow(r *result.Cell) *inputs {
 	if r.Needs.Seed != nil {
 		all.seeds = []string{strconv.FormatInt(*r.Needs.Seed, 10)}
 	}
+	if len(r.Programs) > 0 {
+		all.hosts = []string{r.ID}
+	}
 	for _, id := range r.Needs.Cells {
 		if needed := t.cells[id]; needed != nil {
 			more := t.follow(needed)
-			*all = inputs{union(all.files, more.files), union(all.params, more.params), union(all.seeds, more.seeds)}
+			*all = inputs{
+				union(all.files, more.files), union(all.params, more.params), union(all.seeds, more.seeds), union(all.hosts, more.hosts),
+			}
 		}
 	}
 	return all
@@ -94,11 +100,13 @@ func union(a, b []string) []string {
 }
 
 // upstream returns the cells that r needs, nearest first, and stops once there are more than a list shows.
+// A session is none that a reader could open.
 func (t *trail) upstream(r *result.Cell) []*result.Cell {
 	found := []*result.Cell{r}
 	for i := 0; i < len(found); i++ {
 		for _, id := range found[i].Needs.Cells {
-			if needed := t.cells[id]; needed != nil && len(found) <= MostListed+1 && !slices.Contains(found, needed) {
+			needed := t.cells[id]
+			if needed != nil && !needed.IsSession() && len(found) <= MostListed+1 && !slices.Contains(found, needed) {
 				found = append(found, needed)
 			}
 		}
@@ -126,6 +134,11 @@ func (t *trail) originsOf(c *book.Chapter) (origins []*Origin) {
 			origin.Params = append(origin.Params, Setting{name, paramText(t.results.Params[name])})
 		}
 		origin.Seeds = read.seeds
+		var hosts []*result.Cell
+		for _, id := range read.hosts {
+			hosts = append(hosts, t.cells[id])
+		}
+		origin.describe(c.Lang, hosts)
 		origins = append(origins, origin)
 	}
 	return origins

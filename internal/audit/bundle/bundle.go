@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -57,16 +58,26 @@ type Entry struct {
 	Size int64
 }
 
-// Write packs a finished build into file, which appears whole or not at all. Sources that hold
-// what the edition hides are refused, unless withHidden is set.
-func Write(ctx context.Context, file string, b *build.Build, withHidden bool) ([]Entry, error) {
+// Check refuses to replace an input with the bundle, and to pack a secret. It also refuses sources that hold
+// what the edition hides, unless withHidden is set.
+func Check(file string, b *build.Build, withHidden bool) error {
 	if b.Book.HasHidden && !withHidden {
-		return nil, diag.Errorf(b.Book.HiddenAt, "the sources hold content that this edition hides, such as this, and a bundle would give it away").
+		return diag.Errorf(b.Book.HiddenAt, "the sources hold content that this edition hides, such as this, and a bundle would give it away").
 			WithHint("--with-hidden packs them all the same")
 	}
 	if isInput(file, b) {
-		return nil, fmt.Errorf("%s is an input of the report; choose another name for the bundle", file)
+		return fmt.Errorf("%s is an input of the report; choose another name for the bundle", file)
 	}
+	for _, input := range b.Results.Inputs {
+		if err := checkSecret(b.Files.Dir, input.Path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Write packs a finished build into file, which appears whole or not at all. The folders are there even if they are empty.
+func Write(ctx context.Context, file string, b *build.Build, folders []string) ([]Entry, error) {
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return nil, err
 	}
@@ -80,7 +91,7 @@ func Write(ctx context.Context, file string, b *build.Build, withHidden bool) ([
 	if IsPage(file) {
 		write = writePage
 	}
-	entries, err := write(ctx, out, b, b.Output)
+	entries, err := write(ctx, out, b, folders, b.Output)
 	if err := errors.Join(err, out.Close()); err != nil {
 		return nil, err
 	}
@@ -101,7 +112,7 @@ func isInput(file string, b *build.Build) bool {
 }
 
 // writeArchive writes the build's inputs and the given output files, in name order and with a fixed date.
-func writeArchive(ctx context.Context, w io.Writer, b *build.Build, output map[string][]byte) ([]Entry, error) {
+func writeArchive(ctx context.Context, w io.Writer, b *build.Build, folders []string, output map[string][]byte) ([]Entry, error) {
 	var entries []Entry
 	archive := zip.NewWriter(w)
 	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // the level is valid
@@ -109,32 +120,57 @@ func writeArchive(ctx context.Context, w io.Writer, b *build.Build, output map[s
 		deflater.Reset(w)
 		return deflater, nil
 	})
-	add := func(name string, content io.Reader, size int64) error {
-		if err := checkName(name); err != nil {
+	add := func(name string, content io.Reader, size int64, mode fs.FileMode) error {
+		if err := checkName(path.Clean(name)); err != nil {
 			return err
 		}
 		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
-		header.SetMode(0o644)
+		header.SetMode(mode)
 		entry, err := archive.CreateHeader(header)
 		if err == nil {
 			_, err = io.Copy(entry, interruptible{ctx, content})
 		}
-		entries = append(entries, Entry{name, size})
+		if mode.IsRegular() {
+			entries = append(entries, Entry{name, size})
+		}
 		return err
+	}
+	for _, folder := range slices.Compact(slices.Sorted(slices.Values(folders))) {
+		if err := add(path.Join(ProjectDir, folder)+"/", strings.NewReader(""), 0, fs.ModeDir|executableMode); err != nil {
+			return nil, err
+		}
 	}
 	for _, input := range b.Results.Inputs {
 		// Stream fails if the file is no longer the one that the build read.
-		err := b.Files.Stream(input.Path, func(r io.Reader, size int64) error { return add(path.Join(ProjectDir, input.Path), r, size) })
+		err := b.Files.Stream(input.Path, func(r io.Reader, size int64) error {
+			return add(path.Join(ProjectDir, input.Path), r, size, modeOf(b.Files.Dir, input.Path))
+		})
 		if err != nil {
 			return nil, err
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(output)) {
-		if err := add(path.Join(OutputDir, name), bytes.NewReader(output[name]), int64(len(output[name]))); err != nil {
+		if err := add(path.Join(OutputDir, name), bytes.NewReader(output[name]), int64(len(output[name])), plainMode); err != nil {
 			return nil, err
 		}
 	}
 	return entries, archive.Close()
+}
+
+const plainMode, executableMode fs.FileMode = 0o644, 0o755
+
+// modeOf lets a script stay executable, since code may start it. It goes by the content, as not every file system has modes.
+func modeOf(dir, name string) fs.FileMode {
+	file, err := os.Open(filepath.Join(dir, name))
+	if err != nil {
+		return plainMode
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 2))
+	if string(start) == "#!" {
+		return executableMode
+	}
+	return plainMode
 }
 
 // interruptible lets Ctrl-C stop the copying of a large file.

@@ -28,14 +28,14 @@ func linkPlace(page []byte) int {
 }
 
 // writePage writes the page of a single-file build, with everything else packed inside it.
-func writePage(ctx context.Context, w io.Writer, b *build.Build, output map[string][]byte) ([]Entry, error) {
+func writePage(ctx context.Context, w io.Writer, b *build.Build, folders []string, output map[string][]byte) ([]Entry, error) {
 	page, ledger := output[b.FrontPage()], b.LedgerName()
 	at := linkPlace(page)
 	if _, err := w.Write(slices.Concat(page[:at], []byte(linkStart))); err != nil {
 		return nil, err
 	}
 	var archive bytes.Buffer
-	entries, err := writeArchive(ctx, &archive, b, map[string][]byte{ledger: output[ledger]})
+	entries, err := writeArchive(ctx, &archive, b, folders, map[string][]byte{ledger: output[ledger]})
 	if err != nil {
 		return nil, err
 	}

@@ -106,7 +106,7 @@ func unpackPage(ctx context.Context, file string, root *os.Root, limit int64) er
 	if err != nil || len(outputs) != 1 || path.Base(outputs[0].Path) != outputs[0].Path {
 		return errors.New("the packed ledger is not that of a report in one page")
 	}
-	return create(root, path.Join(OutputDir, outputs[0].Path), bytes.NewReader(page))
+	return create(root, path.Join(OutputDir, outputs[0].Path), bytes.NewReader(page), plainMode)
 }
 
 func extract(ctx context.Context, file *io.SectionReader, root *os.Root, limit int64) error {
@@ -120,11 +120,14 @@ func extract(ctx context.Context, file *io.SectionReader, root *os.Root, limit i
 	}
 	for _, entry := range entries {
 		if entry.Mode().IsDir() {
+			if err := root.MkdirAll(path.Clean(entry.Name), 0o700); err != nil {
+				return fmt.Errorf("cannot unpack %s: %w", entry.Name, err)
+			}
 			continue
 		}
 		content, err := entry.Open() // which yields no more than the size that the entry declares
 		if err == nil {
-			err = errors.Join(create(root, entry.Name, interruptible{ctx, content}), content.Close())
+			err = errors.Join(create(root, entry.Name, interruptible{ctx, content}, entry.Mode()), content.Close())
 		}
 		if err != nil {
 			return fmt.Errorf("cannot unpack %s: %w", entry.Name, err)
@@ -195,11 +198,11 @@ func tooLarge(limit int64) error {
 }
 
 // create never replaces a file, which also catches two names that this file system takes for one.
-func create(root *os.Root, name string, content io.Reader) error {
+func create(root *os.Root, name string, content io.Reader, mode fs.FileMode) error {
 	if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
 		return err
 	}
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600|mode&0o100)
 	if err != nil {
 		return err
 	}

@@ -145,6 +145,23 @@ var japanese = map[string]string{
 	"Elements":               "要素数",
 	"Sample size":            "標本サイズ",
 
+	// The software behind a result.
+	"Software":          "ソフトウェア",
+	"Packages":          "パッケージ",
+	"Run":               "実行方法",
+	"Locale":            "ロケール",
+	"Time zone":         "タイムゾーン",
+	"Names the clock":   "時刻などの参照",
+	"confined":          "隔離して実行",
+	"sets its own seed": "独自の乱数の種を設定",
+
+	"trusted: what it read was not seen": "信頼して実行（読み込んだものは未記録）",
+	"names %s, so it may not repeat":     "%sを参照するため、再現しない場合があります",
+
+	"R or Python opened these for the chapter as a whole.": "RまたはPythonが章全体で開いたファイルです。",
+
+	"The author ran the code with --trust, so the files that it read are not all known. That flag gives it your own rights too: try verify without it first.": "著者は--trustを付けてコードを実行したため、読み込まれたファイルのすべては分かりません。このフラグを付けると、コードはあなたの権限で動きます。まずは付けずにverifyを試してください。",
+
 	// Provenance and the audit.
 	"Source":                          "出所",
 	"Where the results come from":     "計算結果の出所",

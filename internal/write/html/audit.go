@@ -21,6 +21,8 @@ type auditReport struct {
 	Settings      [][2]string
 	Build, Verify string
 	Ledger        string
+	Software      []weave.Software
+	Trusted       bool
 }
 
 // An auditList is the checks of one kind.
@@ -42,6 +44,7 @@ type tally struct {
 func (s *site) audit() *auditReport {
 	woven := s.book.Audit
 	a := &auditReport{ID: auditID, Inputs: woven.Inputs, Build: woven.Build, Verify: woven.Verify, Ledger: woven.Ledger}
+	a.Software, a.Trusted = woven.Software, woven.Trusted
 	for _, setting := range woven.Settings {
 		a.Settings = append(a.Settings, [2]string{setting.Name, setting.Value})
 	}

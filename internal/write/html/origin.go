@@ -47,10 +47,17 @@ func (p *page) origin(o *weave.Origin) {
 	listFacts(p, "Files", o.Files, func(f result.File) string {
 		return html.EscapeString(f.Path) + ` <code class="hash">` + html.EscapeString(fmt.Sprintf("%.12s", f.SHA256)) + "</code>"
 	})
+	if o.FilesOfChapter {
+		p.write("<dd>", p.say("R or Python opened these for the chapter as a whole."), "</dd>")
+	}
 	listFacts(p, "Parameters", o.Params, func(s weave.Setting) string {
 		return "<code>" + html.EscapeString(s.Name+" = "+s.Value) + "</code>"
 	})
 	listFacts(p, "Seed", o.Seeds, html.EscapeString)
+	listFacts(p, "Software", o.Programs, html.EscapeString)
+	if o.Packages != "" {
+		listFacts(p, "Packages", []string{o.Packages}, html.EscapeString)
+	}
 	p.write("</dl></div>\n")
 }
 
