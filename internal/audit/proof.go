@@ -120,7 +120,7 @@ func (p *Proof) shortfall(at diag.Pos, symptom, complaint string) diag.Diagnosti
 	}
 	var flags strings.Builder
 	for _, name := range likely {
-		fmt.Fprint(&flags, " --include ", weave.Quote(name))
+		fmt.Fprint(&flags, " --include ", weave.ShellWord(name))
 	}
 	return problem.WithHint("the code names what the bundle lacks; if others may read it, add" + flags.String())
 }

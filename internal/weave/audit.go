@@ -126,7 +126,7 @@ func settings(lang Language, results *result.Results) []Setting {
 
 // commands returns the commands that build and verify the report, from the project's root.
 func commands(results *result.Results, single bool) (build, verify string) {
-	source, folder := Quote(results.Source), results.Source
+	source, folder := ShellWord(results.Source), results.Source
 	if single {
 		folder = path.Dir(folder)
 	}
@@ -135,14 +135,14 @@ func commands(results *result.Results, single bool) (build, verify string) {
 	}
 	build, verify = "report build "+source, "report verify "+source
 	if results.Profile != "" {
-		build += " --profile " + Quote(results.Profile)
-		verify += " --against " + Quote("out-"+strings.ReplaceAll(results.Profile, ",", "-"))
+		build += " --profile " + ShellWord(results.Profile)
+		verify += " --against " + ShellWord("out-"+strings.ReplaceAll(results.Profile, ",", "-"))
 	}
 	for _, override := range results.Overrides {
-		build += " -P " + Quote(override)
+		build += " -P " + ShellWord(override)
 	}
 	if results.Formats != nil {
-		build += " --to " + quote(strings.Join(results.Formats, ","))
+		build += " --to " + ShellWord(strings.Join(results.Formats, ","))
 	}
 	if results.SingleFile {
 		build += " --single-file"
@@ -158,8 +158,8 @@ func commands(results *result.Results, single bool) (build, verify string) {
 
 var plainWord = regexp.MustCompile(`^[\pL\pN_./:,+-]+$`)
 
-// Quote makes text one argument of a POSIX shell, and never an option.
-func Quote(text string) string {
+// ShellWord makes text one argument of a POSIX shell, and never an option.
+func ShellWord(text string) string {
 	if strings.HasPrefix(text, "-") {
 		text = "./" + text
 	}
