@@ -56,7 +56,9 @@ func TestABundleThatAMacPackedAgainVerifies(t *testing.T) {
 	again := repack(map[string]string{
 		"__MACOSX/": "", "__MACOSX/out/._index.html": appleDouble, ".DS_Store": "\x00", "project/.DS_Store": "\x00", "out/.DS_Store": "\x00",
 	})
-	expect(t, verify(t, Options{Path: again}), true)
+	if r := verify(t, Options{Path: again}); r.Fails() {
+		t.Errorf("litter counts: %v", r.Findings)
+	}
 	if target, err := Open(t.Context(), Options{Path: repack(map[string]string{"__MACOSX/._index.html": "<p>0.4"})}); err == nil {
 		target.Close()
 		t.Error("a page passed for litter")

@@ -63,7 +63,9 @@ func (p *Proof) run(ctx context.Context, first *build.Build) diag.List {
 	p.Build = build.Read(options)
 	if !p.Compute(ctx) {
 		errors := withoutWarnings(p.Problems)
-		return append(errors, p.shortfall(diag.Pos{}, "the code fails", errors.Error()))
+		problem := p.shortfall(errors[0].Pos, "this fails", errors.Error())
+		problem.Message += "\n    " + errors[0].Message
+		return diag.List{problem}
 	}
 	if changed := p.changedSince(ctx, first); changed != nil {
 		return diag.List{p.shortfall(changed.At, "this gives another result", "")}
@@ -119,7 +121,7 @@ func (p *Proof) shortfall(at diag.Pos, symptom, complaint string) diag.Diagnosti
 		return problem.WithHint("name the files or folders that the code reads or lists with --include PATH")
 	}
 	var flags strings.Builder
-	for _, name := range likely {
+	for _, name := range slices.Sorted(slices.Values(likely)) {
 		fmt.Fprint(&flags, " --include ", weave.ShellWord(name))
 	}
 	return problem.WithHint("the code names what the bundle lacks; if others may read it, add" + flags.String())
