@@ -107,6 +107,9 @@ func (run *execution) RunSession(job session.Job) (session.Outcome, error) {
 }
 
 func (run *execution) RunScript(script session.Script) (session.Outcome, error) {
+	if run.guests.Trust && !slices.Contains(run.files.Read, script.Path) {
+		run.files.Read = append(run.files.Read, script.Path) // the one input that is known
+	}
 	return run.host(script.Dir, func(ctx context.Context, setting session.Setting) (session.Outcome, error) {
 		script.Setting = setting
 		return session.RunScript(ctx, script)

@@ -42,10 +42,8 @@ func newTrail(b *book.Book, results *result.Results, ids IDs) *trail {
 		byChapter: map[string][]*result.Cell{}, hashes: map[string]string{},
 	}
 	for _, r := range results.Cells {
-		if r != nil {
-			t.cells[r.ID] = r
-			t.origins[r.ID] = &Origin{ID: r.ID, Place: labelledPlace(r), At: r.At, Code: r.Code, Language: cmp.Or(r.Language, markdown.Language)}
-		}
+		t.cells[r.ID] = r
+		t.origins[r.ID] = &Origin{ID: r.ID, Place: labelledPlace(r), At: r.At, Code: r.Code, Language: cmp.Or(r.Language, markdown.Language)}
 	}
 	for _, file := range results.Inputs {
 		t.hashes[file.Path] = file.SHA256

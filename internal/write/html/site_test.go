@@ -219,7 +219,7 @@ func collectSlots(tree any, slots *[]func(any)) {
 
 func TestLedgerWithoutACellIsAnError(t *testing.T) {
 	f := sample(t)
-	f.results.Cells[0] = nil
+	f.results.Cells = f.results.Cells[1:]
 	_, faults := f.try()
 	wantAll(t, faults.Error(), "models.md:11:1: the results hold nothing for this cell")
 }
