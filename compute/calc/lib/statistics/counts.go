@@ -3,6 +3,7 @@ package statistics
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -141,6 +142,9 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 	if table.Cols == 2 && counts.Names[1] != "count" && counts.Names[1] != "n" {
 		return nil
 	}
+	if !mayLabelRows(counts.Names[0], table.Col(0)) {
+		return nil
+	}
 	if len(labels) > 0 {
 		groups, _, err := d.GroupBy(labels)
 		if err != nil || len(groups.Rows) == d.Len() {
@@ -148,4 +152,21 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 		}
 	}
 	return doubt(counts.Names[0], "the labels of the rows")
+}
+
+var labelName = regexp.MustCompile(`(?i)(^|[ _.])(id|nr|code|key|group|class|level|grade|type|year|month|week|day|age|dose|site|wave)$`)
+
+// mayLabelRows reports whether a first column of numbers is as labels are: named so, in order, repeated, or evenly spaced.
+func mayLabelRows(name string, column []float64) bool {
+	sorted := slices.Compact(slices.Sorted(slices.Values(column)))
+	if labelName.MatchString(name) || slices.IsSorted(column) || len(sorted) < len(column) {
+		return true
+	}
+	step := sorted[1] - sorted[0]
+	for i := 2; i < len(sorted); i++ {
+		if sorted[i]-sorted[i-1] != step {
+			return false
+		}
+	}
+	return len(sorted) > 2 || step == 1
 }
