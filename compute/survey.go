@@ -44,7 +44,7 @@ func (g *guests) survey() (survey, error) {
 		case outputs[entry.Path] || litter.MatchString(path.Base(entry.Path)):
 			omitted[entry.Path] = true
 			s.omit = append(s.omit, entry.Path)
-		case !slices.Contains(g.Prose, entry.Path):
+		case !g.isProse(entry.Path):
 			s.files = append(s.files, entry.Path)
 			fmt.Fprintf(stamp, "%q %v %d %q\n", entry.Path, entry.Mode.Type(), entry.Size, entry.Link)
 			if g.Trust && entry.Mode.IsRegular() {
@@ -54,6 +54,11 @@ func (g *guests) survey() (survey, error) {
 	}
 	s.stamp = fmt.Sprintf("%x", stamp.Sum(nil))
 	return s, nil
+}
+
+// isProse reports whether an edit of a file leaves a program's results standing. A trusted one may have read settings unseen.
+func (g *guests) isProse(name string) bool {
+	return slices.Contains(g.Prose, name) && (!g.Trust || strings.HasSuffix(strings.ToLower(name), "md"))
 }
 
 // stampContent covers a file that a trusted program may have read. A very large one is known by its time.
