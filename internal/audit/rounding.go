@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// excuseRounding returns the old texts, with the new one in place of each that differs only as its number's drift explains.
+// excuseRounding returns the old texts, with the new one in place of each that its number accounts for:
+// by a difference that is reported anyway, or by a drift that turns the rounding.
 // R and Python give both a number in full and the text that the page shows for it.
 func (r rule) excuseRounding(oldTexts, newTexts []string, old, now []float64) []string {
 	if len(old) != len(now) || len(oldTexts) != len(now) || len(newTexts) != len(now) || slices.Equal(old, now) {
@@ -14,8 +15,8 @@ func (r rule) excuseRounding(oldTexts, newTexts []string, old, now []float64) []
 	}
 	texts, noise := slices.Clone(oldTexts), r.noiseIn(old, now)
 	for i := range texts {
-		drifted := !same(old[i], now[i]) && r.allows(old[i], now[i], noise(i))
-		if drifted && r.roundsEitherWay(now[i], oldTexts[i], newTexts[i], noise(i)) {
+		reported := !r.allows(old[i], now[i], noise(i))
+		if reported || !same(old[i], now[i]) && r.roundsEitherWay(now[i], oldTexts[i], newTexts[i], noise(i)) {
 			texts[i] = newTexts[i]
 		}
 	}

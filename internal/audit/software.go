@@ -60,7 +60,7 @@ func softwareChanges(old, now result.Program) (changes []Finding) {
 	for _, p := range old.Packages {
 		versions[p.Name] = p.Version
 	}
-	for _, p := range now.Packages {
+	for _, p := range now.Installed() {
 		if version, loaded := versions[p.Name]; loaded {
 			compare(p.Name, "the package "+p.Name, version, p.Version)
 		}

@@ -156,6 +156,9 @@ func (t *Target) ledgerEdits(c *comparer, identical bool) (edits []Finding) {
 	withTolerances := identical && c.before.Engine == c.after.Engine
 	for i := range c.now {
 		field := editedField(c.old[i], c.now[i], withTolerances && !c.isGuest(c.now[i]))
+		if field == "" && identical && !slices.EqualFunc(c.old[i].Outputs, c.now[i].Outputs, sameLayout) {
+			field = "outputs"
+		}
 		if field != "" && len(edits) < mostListed {
 			edits = append(edits, found(OfLedger, t.name, "the ledger was edited: it has the wrong %q for the cell at %s", field, subjectOf(c.now[i])))
 		}
@@ -176,16 +179,13 @@ func editedField(old, now *result.Cell, withTolerances bool) string {
 	if d.fields("", reflect.ValueOf(a), reflect.ValueOf(b)); d.count > 0 {
 		return d.listed[0].Path
 	}
-	for i := range min(len(old.Outputs), len(now.Outputs)) {
-		if x, y := old.Outputs[i], now.Outputs[i]; len(old.Outputs) == len(now.Outputs) && (x.After != y.After || x.Collapsed != y.Collapsed) {
-			return "outputs"
-		}
-	}
 	if withTolerances && !slices.EqualFunc(old.Outputs, now.Outputs, func(x, y result.Output) bool { return x.Tolerance == y.Tolerance }) {
 		return "tolerance"
 	}
 	return ""
 }
+
+func sameLayout(a, b result.Output) bool { return a.After == b.After && a.Collapsed == b.Collapsed }
 
 // derivable returns what the sources decide of programs, as against the machine. Of trusted code, less is seen.
 func derivable(programs []result.Program, trusted bool) []result.Program {

@@ -36,6 +36,11 @@ func (p Program) Name() string {
 	return strings.TrimSpace(title + " " + p.Version)
 }
 
+// Installed returns the packages that are not part of the interpreter, as R's stats is.
+func (p Program) Installed() []Package {
+	return slices.DeleteFunc(slices.Clone(p.Packages), func(loaded Package) bool { return loaded.Version == p.Version })
+}
+
 func (p Program) validate() error {
 	if p.Language == "" {
 		return errors.New("a program has no language")

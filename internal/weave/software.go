@@ -52,7 +52,7 @@ func confinement(lang Language, p result.Program) string {
 }
 
 func packageNames(p result.Program) (names []string) {
-	for _, loaded := range p.Packages {
+	for _, loaded := range p.Installed() {
 		names = append(names, strings.TrimSpace(loaded.Name+" "+loaded.Version))
 	}
 	return names
