@@ -62,11 +62,22 @@ func (c Column) Take(rows []int) Column {
 	return Column{c.Column.Take(rows), c.Origin.Take(rows), c.Flaw}
 }
 
+// Window is Take for the elements from start up to end, which it does not copy.
+func (c Column) Window(start, end int) Column {
+	window := Column{Column: c.Column.Window(start, end), Flaw: c.Flaw}
+	if o := c.Origin; o.HasLines() {
+		window.Origin = &Origin{File: o.File, Column: o.Column, Lines: o.Lines[start:end:end]}
+	}
+	return window
+}
+
 // Gather is Take where a negative row gives a missing value.
-func (c Column) Gather(rows []int) Column {
-	c = c.Take(rows)
-	if c.Origin == nil { // even without a file, lines mark the gaps as missing values and not as failed arithmetic
-		c.Origin = &Origin{Lines: make([]int32, len(rows))}
+func (c Column) Gather(rows []int) Column { return c.Take(rows).WithLines() }
+
+// WithLines marks the column's gaps as missing values and not as failed arithmetic, which lines do even without a file.
+func (c Column) WithLines() Column {
+	if !c.Origin.HasLines() {
+		c.Origin = &Origin{Lines: make([]int32, c.Len())}
 	}
 	return c
 }
@@ -89,16 +100,20 @@ func (c Column) Complete() error {
 
 // Which returns the indices of the true elements. An unknown one is an error, so that no row is dropped silently.
 func (c Column) Which() ([]int, error) {
-	var rows []int
-	for i, truth := range c.Truths {
-		switch truth {
-		case column.Yes:
-			rows = append(rows, i)
-		case column.Unknown:
-			return nil, c.Origin.Missing(i)
-		}
+	count, seen := 0, column.No
+	for _, truth := range c.Truths {
+		count, seen = count+int(truth/column.Yes), seen|truth
 	}
-	return rows, nil
+	if seen&column.Unknown != 0 {
+		return nil, c.Origin.Missing(c.FirstMissing())
+	}
+	// Every row is written, and only a true one is kept: a branch would be mispredicted at every other row.
+	rows, next := make([]int, count+1), 0
+	for i, truth := range c.Truths {
+		rows[next] = i
+		next += int(truth / column.Yes)
+	}
+	return rows[:count], nil
 }
 
 // Label returns element i as the name of a column or of a category. It is empty for a missing value.
@@ -140,11 +155,11 @@ func Concat(parts ...Column) (Column, error) {
 	if joined.Column, err = column.Concat(values...); err != nil {
 		return Column{}, joined.Refuse(err)
 	}
-	return joined.From(concatOrigins(parts)), nil
+	return joined.From(concatOrigins(parts, n)), nil
 }
 
 // concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any.
-func concatOrigins(parts []Column) *Origin {
+func concatOrigins(parts []Column, n int) *Origin {
 	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() && c.Origin.File != "" })
 	if first < 0 {
 		first = slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() })
@@ -152,13 +167,13 @@ func concatOrigins(parts []Column) *Origin {
 	if first < 0 {
 		return nil
 	}
-	o := &Origin{File: parts[first].Origin.File, Column: parts[first].Origin.Column}
+	o := &Origin{File: parts[first].Origin.File, Column: parts[first].Origin.Column, Lines: make([]int32, n)}
+	rest := o.Lines
 	for _, part := range parts {
 		if part.Origin.HasLines() && part.Origin.File == o.File && part.Origin.Column == o.Column {
-			o.Lines = append(o.Lines, part.Origin.Lines...)
-		} else {
-			o.Lines = append(o.Lines, make([]int32, part.Len())...)
+			copy(rest, part.Origin.Lines)
 		}
+		rest = rest[part.Len():]
 	}
 	return o
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"litreport/internal/diag"
+	"litreport/theory/column"
 )
 
 // MaxElements bounds one column, vector or matrix, at 2 GB.
@@ -147,11 +148,24 @@ func (f *Frame) With(columns []Column) (*Frame, error) {
 
 // Take returns the given rows.
 func (f *Frame) Take(rows []int) *Frame {
-	columns := make([]Column, len(f.Columns))
-	for j, c := range f.Columns {
-		columns[j] = c.Take(rows)
+	return &Frame{Columns: takeAll(f.Columns, rows), Rows: f.Rows.Take(rows), Names: f.Names, places: f.places}
+}
+
+// takeAll is Take for each column. Those of one file share their lines, and go on doing so.
+func takeAll(columns []Column, rows []int) []Column {
+	taken := make([]Column, len(columns))
+	var lines, takenLines []int32
+	for j, c := range columns {
+		taken[j] = Column{Column: c.Column.Take(rows), Flaw: c.Flaw}
+		if !c.Origin.HasLines() {
+			continue
+		}
+		if lines == nil || &lines[0] != &c.Origin.Lines[0] {
+			lines, takenLines = c.Origin.Lines, column.Pick(c.Origin.Lines, rows, 0)
+		}
+		taken[j].Origin = &Origin{File: c.Origin.File, Column: c.Origin.Column, Lines: takenLines}
 	}
-	return &Frame{Columns: columns, Rows: f.Rows.Take(rows), Names: f.Names, places: f.places}
+	return taken
 }
 
 // Filter returns the rows where a column of Booleans is true.

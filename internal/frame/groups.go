@@ -8,59 +8,59 @@ import (
 	"litreport/theory/column"
 )
 
-// Groups partitions rows by the values of some key columns. The groups are in ascending order of their keys.
+// Groups numbers the combinations of values in some key columns, in ascending order.
 type Groups struct {
-	// Of holds each row's group, and Rows each group's rows in order.
-	Of   []int
-	Rows [][]int
+	// Of holds each row's group.
+	Of    []int32
+	Count int
 }
 
-// group partitions n rows. A missing key is a value of its own, after all others.
-// Where descending has an element for a key, that key's order is reversed.
-func group(n int, keys []Column, descending []bool) (Groups, error) {
-	of, count := make([]int, n), min(n, 1)
-	for k, key := range keys {
-		if key.Flaw != nil {
-			return Groups{}, *key.Flaw
-		}
-		codes, distinct := key.Ranks()
-		for i, code := range codes {
-			if code < 0 {
-				code = distinct
-			} else if k < len(descending) && descending[k] {
-				code = distinct - 1 - code
-			}
-			of[i] = of[i]*(distinct+1) + code
-		}
-		if count = distinct; k > 0 || slices.Contains(codes, -1) {
-			of, count = column.RankWhole(of)
-		}
-	}
-	sizes := make([]int, count)
-	for _, g := range of {
-		sizes[g]++
-	}
-	rows, space := make([][]int, count), make([]int, n)
-	for g, size := range sizes {
-		rows[g], space = space[:0:size], space[size:]
-	}
-	for i, g := range of {
-		rows[g] = append(rows[g], i)
-	}
-	return Groups{of, rows}, nil
-}
+// Split lists each group's rows.
+func (g Groups) Split() column.Partition { return column.Split(g.Of, g.Count) }
 
 // Firsts returns the first row of each group.
 func (g Groups) Firsts() []int {
-	firsts := make([]int, len(g.Rows))
-	for i, rows := range g.Rows {
-		firsts[i] = rows[0]
+	firsts := slices.Repeat([]int{-1}, g.Count)
+	for row, found := 0, 0; found < g.Count; row++ {
+		if firsts[g.Of[row]] < 0 {
+			firsts[g.Of[row]] = row
+			found++
+		}
 	}
 	return firsts
 }
 
-// Group partitions the rows by all of the frame's columns, with a missing value as a key like any other.
-func (f *Frame) Group() (Groups, error) { return group(f.Len(), f.Columns, nil) }
+// flaw returns that of the first column that has one.
+func (f *Frame) flaw() error {
+	for _, c := range f.Columns {
+		if c.Flaw != nil {
+			return *c.Flaw
+		}
+	}
+	return nil
+}
+
+// Group groups the rows by all of the frame's columns. A missing value is a key of its own, after all others.
+func (f *Frame) Group() (Groups, error) {
+	if err := f.flaw(); err != nil {
+		return Groups{}, err
+	}
+	var groups Groups
+	for j, key := range f.Columns {
+		ranks, count := key.Ranks()
+		missing := int32(count)
+		for i, rank := range ranks {
+			if rank < 0 {
+				ranks[i], count = missing, int(missing)+1
+			}
+		}
+		if j > 0 {
+			ranks, count = column.RankPairs(groups.Of, ranks)
+		}
+		groups = Groups{ranks, count}
+	}
+	return groups, nil
+}
 
 // GroupBy partitions the rows by the named columns, which it also returns. A missing key is an error.
 func (f *Frame) GroupBy(names []string) (Groups, *Frame, error) {
@@ -71,7 +71,10 @@ func (f *Frame) GroupBy(names []string) (Groups, *Frame, error) {
 	if err != nil {
 		return Groups{}, nil, err
 	}
-	groups, err := group(f.Len(), keys.Columns, nil)
+	if len(names) == 0 {
+		return Groups{make([]int32, f.Len()), min(f.Len(), 1)}, keys, nil
+	}
+	groups, err := keys.Group()
 	return groups, keys, err
 }
 
@@ -99,38 +102,20 @@ func (f *Frame) Unique() (*Frame, error) {
 	return distinct.On(distinct.Rows.Merge(keyedRows(distinct.hashRows()))), nil
 }
 
-// Scatter builds a column for the frame that has parts[g] at rows[g]. The rows are a partition.
-func (f *Frame) Scatter(parts []Column, rows [][]int) (Column, error) {
-	for g, part := range parts {
-		if own := part.Origin.BelongsTo(); own != nil && !f.Rows.Take(rows[g]).Admits(own) {
-			return Column{}, errOtherColumn
-		}
-	}
-	if len(parts) == 1 {
-		return parts[0], nil
-	}
-	joined, err := Concat(parts...)
-	if err != nil {
-		return Column{}, err
-	}
-	order := make([]int, joined.Len())
-	for i, row := range slices.Concat(rows...) {
-		order[row] = i
-	}
-	return joined.Take(order), nil
-}
-
 // Sort returns the rows in order of the named columns, with missing values last. Equal rows keep their order.
 func (f *Frame) Sort(names []string, descending []bool) (*Frame, error) {
 	keys, err := f.Choose(names)
 	if err != nil {
 		return nil, err
 	}
-	groups, err := group(f.Len(), keys.Columns, descending)
-	if err != nil {
-		return nil, err
+	if err := keys.flaw(); err != nil || len(names) == 0 {
+		return f, err
 	}
-	return f.Take(slices.Concat(groups.Rows...)), nil
+	columns := make([]column.Column, len(names))
+	for j, c := range keys.Columns {
+		columns[j] = c.Column
+	}
+	return f.Take(column.SortedRows(columns, descending)), nil
 }
 
 // describeRow spells row i for a message, as in `region = "North", year = 2024`.

@@ -3,6 +3,8 @@ package frame
 import (
 	"fmt"
 	"slices"
+
+	"litreport/theory/column"
 )
 
 // A Join says which rows two frames are paired by, and what becomes of the rows without a partner.
@@ -35,68 +37,115 @@ func (f *Frame) Join(right *Frame, join Join) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	lefts, rights, err := join.pair(keys, f.Len())
+	pairs, err := join.pair(keys, f.Len())
 	if err != nil {
 		return nil, err
 	}
-	keyRows := slices.Clone(lefts)
-	for i, row := range lefts {
-		if row < 0 {
-			keyRows[i] = f.Len() + rights[i]
-		}
-	}
-	var columns []Column
-	for _, c := range f.Columns {
-		if k, isKey := keys.places[c.Name]; isKey {
-			columns = append(columns, keys.Columns[k].Take(keyRows))
-		} else {
-			columns = append(columns, c.Gather(lefts))
-		}
-	}
-	for _, c := range right.Columns {
-		if keys.Has(c.Name) {
-			continue
-		}
+	others, _ := right.Without(join.On)
+	left := pairs.leftSide(f, keys)
+	columns := left.Columns
+	for _, c := range takeAll(others.Columns, pairs.rights) {
 		if f.Has(c.Name) {
 			c.Name += join.Suffix
 		}
-		columns = append(columns, c.Gather(rights))
+		columns = append(columns, c.WithLines())
 	}
-	return On(f.Rows.Take(lefts).Merge(right.Rows.Take(rights)), columns)
+	return On(left.Rows.Merge(right.Rows.Take(pairs.rights)), columns)
 }
 
-// pair returns the row on each side, or −1, for each row of the result. The first n of the keys are the left's.
-func (join Join) pair(keys *Frame, n int) (lefts, rights []int, err error) {
-	groups, err := keys.Group()
-	if err != nil {
-		return nil, nil, err
+// pairs holds the row on each side, or −1, for each row of a join. If the left's rows stay as they are, lefts is nil.
+type pairs struct{ lefts, rights []int }
+
+// leftSide returns the left frame's part of the result. The keys are the left's, and then the right's.
+func (p pairs) leftSide(f, keys *Frame) *Frame {
+	side := *f
+	side.Columns = slices.Clone(f.Columns)
+	keyRows := slices.Clone(p.lefts)
+	for i, row := range p.lefts {
+		if row < 0 {
+			keyRows[i] = f.Len() + p.rights[i]
+		}
 	}
-	for i, g := range groups.Of {
-		onLeft, _ := slices.BinarySearch(groups.Rows[g], n)
-		partners := groups.Rows[g][onLeft:]
-		switch {
+	if p.lefts != nil {
+		side = *f.Take(p.lefts)
+	}
+	for j, c := range side.Columns {
+		switch k, isKey := keys.places[c.Name]; {
+		case !isKey:
+			side.Columns[j] = c.WithLines()
+		case p.lefts == nil:
+			side.Columns[j] = keys.Columns[k].Window(0, f.Len())
+		default:
+			side.Columns[j] = keys.Columns[k].Take(keyRows)
+		}
+	}
+	return &side
+}
+
+// classes numbers the distinct rows of a frame in which nothing is missing. Not every number below the bound need occur.
+func (f *Frame) classes() (of []int32, bound int) {
+	of, bound = f.Columns[0].Classes()
+	for _, c := range f.Columns[1:] {
+		more, _ := c.Classes()
+		of, bound = column.RankPairs(of, more)
+	}
+	return of, bound
+}
+
+// lookUp finds the one partner of each row on the left, or −1. It reports whether that is all there is to the join,
+// which is the common case, and copies none of the left's columns.
+func (join Join) lookUp(left []int32, partners column.Partition) ([]int, bool) {
+	if join.How == "right" || join.How == "outer" {
+		return nil, false
+	}
+	partnerOf := slices.Repeat([]int{-1}, partners.Len())
+	for class := range partnerOf {
+		switch rows := partners.Part(class); {
+		case len(rows) > 1:
+			return nil, false
+		case len(rows) == 1:
+			partnerOf[class] = rows[0]
+		}
+	}
+	rights := column.Pick(partnerOf, left, -1)
+	return rights, join.How == "left" || !slices.Contains(rights, -1)
+}
+
+// pair matches the rows. The first n of the keys are the left's.
+func (join Join) pair(keys *Frame, n int) (pairs, error) {
+	classes, bound := keys.classes()
+	onRight := column.Split(classes[n:], bound)
+	if rights, ok := join.lookUp(classes[:n], onRight); ok {
+		return pairs{rights: rights}, nil
+	}
+	onLeft := column.Counts(classes[:n], bound)
+	lefts, rights := make([]int, 0, n), make([]int, 0, n)
+	for i, class := range classes {
+		switch partners := onRight.Part(int(class)); {
 		case i >= n:
-			if onLeft == 0 && (join.How == "right" || join.How == "outer") {
+			if onLeft[class] == 0 && (join.How == "right" || join.How == "outer") {
 				lefts, rights = append(lefts, -1), append(rights, i-n)
 			}
 		case len(partners) == 0 && join.How == "":
-			return nil, nil, hinted(`how="left" keeps such rows with missing values, and how="inner" drops them`,
+			return pairs{}, hinted(`how="left" keeps such rows with missing values, and how="inner" drops them`,
 				"the second frame has no row with %s", keys.describeRow(i))
 		case len(partners) == 0:
 			if join.How == "left" || join.How == "outer" {
 				lefts, rights = append(lefts, i), append(rights, -1)
 			}
-		case onLeft > 1 && len(partners) > 1 && !join.Many:
-			return nil, nil, hinted("join on more columns, or pass many=True to pair each with each",
+		case len(partners) == 1:
+			lefts, rights = append(lefts, i), append(rights, partners[0])
+		case onLeft[class] > 1 && !join.Many:
+			return pairs{}, hinted("join on more columns, or pass many=True to pair each with each",
 				"both frames have several rows with %s", keys.describeRow(i))
 		default:
-			if err := CheckSize(max(len(lefts), onLeft*len(partners)), len(keys.Columns)+2); err != nil {
-				return nil, nil, err
+			if err := CheckSize(max(len(lefts), onLeft[class]*len(partners)), len(keys.Columns)+2); err != nil {
+				return pairs{}, err
 			}
 			for _, partner := range partners {
-				lefts, rights = append(lefts, i), append(rights, partner-n)
+				lefts, rights = append(lefts, i), append(rights, partner)
 			}
 		}
 	}
-	return lefts, rights, nil
+	return pairs{lefts, rights}, nil
 }

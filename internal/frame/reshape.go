@@ -57,7 +57,7 @@ func (f *Frame) Wider(by []string, names, values string, filler Column) (*Frame,
 	if err != nil {
 		return nil, err
 	}
-	if err := CheckSize(len(rows.Rows), len(heads.Rows)); err != nil {
+	if err := CheckSize(rows.Count, heads.Count); err != nil {
 		return nil, err
 	}
 	if source, err = Concat(source, filler); err != nil {
@@ -65,11 +65,15 @@ func (f *Frame) Wider(by []string, names, values string, filler Column) (*Frame,
 	}
 	firsts := slices.Sorted(slices.Values(rows.Firsts()))
 	wide := keys.Keys(firsts)
-	columns := wide.Columns
+	columns, byHead := wide.Columns, heads.Split()
+	placeOf := make([]int, rows.Count)
+	for place, first := range firsts {
+		placeOf[rows.Of[first]] = place
+	}
 	for _, head := range slices.Sorted(slices.Values(heads.Firsts())) {
 		picks := slices.Repeat([]int{f.Len()}, len(firsts))
-		for _, i := range heads.Rows[heads.Of[head]] {
-			at, _ := slices.BinarySearch(firsts, rows.Rows[rows.Of[i]][0])
+		for _, i := range byHead.Part(int(heads.Of[head])) {
+			at := placeOf[rows.Of[i]]
 			if picks[at] != f.Len() {
 				return nil, hinted("summarise them to one row first", "several rows have %s and %s", keys.describeRow(i), labels.describeRow(i))
 			}
@@ -98,13 +102,13 @@ func (f *Frame) Longer(columns []string, names, values string) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rows, heads, picks []int
+	rows, heads, picks := make([]int, 0, all.Len()), make([]int, 0, all.Len()), make([]int, 0, all.Len())
 	for i := range f.Len() {
 		for j := range columns {
 			rows, heads, picks = append(rows, i), append(heads, j), append(picks, j*f.Len()+i)
 		}
 	}
-	long, err := New(append(kept.Take(rows).Columns, Texts(columns).Take(heads).Named(names), all.Take(picks).Named(values)))
+	long, err := New(append(takeAll(kept.Columns, rows), Texts(columns).Take(heads).Named(names), all.Take(picks).Named(values)))
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,9 @@ package frame
 import (
 	"math"
 	"slices"
+
+	"litreport/internal/parallel"
+	"litreport/theory/column"
 )
 
 // Rows says which rows a column's elements belong to, so that they are never paired with others unnoticed.
@@ -42,9 +45,11 @@ func mixText(hash uint64, text string) uint64 {
 // newRows returns the n rows of a source, in order.
 func newRows(source uint64, n int) *Rows {
 	ids := make([]uint64, n)
-	for i := range ids {
-		ids[i] = source + uint64(i)
-	}
+	parallel.Spans(n, func(from, to int) {
+		for i := from; i < to; i++ {
+			ids[i] = source + uint64(i)
+		}
+	})
 	return &Rows{[]Trace{{Source: source, IDs: ids, Series: source}}}
 }
 
@@ -82,15 +87,12 @@ func (r *Rows) Take(positions []int) *Rows {
 	if r == nil || isWhole(positions, r.Len()) {
 		return r
 	}
+	var series uint64
+	for i, position := range positions {
+		series += mix(uint64(i)<<32, uint64(position))
+	}
 	return r.each(func(t Trace) Trace {
-		ids := make([]uint64, len(positions))
-		for i, position := range positions {
-			if position >= 0 {
-				ids[i] = t.IDs[position]
-			}
-			t.Series = mix(t.Series, uint64(position))
-		}
-		t.IDs = ids
+		t.IDs, t.Series = column.Pick(t.IDs, positions, 0), mix(t.Series, series)
 		return t
 	})
 }
@@ -167,8 +169,13 @@ func stackRows(parts []*Rows) *Rows {
 func (f *Frame) hashRows() []uint64 {
 	hashes := make([]uint64, f.Len())
 	for _, c := range f.Columns {
-		for i := range c.Codes {
-			hashes[i] = mixText(hashes[i], c.Text(i))
+		texts := c.Trimmed()
+		ofLevel := make([]uint64, 1+len(texts.Levels)) // by code + 1
+		for code, level := range texts.Levels {
+			ofLevel[code+1] = mixText(0, level)
+		}
+		for i, code := range texts.Codes {
+			hashes[i] = mix(hashes[i], ofLevel[code+1])
 		}
 		for i, x := range c.SortKeys() {
 			if math.IsNaN(x) {

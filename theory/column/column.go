@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"litreport/internal/parallel"
 )
 
 // A Kind says what a column holds.
@@ -74,7 +76,12 @@ func (c *Column) IsMissing(i int) bool {
 
 // FirstMissing returns the index of the first missing element, or −1.
 func (c *Column) FirstMissing() int {
-	return max(slices.Index(c.Codes, -1), slices.Index(c.Truths, Unknown), slices.IndexFunc(c.Values, math.IsNaN))
+	for i, x := range c.Values {
+		if math.IsNaN(x) {
+			return i
+		}
+	}
+	return max(slices.Index(c.Codes, -1), slices.Index(c.Truths, Unknown))
 }
 
 func (c *Column) allMissing() bool {
@@ -118,17 +125,40 @@ func (c Column) Take(rows []int) Column {
 	return c
 }
 
-// Pick returns the elements of data at rows, and missing for a negative row.
-func Pick[T any](data []T, rows []int, missing T) []T {
-	picked := make([]T, len(rows))
-	for i, row := range rows {
-		if row < 0 {
-			picked[i] = missing
-		} else {
-			picked[i] = data[row]
-		}
+// Window returns the elements from start up to end, without copying them.
+func (c Column) Window(start, end int) Column {
+	switch c.Kind {
+	case Texts:
+		c.Codes = c.Codes[start:end:end]
+	case Booleans:
+		c.Truths = c.Truths[start:end:end]
+	default:
+		c.Values = c.Values[start:end:end]
 	}
+	if c.Offsets != nil {
+		c.Offsets = c.Offsets[start:end:end]
+	}
+	return c
+}
+
+// Pick returns the elements of data at rows, and missing for a negative row.
+func Pick[T any, Row int | int32](data []T, rows []Row, missing T) []T {
+	picked := make([]T, len(rows))
+	pickInto(picked, data, rows, missing)
 	return picked
+}
+
+func pickInto[T any, Row int | int32](picked, data []T, rows []Row, missing T) {
+	parallel.Spans(len(rows), func(from, to int) {
+		picked := picked[from:to]
+		for i, row := range rows[from:to] {
+			if row < 0 {
+				picked[i] = missing
+			} else {
+				picked[i] = data[row]
+			}
+		}
+	})
 }
 
 // Concat puts columns of one kind end to end, under the first one's name. A column whose values are all missing goes with any
@@ -139,9 +169,16 @@ func Concat(parts ...Column) (Column, error) {
 	}
 	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.allMissing() }))]
 	joined := Column{Name: parts[0].Name, Kind: lead.Kind, Whole: lead.Whole}
-	var levels coder
+	var coder Coder
+	if lead.Kind == Texts {
+		coder.table.reserve(min(len(lead.Levels), lead.Len()))
+	}
 	if lead.Ordered {
-		levels.codes(lead.Levels)
+		coder.levels(lead.Levels)
+	}
+	n := 0
+	for i := range parts {
+		n += parts[i].Len()
 	}
 	withOffsets := lead.Kind == Dates && slices.ContainsFunc(parts, func(c Column) bool { return c.Offsets != nil })
 	for _, part := range parts {
@@ -156,11 +193,23 @@ func Concat(parts ...Column) (Column, error) {
 		}
 		joined.Whole = joined.Whole && (part.Whole || part.allMissing())
 		part = part.Trimmed()
-		joined.Offsets = append(joined.Offsets, part.Offsets...)
-		joined.Values = append(joined.Values, part.Values...)
-		joined.Truths = append(joined.Truths, part.Truths...)
-		joined.Codes = appendRecoded(joined.Codes, part.Codes, levels.codes(part.Levels))
+		joined.Offsets = appendUpTo(n, joined.Offsets, part.Offsets)
+		joined.Values = appendUpTo(n, joined.Values, part.Values)
+		joined.Truths = appendUpTo(n, joined.Truths, part.Truths)
+		if len(part.Codes) > 0 {
+			at := len(joined.Codes)
+			joined.Codes = slices.Grow(joined.Codes, n-at)[:at+len(part.Codes)]
+			pickInto(joined.Codes[at:], coder.levels(part.Levels), part.Codes, -1)
+		}
 	}
-	joined.Levels, joined.Ordered = levels.levels, lead.Ordered
+	joined.Levels, joined.Ordered = coder.Texts, lead.Ordered
 	return joined, nil
+}
+
+// appendUpTo appends more, and makes room at once for n elements in all.
+func appendUpTo[T any](n int, to, more []T) []T {
+	if len(more) == 0 {
+		return to
+	}
+	return append(slices.Grow(to, n-len(to)), more...)
 }

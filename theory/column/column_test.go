@@ -29,7 +29,7 @@ func TestCodedTextsActAsPlainOnes(t *testing.T) {
 			t.Fatal(joined, count, want)
 		}
 		for i, text := range want {
-			if ranks[i] != slices.Index(levels, text) {
+			if int(ranks[i]) != slices.Index(levels, text) {
 				t.Fatal(ranks, want)
 			}
 		}

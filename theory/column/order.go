@@ -1,11 +1,11 @@
 package column
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"slices"
-	"strings"
+
+	"litreport/internal/parallel"
 )
 
 // An item is a row, with a key that sorts as its value does.
@@ -14,99 +14,179 @@ type item struct {
 	row int
 }
 
-// numberItems leaves out the missing numbers. Negative ones have their bits flipped, so that keys rise with values.
-func numberItems(data []float64) []item {
-	items := make([]item, 0, len(data))
-	for row, x := range data {
-		if !math.IsNaN(x) {
-			key := math.Float64bits(x + 0) // the sum turns −0 into 0
-			items = append(items, item{key ^ (uint64(int64(key)>>63) | 1<<63), row})
-		}
-	}
-	return items
+// fewItems are too few for a radix sort to pay.
+const fewItems = 24
+
+// keyOfNumber flips the bits of a negative number, so that keys rise with values.
+func keyOfNumber(x float64) uint64 {
+	key := math.Float64bits(x + 0) // the sum turns −0 into 0
+	return key ^ (uint64(int64(key)>>63) | 1<<63)
 }
 
-// sortItems is a stable radix sort. It passes over the bits that all keys share, which for whole numbers are most.
-func sortItems(items []item) []item {
-	const radix = 256
-	if len(items) < radix/4 {
-		slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a.key, b.key) })
-		return items
+// sortItems is a stable radix sort that starts from the highest bits in which the keys differ. It overwrites spare.
+func sortItems(items, spare []item) {
+	if len(items) < fewItems {
+		insertionSort(items)
+		return
 	}
-	var varying uint64
+	least, most := items[0].key, items[0].key
 	for _, it := range items {
-		varying |= it.key ^ items[0].key
+		least, most = min(least, it.key), max(most, it.key)
 	}
-	spare := make([]item, len(items))
-	for varying != 0 {
-		shift := bits.TrailingZeros64(varying)
-		var next [radix]int
-		for _, it := range items {
-			next[byte(it.key>>shift)]++
-		}
-		start := 0
-		for digit, count := range next {
-			next[digit], start = start, start+count
-		}
-		for _, it := range items {
-			digit := byte(it.key >> shift)
-			spare[next[digit]] = it
-			next[digit]++
-		}
-		items, spare, varying = spare, items, varying&^((radix-1)<<shift)
+	if least == most {
+		return
 	}
-	return items
+	const widest = 11
+	var space [1 << widest]int32
+	shift := max(0, bits.Len64(most-least)-min(widest, bits.Len(uint(len(items)))))
+	next := space[:(most-least)>>shift+1]
+	for _, it := range items {
+		next[(it.key-least)>>shift]++
+	}
+	start := int32(0)
+	for digit, count := range next {
+		next[digit], start = start, start+count
+	}
+	copy(spare, items)
+	for _, it := range spare[:len(items)] {
+		digit := (it.key - least) >> shift
+		items[next[digit]] = it
+		next[digit]++
+	}
+	start = 0
+	for _, end := range next {
+		if end-start >= fewItems {
+			sortItems(items[start:end], spare)
+		} else {
+			insertionSort(items[start:end])
+		}
+		start = end
+	}
+}
+
+func insertionSort(items []item) {
+	for i := 1; i < len(items); i++ {
+		it, j := items[i], i
+		for ; j > 0 && items[j-1].key > it.key; j-- {
+			items[j] = items[j-1]
+		}
+		items[j] = it
+	}
+}
+
+// eachTie calls fn on each run of two or more sorted items with one key. It may change their keys.
+func eachTie(items []item, fn func(tied []item)) {
+	for len(items) > 0 {
+		n := 1
+		for n < len(items) && items[n].key == items[0].key {
+			n++
+		}
+		if n > 1 {
+			fn(items[:n])
+		}
+		items = items[n:]
+	}
+}
+
+// A sortKey is a column to sort by: the ranks of texts, or else numbers.
+type sortKey struct {
+	ranks      []int32
+	numbers    []float64
+	descending bool
+}
+
+const missingKey = math.MaxUint64
+
+func (k *sortKey) at(row int) uint64 {
+	var key uint64
+	switch {
+	case k.ranks != nil && k.ranks[row] >= 0:
+		key = uint64(k.ranks[row]) + 1
+	case k.ranks != nil || math.IsNaN(k.numbers[row]):
+		return missingKey
+	default:
+		key = keyOfNumber(k.numbers[row])
+	}
+	if k.descending {
+		return ^key
+	}
+	return key
+}
+
+// split partitions n rows by the highest bits in which their keys differ, and reports whether those are all the bits.
+func (k *sortKey) split(n int) (parts Partition, settled bool) {
+	least, most := uint64(missingKey), uint64(0)
+	for row := range n {
+		if key := k.at(row); key != missingKey {
+			least, most = min(least, key), max(most, key)
+		}
+	}
+	least = min(least, most)
+	shift := max(0, bits.Len64(most-least)-min(12, bits.Len(uint(n/1024))))
+	missing := (most-least)>>shift + 1
+	of := make([]int32, n)
+	parallel.Spans(n, func(from, to int) {
+		for row := from; row < to; row++ {
+			of[row] = int32(missing)
+			if key := k.at(row); key != missingKey {
+				of[row] = int32((key - least) >> shift)
+			}
+		}
+	})
+	return Split(of, int(missing)+1), shift == 0
+}
+
+// SortedRows returns the rows in the order of one or more columns, with missing values last. Equal rows keep their order.
+// One pass cuts them into parts that fit the processor's cache, and those are sorted in parallel.
+func SortedRows(columns []Column, descending []bool) []int {
+	keys := make([]sortKey, len(columns))
+	for j, c := range columns {
+		keys[j].descending = j < len(descending) && descending[j]
+		if c.Kind == Texts {
+			keys[j].ranks, _ = c.Ranks()
+		} else {
+			keys[j].numbers = c.SortKeys()
+		}
+	}
+	parts, settled := keys[0].split(columns[0].Len())
+	if settled {
+		keys = keys[1:]
+	}
+	if len(keys) == 0 {
+		return parts.Rows
+	}
+	parts.Batches(func(from, to int) {
+		var items, spare []item
+		for k := from; k < to; k++ {
+			rows := parts.Part(k)
+			items, spare = slices.Grow(items[:0], len(rows))[:len(rows)], slices.Grow(spare[:0], len(rows))[:len(rows)]
+			for i, row := range rows {
+				items[i].row = row
+			}
+			sortBy(keys, items, spare)
+			for i, it := range items {
+				rows[i] = it.row
+			}
+		}
+	})
+	return parts.Rows
+}
+
+func sortBy(keys []sortKey, items, spare []item) {
+	for i := range items {
+		items[i].key = keys[0].at(items[i].row)
+	}
+	sortItems(items, spare)
+	if len(keys) > 1 {
+		eachTie(items, func(tied []item) { sortBy(keys[1:], tied, spare) })
+	}
 }
 
 // Order returns the indices of the numbers that are not missing, by rising value. Equal ones keep their order.
 func Order(data []float64) []int {
-	items := sortItems(numberItems(data))
-	rows := make([]int, len(items))
-	for i, it := range items {
-		rows[i] = it.row
+	rows := SortedRows([]Column{{Values: data}}, nil)
+	for len(rows) > 0 && math.IsNaN(data[rows[len(rows)-1]]) {
+		rows = rows[:len(rows)-1]
 	}
 	return rows
-}
-
-// Ranks numbers the distinct values from 0 in ascending order: texts in the order of their levels if they have one, and otherwise
-// by code point. It returns each element's number, which is −1 for a missing one, and how many there are.
-func (c Column) Ranks() (ranks []int, count int) {
-	if c.Kind != Texts {
-		return rankItems(numberItems(c.SortKeys()), c.Len())
-	}
-	c = c.Trimmed()
-	used := c.usedCodes()
-	if !c.Ordered {
-		slices.SortFunc(used, func(a, b int32) int { return strings.Compare(c.Levels[a], c.Levels[b]) })
-	}
-	rankOf := slices.Repeat([]int{-1}, 1+len(c.Levels)) // by code + 1
-	for rank, code := range used {
-		rankOf[code+1] = rank
-	}
-	ranks = make([]int, len(c.Codes))
-	for i, code := range c.Codes {
-		ranks[i] = rankOf[code+1]
-	}
-	return ranks, len(used)
-}
-
-// RankWhole is Ranks for whole numbers that are not negative.
-func RankWhole(keys []int) (ranks []int, count int) {
-	items := make([]item, len(keys))
-	for row, key := range keys {
-		items[row] = item{uint64(key), row}
-	}
-	return rankItems(items, len(keys))
-}
-
-// rankItems numbers the distinct keys from 0 in rising order. Those of the n rows that have no item get −1.
-func rankItems(items []item, n int) (codes []int, count int) {
-	items, codes = sortItems(items), slices.Repeat([]int{-1}, n)
-	for i, it := range items {
-		if i == 0 || it.key != items[i-1].key {
-			count++
-		}
-		codes[it.row] = count - 1
-	}
-	return codes, count
 }

@@ -1,56 +1,10 @@
 package column
 
-import (
-	"maps"
-	"slices"
-)
-
 // OfTexts codes texts, of which the empty one is missing.
 func OfTexts(name string, texts []string) Column {
-	const sample = 4096
-	var levels coder
-	codes := levels.codes(texts[:min(sample, len(texts))])
-	if len(levels.levels) > sample*99/100 { // probably identifiers, for which growing the map costs more than filling it
-		known := make(map[string]int32, len(texts))
-		maps.Copy(known, levels.known)
-		levels = coder{slices.Grow(levels.levels, len(texts)), known}
-	}
-	codes = append(codes, levels.codes(texts[len(codes):])...)
-	return Column{Name: name, Kind: Texts, Codes: codes, Levels: levels.levels}
-}
-
-// A coder numbers texts in the order in which it first meets them.
-type coder struct {
-	levels []string
-	known  map[string]int32
-}
-
-func (c *coder) codes(texts []string) []int32 {
-	if c.known == nil && len(texts) > 0 {
-		c.known = map[string]int32{"": -1}
-	}
-	codes := make([]int32, len(texts))
-	for i, text := range texts {
-		code, ok := c.known[text]
-		if !ok {
-			code = int32(len(c.levels))
-			c.known[text], c.levels = code, append(c.levels, text)
-		}
-		codes[i] = code
-	}
-	return codes
-}
-
-// appendRecoded appends the new code of each old one.
-func appendRecoded(to, old, renumbered []int32) []int32 {
-	to = slices.Grow(to, len(old))
-	for _, code := range old {
-		if code >= 0 {
-			code = renumbered[code]
-		}
-		to = append(to, code)
-	}
-	return to
+	var coder Coder
+	codes := coder.levels(texts)
+	return Column{Name: name, Kind: Texts, Codes: codes, Levels: coder.Texts}
 }
 
 // Text returns element i of a column of texts, or "" if it is missing.

@@ -60,7 +60,11 @@ func (t *Texts) operand(v starlark.Value) (*Texts, bool) {
 }
 
 func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, error) {
-	second, ok := t.operand(other)
+	text, single := other.(starlark.String)
+	second, ok := t, true
+	if !single {
+		second, ok = t.operand(other)
+	}
 	switch {
 	case !ok:
 		return nil, t.Refuse(fmt.Errorf("cannot compare %d texts with %s", t.Len(), describe(other)))
@@ -68,6 +72,8 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 		return nil, Hinted("write is_missing(…)", "an empty text is a missing value, which equals nothing")
 	case t.Flaw != nil && op != syntax.EQL && op != syntax.NEQ:
 		return nil, *t.Flaw
+	case single:
+		return t.Where(func(level string) bool { return Ordered(op, level, string(text)) }), nil
 	}
 	mask := NewMask(t.Len(), func(i int) bool { return Ordered(op, t.Text(i), second.Text(i)) })
 	var err error
@@ -80,6 +86,16 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 		}
 	}
 	return mask, nil
+}
+
+// Where returns the mask of the texts that pass a test, which is made once for each distinct text.
+func (t *Texts) Where(test func(string) bool) *Mask {
+	c := t.Trimmed()
+	truths := make([]column.Truth, len(c.Levels))
+	for code, level := range c.Levels {
+		truths[code] = column.TruthOf(test(level))
+	}
+	return MaskOf(column.Pick(truths, c.Codes, column.Unknown), t.Origin)
 }
 
 // pairedWith returns the origin that explains the first row in which either column is missing.

@@ -125,14 +125,14 @@ func isIn(x, values frame.Column) (*value.Mask, error) {
 	if err = both.Refuse(err); err != nil {
 		return nil, err
 	}
-	ranks, count := both.Ranks()
-	found := make([]column.Truth, count)
-	for _, rank := range ranks[x.Len():] {
-		if rank >= 0 {
-			found[rank] = column.Yes
+	classes, bound := both.Classes()
+	found := make([]column.Truth, bound)
+	for _, class := range classes[x.Len():] {
+		if class >= 0 {
+			found[class] = column.Yes
 		}
 	}
-	return value.MaskOf(column.Pick(found, ranks[:x.Len()], column.Unknown), x.Origin), nil
+	return value.MaskOf(column.Pick(found, classes[:x.Len()], column.Unknown), x.Origin), nil
 }
 
 func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {

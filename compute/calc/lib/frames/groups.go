@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"cmp"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -8,6 +9,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 var groupsPart = bind.Topic{
@@ -43,35 +45,49 @@ var groupsPart = bind.Topic{
 	},
 }
 
-// perGroup evaluates a column's definition on each group of rows.
-func perGroup(r *bind.Run, d *frame.Frame, rows [][]int, definition starlark.Value) ([]starlark.Value, error) {
-	fn, ok := definition.(starlark.Callable)
-	part := func(rows []int) any {
-		if len(rows) == d.Len() {
-			return d
-		}
-		return d.Take(rows)
+// A definition says how to compute a column: by a function of a frame, or of the one column of a frame.
+type definition struct {
+	fn       starlark.Callable
+	input    *frame.Frame
+	ofColumn bool
+}
+
+func define(d *frame.Frame, given starlark.Value) (definition, error) {
+	if fn, ok := given.(starlark.Callable); ok {
+		return definition{fn: fn, input: d}, nil
 	}
-	if pair, isPair := definition.(starlark.Tuple); isPair && len(pair) == 2 {
-		name, _ := starlark.AsString(pair[0])
-		column, err := d.Column(name)
-		fn, ok = pair[1].(starlark.Callable)
-		if ok && err != nil {
-			return nil, err
-		}
-		part = func(rows []int) any { return column.Take(rows) }
+	if !isFunctional(given) {
+		return definition{}, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`,
+			"got %s, want a function, or a column's name and a function", given.Type())
 	}
-	if !ok {
-		return nil, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`,
-			"got %s, want a function, or a column's name and a function", definition.Type())
+	pair := given.(starlark.Tuple)
+	name, _ := starlark.AsString(pair[0])
+	input, err := d.Choose([]string{name})
+	if err != nil {
+		return definition{}, err
 	}
-	results := make([]starlark.Value, len(rows))
-	for g := range rows {
+	return definition{pair[1].(starlark.Callable), input, true}, nil
+}
+
+// onWhole evaluates the definition on all rows.
+func (def definition) onWhole(r *bind.Run) (starlark.Value, error) {
+	if def.ofColumn {
+		return r.Call(def.fn, def.input.Columns[0])
+	}
+	return r.Call(def.fn, def.input)
+}
+
+// onParts evaluates the definition on each part of its input.
+func (def definition) onParts(r *bind.Run, parts frame.Parts) ([]starlark.Value, error) {
+	results := make([]starlark.Value, parts.Len())
+	for k := range results {
 		var err error
-		if results[g], err = r.Call(fn, part(rows[g])); err != nil {
-			return nil, err
+		if def.ofColumn {
+			results[k], err = r.Call(def.fn, parts.Column(k, 0))
+		} else {
+			results[k], err = r.Call(def.fn, parts.Frame(k))
 		}
-		if err := r.Context.Err(); err != nil {
+		if err = cmp.Or(err, r.Context.Err()); err != nil {
 			return nil, err
 		}
 	}
@@ -86,16 +102,17 @@ func isFunctional(definition starlark.Value) bool {
 	return ok
 }
 
-// partition groups the rows by some columns. With none, all rows are one group, even if there are no rows.
-func partition(d *frame.Frame, by []string) ([][]int, *frame.Frame, error) {
+// partition groups the rows by some columns, and also returns a frame of each group's keys.
+// With no columns, all rows are one group, even if there are no rows.
+func partition(d *frame.Frame, by []string) (column.Partition, *frame.Frame, error) {
 	if len(by) == 0 {
-		return [][]int{value.Span(0, d.Len(), 1)}, &frame.Frame{}, nil
+		return column.Partition{Rows: value.Span(0, d.Len(), 1), Starts: []int{0, d.Len()}}, &frame.Frame{}, nil
 	}
 	groups, keys, err := d.GroupBy(by)
 	if err != nil {
-		return nil, nil, err
+		return column.Partition{}, nil, err
 	}
-	return groups.Rows, keys.Keys(groups.Firsts()), nil
+	return groups.Split(), keys.Keys(groups.Firsts()), nil
 }
 
 func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
@@ -103,64 +120,95 @@ func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record)
 		return nil, value.Hinted(`write a function of the group, as in share=lambda g: g["x"] / sum(g["x"])`,
 			"by has no effect on values that were computed before the call")
 	}
-	groups, _, err := partition(d, by)
-	if err != nil {
-		return nil, err
+	var groups *column.Partition
+	if len(by) > 0 {
+		found, _, err := d.GroupBy(by)
+		if err != nil {
+			return nil, err
+		}
+		groups = new(found.Split())
 	}
 	// Columns are added together, up to the next function that must see them.
 	var columns []frame.Column
 	for j, name := range definitions.Names {
-		parts, results := [][]int{value.Span(0, d.Len(), 1)}, definitions.Values[j:j+1]
-		if isFunctional(results[0]) {
+		var err error
+		if isFunctional(definitions.Values[j]) {
 			if d, err = d.With(columns); err != nil {
 				return nil, err
 			}
-			parts, columns = groups, nil
-			if results, err = perGroup(r, d, groups, results[0]); err != nil {
-				return nil, err
-			}
+			columns = nil
 		}
-		column, err := scatter(d, results, parts)
+		c, err := derived(r, d, groups, name, definitions.Values[j])
 		if err != nil {
-			return nil, frame.InColumn(name, err)
+			return nil, err
 		}
-		columns = append(columns, column.Named(name))
+		columns = append(columns, c.Named(name))
 	}
 	return d.With(columns)
 }
 
-// scatter builds a column for d that has values[g], a column or a single value, at rows[g].
-func scatter(d *frame.Frame, values []starlark.Value, rows [][]int) (frame.Column, error) {
-	parts := make([]frame.Column, len(values))
-	for g, v := range values {
-		var err error
-		if parts[g], err = value.Broadcast(v, len(rows[g])); err != nil {
+// derived returns a column for d, from values or from a function. That is called for each group, unless groups is nil.
+func derived(r *bind.Run, d *frame.Frame, groups *column.Partition, name string, given starlark.Value) (frame.Column, error) {
+	if isFunctional(given) {
+		def, err := define(d, given)
+		if err != nil {
+			return frame.Column{}, err
+		}
+		if groups != nil {
+			return derivedByGroup(r, def, *groups, name)
+		}
+		if given, err = def.onWhole(r); err != nil {
 			return frame.Column{}, err
 		}
 	}
-	return d.Scatter(parts, rows)
+	c, err := value.Broadcast(given, d.Len())
+	if err == nil {
+		err = d.Admit(c)
+	}
+	if err != nil {
+		return c, frame.InColumn(name, err)
+	}
+	return c, nil
+}
+
+func derivedByGroup(r *bind.Run, def definition, groups column.Partition, name string) (frame.Column, error) {
+	if reduced, ok := def.reduce(r, groups); ok {
+		return reduced.Take(groups.Owners()), nil
+	}
+	parts := def.input.Split(groups)
+	results, err := def.onParts(r, parts)
+	if err != nil {
+		return frame.Column{}, err
+	}
+	columns := make([]frame.Column, len(results))
+	for k, v := range results {
+		if columns[k], err = value.Broadcast(v, len(groups.Part(k))); err != nil {
+			return frame.Column{}, frame.InColumn(name, err)
+		}
+	}
+	c, err := parts.Scatter(columns)
+	if err != nil {
+		return c, frame.InColumn(name, err)
+	}
+	return c, nil
 }
 
 func summariseGroups(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
-	rows, keys, err := partition(d, by)
+	groups, keys, err := partition(d, by)
 	if err != nil {
 		return nil, err
 	}
 	columns := slices.Clone(keys.Columns)
 	for j, name := range definitions.Names {
-		results, err := perGroup(r, d, rows, definitions.Values[j])
+		def, err := define(d, definitions.Values[j])
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(results, func(v starlark.Value) bool { return !value.IsScalar(v) }); i >= 0 {
-			return nil, value.Hinted("derive(d, by=…) makes a value for each row",
-				"column %q: got a %s, want one value for each group", name, results[i].Type())
-		}
-		column, err := value.AsModel(starlark.Tuple(results))
+		c, err := summary(r, def, groups, name)
 		if err != nil {
-			return nil, frame.InColumn(name, err)
+			return nil, err
 		}
-		columns = append(columns, column.Named(name))
+		columns = append(columns, c.Named(name))
 	}
 	if len(by) == 0 {
 		return frame.New(columns)
@@ -168,19 +216,42 @@ func summariseGroups(r *bind.Run, d *frame.Frame, by []string, definitions *valu
 	return frame.On(keys.Rows, columns)
 }
 
+// summary returns a column with one value for each group.
+func summary(r *bind.Run, def definition, groups column.Partition, name string) (frame.Column, error) {
+	if reduced, ok := def.reduce(r, groups); ok {
+		return reduced, nil
+	}
+	if def.ofColumn {
+		def.input = def.input.On(nil) // its rows would be split for nothing
+	}
+	results, err := def.onParts(r, def.input.Split(groups))
+	if err != nil {
+		return frame.Column{}, err
+	}
+	if i := slices.IndexFunc(results, func(v starlark.Value) bool { return !value.IsScalar(v) }); i >= 0 {
+		return frame.Column{}, value.Hinted("derive(d, by=…) makes a value for each row",
+			"column %q: got a %s, want one value for each group", name, results[i].Type())
+	}
+	c, err := value.AsModel(starlark.Tuple(results))
+	if err != nil {
+		return c, frame.InColumn(name, err)
+	}
+	return c, nil
+}
+
 func framesByKey(d *frame.Frame, by []string) (*starlark.Dict, error) {
-	rows, keys, err := partition(d, by)
+	groups, keys, err := partition(d, by)
 	if err != nil {
 		return nil, err
 	}
-	dict := starlark.NewDict(len(rows))
-	for g := range rows {
+	dict, frames := starlark.NewDict(groups.Len()), d.Split(groups)
+	for g := range groups.Len() {
 		parts := starlark.Tuple(value.WrapFrame(keys).Index(g).(*value.Record).Values)
 		var key starlark.Value = parts
 		if len(parts) == 1 {
 			key = parts[0]
 		}
-		if err := dict.SetKey(key, value.WrapFrame(d.Take(rows[g]))); err != nil {
+		if err := dict.SetKey(key, value.WrapFrame(frames.Frame(g))); err != nil {
 			return nil, err
 		}
 	}
@@ -199,9 +270,9 @@ func countRows(x starlark.Value, by []string) (*frame.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	sizes := make([]float64, len(groups.Rows))
-	for g, rows := range groups.Rows {
-		sizes[g] = float64(len(rows))
+	sizes := make([]float64, groups.Count)
+	for _, g := range groups.Of {
+		sizes[g]++
 	}
 	keys := d.Keys(groups.Firsts())
 	return frame.On(keys.Rows, append(keys.Columns, frame.Numbers(sizes).AsWhole(true).Named("count")))

@@ -65,7 +65,7 @@ func crossTable(x starlark.Value, y value.Column) (*mat.Dense, error) {
 	}
 	table := mat.NewDense(m, n, nil)
 	for i, row := range rows {
-		table.RawRowView(row)[columns[i]]++
+		table.RawRowView(int(row))[columns[i]]++
 	}
 	return table, nil
 }
@@ -147,7 +147,7 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 	}
 	if len(labels) > 0 {
 		groups, _, err := d.GroupBy(labels)
-		if err != nil || len(groups.Rows) == d.Len() {
+		if err != nil || groups.Count == d.Len() {
 			return err
 		}
 	}

@@ -31,15 +31,9 @@ var Topic = bind.Topic{
 		bind.NewFunc("prod(x, axis=None)", "The product."+alongAxis, "prod([1, 2, 3])",
 			reduction(0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) })),
 		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])", reduction(1, meanOf)),
-		bind.NewFunc("median(x, axis=None)", "The median."+alongAxis, "median([1, 2, 6])",
-			reduction(1, func(_ *bind.Run, x []float64) float64 { return stats.Quantile(slices.Sorted(slices.Values(x)), 0.5) })),
-		bind.NewFunc("var(x, axis=None)", "The variance, with divisor n − 1."+alongAxis, "var([1, 2, 6])",
-			reduction(2, func(_ *bind.Run, x []float64) float64 { return variance(x) })),
-		bind.NewFunc("sd(x, axis=None)", "The standard deviation, with divisor n − 1."+alongAxis, "sd([1, 2, 6])",
-			reduction(2, func(_ *bind.Run, x []float64) float64 {
-				scaled, unit := squarable(x)
-				return unit * math.Sqrt(variance(scaled))
-			})),
+		bind.NewFunc("median(x, axis=None)", "The median."+alongAxis, "median([1, 2, 6])", reduction(1, medianOf)),
+		bind.NewFunc("var(x, axis=None)", "The variance, with divisor n − 1."+alongAxis, "var([1, 2, 6])", reduction(2, varianceOf)),
+		bind.NewFunc("sd(x, axis=None)", "The standard deviation, with divisor n − 1."+alongAxis, "sd([1, 2, 6])", reduction(2, sdOf)),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
 			"min([3, 1, 2])", extreme("min", slices.Min)),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
@@ -148,6 +142,17 @@ func addUp(r *bind.Run, x []float64) float64 {
 }
 
 func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }
+
+func medianOf(_ *bind.Run, x []float64) float64 {
+	return stats.Quantile(slices.Sorted(slices.Values(x)), 0.5)
+}
+
+func varianceOf(_ *bind.Run, x []float64) float64 { return variance(x) }
+
+func sdOf(_ *bind.Run, x []float64) float64 {
+	scaled, unit := squarable(x)
+	return unit * math.Sqrt(variance(scaled))
+}
 
 // variance is the corrected two-pass algorithm of Chan, Golub and LeVeque (1983).
 func variance(x []float64) float64 {

@@ -1,0 +1,131 @@
+package column
+
+import "math/bits"
+
+// A table numbers keys from 0 in the order in which it first meets them, by open addressing.
+// It codes a column about three times as fast as a map does.
+type table struct {
+	slots []slot
+	count int32
+}
+
+type slot struct {
+	key    uint64
+	number int32 // plus 1, so that 0 is an empty slot
+}
+
+func scramble(x uint64) uint64 {
+	high, low := bits.Mul64(x^0x2545f4914f6cdd1d, 0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+// reserve makes room for n keys in all.
+func (t *table) reserve(n int) {
+	if 2*n < len(t.slots) {
+		return
+	}
+	old := t.slots
+	t.slots = make([]slot, 2<<bits.Len(uint(max(n, 4))))
+	mask := uint64(len(t.slots) - 1)
+	for _, s := range old {
+		if s.number == 0 {
+			continue
+		}
+		i := scramble(s.key) & mask
+		for t.slots[i].number != 0 {
+			i = (i + 1) & mask
+		}
+		t.slots[i] = s
+	}
+}
+
+// add puts a new key into the empty slot i, and returns its number.
+func (t *table) add(i, key uint64) int32 {
+	t.count++
+	t.slots[i] = slot{key, t.count}
+	t.reserve(int(t.count))
+	return t.count - 1
+}
+
+// number returns the number of a key. The table must have had room reserved.
+func (t *table) number(key uint64) int32 {
+	mask := uint64(len(t.slots) - 1)
+	for i := scramble(key) & mask; ; i = (i + 1) & mask {
+		switch s := t.slots[i]; {
+		case s.number == 0:
+			return t.add(i, key)
+		case s.key == key:
+			return s.number - 1
+		}
+	}
+}
+
+// keys returns the keys by their numbers.
+func (t *table) keys() []uint64 {
+	keys := make([]uint64, t.count)
+	for _, s := range t.slots {
+		if s.number != 0 {
+			keys[s.number-1] = s.key
+		}
+	}
+	return keys
+}
+
+// A Coder numbers texts from 0 in the order in which it first meets them. The zero value is ready for use.
+type Coder struct {
+	Texts []string
+	table table
+}
+
+// Code returns the number of a text, which it copies only if that is new.
+func Code[T string | []byte](c *Coder, text T) int32 {
+	if c.table.slots == nil {
+		c.table.reserve(0)
+	}
+	key, mask := keyOfText(text), uint64(len(c.table.slots)-1)
+	for i := scramble(key) & mask; ; i = (i + 1) & mask {
+		switch s := c.table.slots[i]; {
+		case s.number == 0:
+			c.Texts = append(c.Texts, string(text))
+			return c.table.add(i, key)
+		case s.key == key && (len(text) < 8 || c.Texts[s.number-1] == string(text)):
+			return s.number - 1
+		}
+	}
+}
+
+// keyOfText returns a text of under 8 bytes itself, with its length in the top byte, and a hash of any other.
+func keyOfText[T string | []byte](text T) uint64 {
+	n := len(text)
+	key := uint64(n) << 56
+	switch {
+	case n < 4:
+		for i := range n {
+			key |= uint64(text[i]) << (8 * i)
+		}
+		return key
+	case n < 8:
+		return key | fourBytes(text) | fourBytes(text[n-4:])<<(8*(n-4))
+	}
+	for i := 0; i < n-8; i += 8 {
+		key = scramble(key ^ fourBytes(text[i:]) ^ fourBytes(text[i+4:])<<32)
+	}
+	return scramble(key^fourBytes(text[n-8:])^fourBytes(text[n-4:])<<32) | 1<<63
+}
+
+func fourBytes[T string | []byte](text T) uint64 {
+	_ = text[3]
+	return uint64(uint32(text[0]) | uint32(text[1])<<8 | uint32(text[2])<<16 | uint32(text[3])<<24)
+}
+
+// levels codes texts as the levels of a column, so the empty one is −1.
+func (c *Coder) levels(texts []string) []int32 {
+	codes := make([]int32, len(texts))
+	for i, text := range texts {
+		codes[i] = -1
+		if text != "" {
+			codes[i] = Code(c, text)
+		}
+	}
+	return codes
+}
