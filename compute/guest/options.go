@@ -70,7 +70,7 @@ func (o options) shows(output session.Output) bool {
 	case output.Kind == session.Picture:
 		return o["fig.show"] != "hide" && o["fig.show"] != false
 	case output.Kind == session.Message:
-		return o.on("message") && output.Text != ""
+		return o.on("message") && strings.TrimSpace(output.Text) != ""
 	case output.Kind == session.Warning:
 		return o.on("warning")
 	}

@@ -117,7 +117,7 @@ func (o options) output(from session.Output) result.Output {
 	case session.Markdown:
 		return result.Output{Markdown: from.Text + "\n\n"}
 	case session.Message:
-		return result.Output{Message: o.commented(from.Text), Collapsed: collapsed}
+		return result.Output{Message: o.commented(strings.Trim(from.Text, "\n") + "\n"), Collapsed: collapsed}
 	case session.Warning:
 		return result.Output{Warning: o.commented(from.Text), Collapsed: collapsed}
 	case session.Error:

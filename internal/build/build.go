@@ -172,6 +172,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 		}
 		return nil
 	})
+	b.explainImages(fromSite)
 	if b.Problems.Add(slices.Concat(fromCells, fromSite, diag.From(err, diag.Pos{}))...); b.Problems.Failed() {
 		return false
 	}

@@ -49,7 +49,8 @@ type Book struct {
 	CSS       []File
 	Templates File
 
-	// Lenient is set for a Quarto book that is not run. Faults that Quarto lets pass are then warnings, so that it can be read.
+	// Lenient is set for a Quarto book that is not run, or that has R or Python. Faults that Quarto lets pass are then warnings,
+	// so that it builds as it is.
 	Lenient bool
 	// HasHidden reports whether the sources hold text that this edition leaves out: another edition's, a note or a comment.
 	// HiddenAt is one such place.

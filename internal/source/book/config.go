@@ -92,9 +92,10 @@ func (r *reader) readSettings() {
 	r.variables = r.readYAML("_variables.yml").Silent()
 	for _, name := range []string{"report.yml", "report.yaml", "_quarto.yml", "_quarto.yaml"} {
 		if r.files.Exists(path.Join(r.dir, name)) {
-			r.Lenient = r.NoExecute && isQuartoFile(name)
+			r.quarto = isQuartoFile(name)
+			r.Lenient = r.quarto && r.NoExecute
 			r.apply(&r.config, r.readYAML(name))
-			if isQuartoFile(name) {
+			if r.quarto {
 				r.readQuartoProfiles()
 			}
 			return

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -23,6 +24,7 @@ type reader struct {
 	diags diag.List
 	dir   string // of the settings
 
+	quarto   bool // the settings are in _quarto.yml
 	entries  []entry
 	drafts   []File
 	render   []settings.Value    // the patterns under Quarto's project: render:
@@ -58,6 +60,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 	}
 	r.checkProfiles()
 	r.overrideParams()
+	r.Lenient = r.Lenient || r.quarto && slices.ContainsFunc(sources, (*source).hasGuests)
 	r.each(sources, r.parse)
 
 	for _, s := range sources {
@@ -99,6 +102,12 @@ func (s *source) read(files *project.Files) {
 	text, err := files.Text(s.File)
 	s.text, s.missing = text, err != nil
 	s.diags.Add(diag.From(err, s.at)...)
+}
+
+func (s *source) hasGuests() bool {
+	return slices.ContainsFunc([]string{"```{r}", "```{r ", "```{r,", "```{python"}, func(fence string) bool {
+		return bytes.Contains(s.text, []byte(fence))
+	})
 }
 
 func (r *reader) readFrontMatter(s *source) {

@@ -51,7 +51,7 @@ func (r *reader) indexLabel(c *Chapter, t *markdown.Target) {
 			t.Global, r.repeated[t.ID] = false, true
 		case r.Lenient:
 			t.Global, r.repeated[t.ID] = false, true
-			r.diags.Add(diag.Warnf(t.At, "the label %s is already used at %s", t.ID, earlier.At).WithHint("rename one before you run the cells"))
+			r.diags.Add(diag.Warnf(t.At, "the label %s is already used at %s", t.ID, earlier.At).WithHint("rename one, so that a reference means only the other"))
 		case earlier.At == t.At:
 			r.diags.Add(diag.Errorf(t.At, "the label %s is used twice, since this file is included from %s and again from %s",
 				t.ID, r.chapterOf[earlier.Doc].File, c.File).WithHint("remove the label, or include the file once"))

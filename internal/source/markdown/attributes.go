@@ -143,7 +143,7 @@ func (p *state) failAttrs(offset int) {
 	report := p.object
 	line := p.wholeLine(offset).String()
 	mentions := func(word string) bool { return strings.Contains(line, word) }
-	if slices.ContainsFunc(append([]string{"content-", "profile", "hidden", "notes"}, p.Profiles...), mentions) {
+	if slices.ContainsFunc(append([]string{"content-", "profile", "hidden", "notes", "{check", "{r=", "{python="}, p.Profiles...), mentions) {
 		report = p.fail
 	}
 	report(offset, `write {#id .class key="value"}, with straight quotes; inside "…", quote with '…'`, "these attributes cannot be read")

@@ -127,6 +127,12 @@ func (p *state) scanValue(e excerpt) (*Value, int) {
 	return value, length
 }
 
+// holdsValue reports whether text that is not read as Markdown has an inline expression.
+func (p *state) holdsValue(text string) bool {
+	has := func(language string) bool { return strings.Contains(text, "`{"+language+"}") }
+	return has(cell.Calc) || !p.NoExecute && (has(cell.R) || has(cell.Python) || p.runsKnitr() && strings.Contains(text, "`r "))
+}
+
 func (v *Value) visit(p *state) {
 	switch {
 	case v.language == Language || isGuest(v.language):

@@ -25,7 +25,8 @@ var (
 	hidingOptions = []string{"echo", "include", "output", "warning", "message", "results"}
 	// runOptions decide how a guest's cell runs, or which of its outputs exist. They are spelled as in knitr.
 	runOptions = slices.Concat(hidingOptions, []string{
-		"eval", "error", "collapse", "comment", "dev", "dpi", "fig.show", "fig.keep", "fig.width", "fig.height", "fig.asp", "fig.dim",
+		"eval", "error", "collapse", "comment", "dev", "dpi", "R.options",
+		"fig.show", "fig.keep", "fig.width", "fig.height", "fig.asp", "fig.dim",
 	})
 	// refusedOptions would change a cell's code or its other options, so they cannot be passed over.
 	refusedOptions = []string{"child", "code", "engine", "opts.label", "ref.label"}

@@ -212,7 +212,11 @@ func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
 	var faults diag.List
 	c.Options.own = cell.Params{}
 	p.applyGuest(c, settings.Parse(p.knitrHeader(header), &faults))
-	p.applyGuest(c, settings.Parse(own, &faults))
+	yaml := settings.Parse(own, &faults)
+	if warning := yaml.Get("warning"); warning.Silent().Setting() == false || warning.IsExpression() {
+		setRunOption(c.Options.own, "message", warning.Silent()) // Quarto takes the two as one, but not in a header
+	}
+	p.applyGuest(c, yaml)
 	p.settleGuest(c)
 	for _, d := range faults {
 		d.Warning = d.Warning || p.NoExecute // every cell then shows its code, and nothing else

@@ -130,7 +130,7 @@ func (p *state) fillIn(text string, offset int, escape func(string) string) stri
 	if p.findHiding(rest.text) >= 0 {
 		p.fail(offset, "put the span or the div around the whole element", "a condition inside HTML or an attribute hides nothing")
 	}
-	if strings.Contains(text, "`{"+Language+"}") {
+	if p.holdsValue(text) {
 		p.fail(offset, "move it into the text, or use {{< meta params.NAME >}}", "a computed value cannot stand in an attribute, an address or a drawing")
 	}
 	var filled strings.Builder

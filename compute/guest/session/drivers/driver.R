@@ -119,9 +119,15 @@ chunk_defaults <- function() {
   if (is.null(state$baseline)) {
     return(NULL)
   }
-  now <- Filter(function(x) is.atomic(x) && length(x) > 0, as.list(knitr::opts_chunk$get()))
-  changed <- Filter(function(name) !identical(now[[name]], state$baseline[[name]]), names(now))
-  if (length(changed) > 0) now[changed]
+  changes(as.list(knitr::opts_chunk$get()), state$baseline)
+}
+
+changes <- function(now, before) now[Filter(function(name) !identical(now[[name]], before[[name]]), names(now))]
+
+# Those of some options that can be reported.
+plain_options <- function(options) {
+  plain <- Filter(function(x) is.atomic(x) && length(x) > 0, options)
+  if (length(plain) > 0) plain
 }
 
 report_runtime <- function() {
@@ -439,6 +445,9 @@ value_of <- function(x) {
 # Steps ----
 
 described <- function(label, condition) {
+  if (inherits(condition, "rlang_error")) {
+    return(trimws(as.character(condition)))
+  }
   call <- conditionCall(condition)
   ours <- is.null(call) || identical(call, quote(eval(expression, env))) || identical(call[[1]], quote(loadNamespace))
   paste0(label, if (!ours) paste(" in", deparse(call, nlines = 1)), ": ", conditionMessage(condition))
@@ -464,7 +473,7 @@ attempt <- function(code, source = NA, line = 1) {
         NULL
       },
       message = function(m) {
-        output("message", text = paste(conditionMessage(m), collapse = ""))
+        output("message", text = paste(c(conditionMessage(m), if (inherits(m, "rlang_message")) "\n"), collapse = ""))
         tryInvokeRestart("muffleMessage")
       },
       warning = function(w) {
@@ -536,10 +545,10 @@ computed_options <- function(own, options) {
   for (name in names(hooks)) {
     if (!is.null(after[[name]])) after <- as.list(hooks[[name]](after))
   }
-  computed <- merged(computed, after[Filter(function(name) !identical(after[[name]], before[[name]]), names(after))])
+  computed <- merged(computed, changes(after, before))
   eval <- merged(options, computed)[["eval"]]
   if (!isTRUE(eval) && !isFALSE(eval)) stop("eval must be TRUE or FALSE", call. = FALSE)
-  Filter(function(x) is.atomic(x) && length(x) > 0, computed)
+  computed
 }
 
 # As in knitr, numbers choose among the expressions and the lines between them, or among the lines of a cell that does not run.
@@ -552,9 +561,8 @@ echoed_lines <- function(code, options) {
 
 run_step <- function(step) {
   defaults <- chunk_defaults()
-  options <- merged(job$defaults, defaults)
+  options <- merged(job$defaults, Filter(Negate(is.null), defaults))
   if (step$kind != "cell") options[c("eval", "error")] <- list(TRUE, FALSE)
-  if (!is.null(step$options[["fig.height"]])) options$fig.asp <- NULL
   options <- merged(options, step$options)
   computed <- if (step$kind == "cell") tryCatch(computed_options(step$options, options), error = identity)
   if (inherits(computed, "error")) {
@@ -569,7 +577,7 @@ run_step <- function(step) {
   if (!is.null(state$baseline)) setwd(knitr::opts_knit$get("root.dir") %||% ".")
   size <- as.numeric(options[["fig.dim"]] %||% c(options[["fig.width"]], options[["fig.height"]]))
   state$size <- c(size[1], if (is.null(options[["fig.asp"]])) size[2] else size[1] * as.numeric(options[["fig.asp"]]))
-  emit("step", defaults = defaults, computed = if (length(computed) > 0) computed, skipped = isFALSE(options[["eval"]]))
+  emit("step", defaults = plain_options(defaults), computed = plain_options(computed), skipped = isFALSE(options[["eval"]]))
 
   if (step$kind == "enter") {
     state$scopes <- c(list(bindings()), state$scopes)
@@ -577,6 +585,8 @@ run_step <- function(step) {
     restore(state$scopes[[1]])
     state$scopes <- state$scopes[-1]
   } else if (!isFALSE(options[["eval"]])) {
+    outer <- if (step$kind == "cell") base::options(as.list(options[["R.options"]]))
+    on.exit(base::options(as.list(outer)))
     return(run_code(step))
   }
   TRUE
@@ -587,7 +597,8 @@ run_chapter <- function() {
   state$devices <- state$pages <- list()
   job$defaults[vapply(job$defaults, is.null, NA)] <<- NA
   setwd(job$dir)
-  options(device = cell_device, knitr.in.progress = TRUE, htmltools.preserve.raw = TRUE, keep.source = FALSE)
+  options(device = cell_device, knitr.in.progress = TRUE, htmltools.preserve.raw = TRUE)
+  options(keep.source = FALSE, useFancyQuotes = FALSE)
   for (hook in c("before.plot.new", "before.grid.newpage")) setHook(hook, begin_page)
   when_loaded("knitr", prepare_knitr)
   when_loaded("htmlwidgets", function() htmlwidgets::setWidgetIdSeed(job$seed))
