@@ -84,6 +84,9 @@ func (w *weaver) cellCode(c *markdown.Cell, text string, fold markdown.Fold) []B
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
+	if c.Options.Fenced {
+		text = "```{" + c.Language + "}\n" + c.OptionLines + text + "```\n"
+	}
 	code := &CellCode{Code: text, Language: c.Language, Open: fold == markdown.Unfolded}
 	code.Folds = code.Open || fold == markdown.Folded
 	code.Summary = []Inline{Text(w.say("Code"))}

@@ -45,9 +45,6 @@ func (w *weaver) addAssets(assets []result.Asset) {
 // interleave puts each output below the lines that made it. Code that folds, or has a caption, stays in one piece.
 func (w *weaver) interleave(c *markdown.Cell, code string, outputs []shown) (blocks []Block) {
 	o := c.Options
-	if code != "" && o.Fenced {
-		code = "```{" + c.Language + "}\n" + c.OptionLines + code + "```\n"
-	}
 	if o.Fenced || o.Fold != markdown.NoFold || c.Listing != nil || c.ListingCaption != nil {
 		if code != "" {
 			w.guestText[c] += " " + w.plainOf(c.ListingCaption)

@@ -139,8 +139,9 @@ func (p *state) applyGuest(c *Cell, options settings.Value) {
 		run, runs := runOption(name)
 		set, known := cellOptions()[dashed]
 		switch {
-		case slices.Contains(refusedOptions, run):
-			o.refused = pair.Key
+		case slices.Contains(refusedOptions, run) && isGuest(c.Language):
+			pair.Key.Fail("put the code and the options in the cell itself, or use {{< include _file.qmd >}}",
+				"the option %s is not supported", pair.Name)
 		case v.IsExpression() && (runs || dashed == "out-width" || dashed == "fig-align") && c.Language == cell.R:
 			setRunOption(o.own, run, v)
 		case v.IsExpression() && c.Language == cell.R && slices.Contains(phraseOptions, dashed):
@@ -248,10 +249,6 @@ func (p *state) settleGuest(c *Cell) {
 // guestCell puts a cell of R or Python in the program. One that is not run goes there too, since earlier code may hide it.
 func (p *state) guestCell(c *Cell, at diag.Pos) {
 	o := &c.Options
-	if o.refused.Present() {
-		o.refused.Fail("put the code and the options in the cell itself, or use {{< include _file.qmd >}}",
-			"the option %s is not supported", o.refused.Text())
-	}
 	if c.Language == cell.R && o.eval {
 		p.followChunkDefaults(c.Code)
 	}

@@ -44,7 +44,7 @@ type CellOptions struct {
 	own, defaults cell.Params
 	removed       []string
 	echoesPart    bool
-	file, refused settings.Value
+	file          settings.Value
 
 	eval, allowError, refutes    bool
 	noWarnings                   bool
@@ -153,7 +153,7 @@ func SharedOptions() []string { return slices.Sorted(maps.Keys(sharedOptions()))
 // SetDefault sets an option for many cells, and reports whether it is one that can be.
 func (o *CellOptions) SetDefault(name string, v settings.Value) bool {
 	set, ok := sharedOptions()[name]
-	if ok {
+	if ok && !v.IsExpression() {
 		set(o, v)
 		o.Look = Look{}
 		v = v.Silent()

@@ -16,8 +16,9 @@ var languages = []language{
 		constants: "True False None",
 	},
 	{
-		names: "r", comment: hashComment, text: quoted, name: `(?:[\p{L}_]|\.(?!\d))[\w.]*`,
-		keywords: `(?:break else for function if in next repeat return while)(?!\.)`, constants: `(?:TRUE FALSE NULL NA NaN Inf)(?!\.)`,
+		names: "r", comment: hashComment, text: `"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` + "`[^`\\n]+`", name: `(?:[\p{L}_]|\.(?!\d))[\w.]*`,
+		keywords:  `(?:break else for function if in next repeat return while)(?!\.)`,
+		constants: `(?:TRUE FALSE NULL NA NA_integer_ NA_real_ NA_character_ NaN Inf)(?!\.)`,
 	},
 	{
 		names: "julia jl", comment: hashComment, text: tripleQuoted + doubleQuoted, name: identifier + "!?",
