@@ -1,12 +1,14 @@
 package tabular
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"math"
 	"runtime"
 	"slices"
+	"unicode/utf8"
 
 	"litreport/internal/parallel"
 	"litreport/theory/column"
@@ -58,10 +60,10 @@ func (b *blocks) next(buffer []byte) ([]byte, error) {
 // A part is one block and its rows. Its lines count from the block's start, and its space is used again and again.
 type part struct {
 	data    []byte
+	size    int // as it was read; the texts of quoted fields are added to data
 	readErr error
 
-	numbers    []float64 // row by row, with a place for every column
-	texts      [][]string
+	cells      []cell // row by row
 	lines      []int32
 	lineCount  int
 	lastFilled int
@@ -69,6 +71,14 @@ type part struct {
 	notPlain   []bool
 	fault      fault // on line lineCount+1
 }
+
+// A cell of a part is the bits of a plain number, or else the start and end of a text in the part's data.
+type cell uint64
+
+func numberCell(x float64) cell        { return cell(math.Float64bits(x)) }
+func textCell(start, end int) cell     { return cell(start)<<32 | cell(end) }
+func (c cell) number() float64         { return math.Float64frombits(uint64(c)) }
+func (c cell) text(data []byte) []byte { return data[c>>32 : uint32(c)] }
 
 // stream parses one batch of blocks in parallel while it reads the next.
 func (r *csvReader) stream(ctx context.Context, text *blocks, size int64) error {
@@ -101,7 +111,7 @@ func (r *csvReader) stream(ctx context.Context, text *blocks, size int64) error 
 			if err := r.account(&current[i], line); err != nil {
 				return err
 			}
-			line, done = line+current[i].lineCount, done+len(current[i].data)
+			line, done = line+current[i].lineCount, done+current[i].size
 		}
 		if err := r.gather(ctx, current, float64(size)/float64(done)); err != nil {
 			return err
@@ -152,26 +162,33 @@ func (r *csvReader) gather(ctx context.Context, batch []part, scale float64) err
 	rows, width := len(r.table.Lines), len(r.plain)
 	expected := max(rows, min(int(float64(rows)*max(scale, 1)*1.03), MaxCells/width))
 	r.table.Lines = reserve(r.table.Lines, expected-expected/32, expected) // ahead of account, whose appends would leave garbage
-	// Neighbouring columns share cache lines in a part, so one worker takes several.
-	const together = 8
+	// Neighbouring columns share cache lines in a part, so in a wide table one worker takes several.
+	together := min(8, 1+width/16)
 	return parallel.For(ctx, (width+together-1)/together, func(group int) error {
 		for i := range batch {
-			p := &batch[i]
 			for j := group * together; j < min((group+1)*together, width); j++ {
-				c := &r.table.Columns[j]
-				if c.Kind == column.Texts {
-					c.Texts = append(reserve(c.Texts, rows, expected), p.texts[j]...)
-					continue
-				}
-				at := len(c.Values)
-				c.Values = reserve(c.Values, rows, expected)[:at+len(p.lines)]
-				for k, added := 0, c.Values[at:]; k < len(added); k++ {
-					added[k] = p.numbers[k*width+j]
-				}
+				r.gatherColumn(&batch[i], j, rows, expected)
 			}
 		}
 		return nil
 	})
+}
+
+func (r *csvReader) gatherColumn(p *part, j, rows, expected int) {
+	c, width := &r.table.Columns[j], len(r.plain)
+	if c.Kind == column.Texts {
+		at := len(c.Of)
+		c.Of = reserve(c.Of, rows, expected)[:at+len(p.lines)]
+		for k, added := 0, c.Of[at:]; k < len(added); k++ {
+			added[k] = column.Code(&r.coders[j], p.cells[k*width+j].text(p.data))
+		}
+		return
+	}
+	at := len(c.Values)
+	c.Values = reserve(c.Values, rows, expected)[:at+len(p.lines)]
+	for k, added := 0, c.Values[at:]; k < len(added); k++ {
+		added[k] = p.cells[k*width+j].number()
+	}
 }
 
 // reserve returns values with room for needed elements. If it has to grow them, it makes room for expected.
@@ -183,14 +200,10 @@ func reserve[T any](values []T, needed, expected int) []T {
 }
 
 func (r *csvReader) parse(p *part) {
-	width := len(r.plain)
-	if p.texts == nil {
-		p.texts, p.notPlain = make([][]string, width), make([]bool, width)
+	if p.notPlain == nil {
+		p.notPlain = make([]bool, len(r.plain))
 	}
-	for j := range p.texts {
-		p.texts[j] = p.texts[j][:0]
-	}
-	p.numbers, p.lines, p.misfits, p.lastFilled = p.numbers[:0], p.lines[:0], p.misfits[:0], 0
+	p.cells, p.lines, p.misfits, p.lastFilled, p.size = p.cells[:0], p.lines[:0], p.misfits[:0], 0, len(p.data)
 	p.data = unixLines(p.data)
 	if p.lineCount, p.fault = r.undecoded(p.data); p.fault != nil {
 		return
@@ -199,7 +212,7 @@ func (r *csvReader) parse(p *part) {
 	var err error
 	for err == nil && !s.done() {
 		err = r.parseRecord(&s, p)
-		if len(p.numbers) > maxBlockCells {
+		if len(p.cells) > maxBlockCells {
 			p.fault = func(line int) error {
 				return r.source.errorf(line, "the lines up to here are far shorter than the header")
 			}
@@ -212,40 +225,51 @@ func (r *csvReader) parse(p *part) {
 }
 
 func (r *csvReader) parseRecord(s *scanner, p *part) error {
-	width, line, start := len(r.plain), s.line+1, len(p.numbers)
-	p.numbers = slices.Grow(p.numbers, width)[:start+width]
-	row := p.numbers[start:]
+	width, line, start := len(r.plain), s.line+1, len(p.cells)
+	p.cells = slices.Grow(p.cells, width)[:start+width]
+	row := p.cells[start:]
 	fields, filled, overlong := 0, false, false
 	for last := false; !last; fields++ {
 		if fields < width && r.plain[fields] {
 			if x, n := plainNumber(s.data[s.at:], r.mark); n > 0 && (s.data[s.at+n] == s.sep || s.data[s.at+n] == '\n') {
-				row[fields], filled, last = x, true, s.pass(s.at+n)
+				row[fields], filled, last = numberCell(x), true, s.pass(s.at+n)
 				continue
 			}
 		}
 		// Programs write a missing value as "" where an empty line would be lost.
 		filled = filled || r.single && s.data[s.at] == '"'
-		raw, isLast, err := s.field()
-		if err != nil {
-			return err
+		var text cell
+		if first := s.data[s.at]; first != '"' && first != ' ' {
+			end := s.bareEnd(s.at)
+			text = textCell(s.at, end)
+			last = s.pass(end)
+		} else {
+			raw, isLast, err := s.field()
+			if err != nil {
+				return err
+			}
+			text, last = textCell(len(p.data), len(p.data)+len(raw)), isLast
+			p.data = append(p.data, raw...)
 		}
-		cell := tidy(string(raw))
-		filled, last = filled || cell != "", isLast
-		if fields < width {
-			r.store(p, row, fields, cell)
-		} else if cell != "" {
-			overlong = true
+		filled = filled || showsSomething(text.text(p.data))
+		switch {
+		case fields >= width:
+			overlong = overlong || showsSomething(text.text(p.data))
+		case r.plain[fields]:
+			x, ok := r.plainOrMissing(tidy(string(text.text(p.data))))
+			row[fields], p.notPlain[fields] = numberCell(x), p.notPlain[fields] || !ok
+		default:
+			row[fields] = text
 		}
 	}
 	if !filled && !r.single {
-		p.numbers = p.numbers[:start]
-		for j := range min(fields, width) {
-			p.texts[j] = p.texts[j][:min(len(p.texts[j]), len(p.lines))]
-		}
+		p.cells = p.cells[:start]
 		return nil
 	}
 	for j := fields; j < width; j++ {
-		r.store(p, row, j, "")
+		if row[j] = textCell(0, 0); r.plain[j] {
+			row[j] = numberCell(math.NaN())
+		}
 	}
 	p.lines = append(p.lines, int32(line))
 	if filled {
@@ -257,13 +281,9 @@ func (r *csvReader) parseRecord(s *scanner, p *part) error {
 	return nil
 }
 
-func (r *csvReader) store(p *part, row []float64, j int, cell string) {
-	if !r.plain[j] {
-		p.texts[j] = append(p.texts[j], cell)
-		return
-	}
-	x, ok := r.plainOrMissing(cell)
-	row[j], p.notPlain[j] = x, p.notPlain[j] || !ok
+// showsSomething reports whether a field is not empty once it is tidy.
+func showsSomething(field []byte) bool {
+	return len(field) > 0 && (field[0] > ' ' && field[0] < utf8.RuneSelf || len(bytes.TrimFunc(field, isPadding)) > 0)
 }
 
 func (r *csvReader) plainOrMissing(cell string) (float64, bool) {

@@ -118,6 +118,14 @@ func numbering(name string, cells []string) (possible, certain bool) {
 	return slices.IsSortedFunc(all, byCounts) && !slices.IsSortedFunc(all, byValue), false
 }
 
+// numbering spells the rows out only for the rare column that needs their order.
+func (c *typer) numbering() (possible, certain bool) {
+	if !slices.ContainsFunc(c.Texts, losesZero) {
+		return false, false
+	}
+	return numbering(c.Name, c.firstCells(len(c.Of)))
+}
+
 // mayNumber reports whether a column that starts with these cells has to be read as text for numbering to judge it.
 func mayNumber(name string, start []string) bool {
 	possible, _ := numbering(name, start)
@@ -142,7 +150,7 @@ func (t *draft) labelRows(h head, o Options) {
 		unnamed := c.Name == "column_1" && !slices.Contains(h.names, c.Name) || slices.Contains([]string{"Unnamed: 0", "...1", "rownames"}, c.Name)
 		if unnamed && len(t.Columns) > 1 && c.Kind == column.Numbers && o.Types[c.Name] == "" && areRowNumbers(c.Values) {
 			if len(slices.Compact(slices.Sorted(slices.Values(c.Values)))) == len(c.Values) {
-				c.Kind, c.Values, c.Texts = column.Texts, nil, wholeTexts(c.Values)
+				c.labelWithNumbers()
 			} else if countsFromZero(c.Values) {
 				continue
 			}
@@ -167,10 +175,11 @@ func countsFromZero(values []float64) bool {
 	return true
 }
 
-func wholeTexts(values []float64) []string {
-	texts := make([]string, len(values))
-	for i, x := range values {
-		texts[i] = strconv.FormatInt(int64(x), 10)
+// labelWithNumbers turns distinct whole numbers into texts.
+func (c *draftColumn) labelWithNumbers() {
+	c.Texts, c.Of = make([]string, len(c.Values)), make([]int32, len(c.Values))
+	for i, x := range c.Values {
+		c.Texts[i], c.Of[i] = strconv.FormatInt(int64(x), 10), int32(i)
 	}
-	return texts
+	c.Kind, c.Values = column.Texts, nil
 }

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"litreport/internal/frame"
+	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -38,6 +39,15 @@ func ReadCSV(ctx context.Context, file frame.File, o Options) (*frame.Reading, e
 			break
 		}
 	}
+	err := parallel.For(ctx, len(r.coders), func(j int) error {
+		c := &r.table.Columns[j]
+		c.Texts, r.coders[j] = r.coders[j].Texts, column.Coder{}
+		c.tidy()
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
 	if err := r.table.finish(ctx, r.gathered, o); err != nil {
 		return nil, err
 	}
@@ -53,8 +63,9 @@ type csvReader struct {
 	linesAbove int // the data
 	sep, mark  byte
 	single     bool
-	plain      []bool // which columns are parsed as numbers straight away
-	again      bool   // set once one of those has met something else
+	plain      []bool         // which columns are parsed as numbers straight away
+	coders     []column.Coder // for the others
+	again      bool           // set once a plain column has met something else
 }
 
 // codePages translates the names that Windows and Python use into those of the WHATWG Encoding Standard.
@@ -87,7 +98,10 @@ func (r *csvReader) read(ctx context.Context, raw io.Reader, size int64) error {
 	if f, known := formatOf(r.source.File, signature); known {
 		return r.source.errorf(0, "this is %s, not a table of text", f.what).WithHint(f.hint)
 	}
-	text := transform.NewReader(buffered, decode)
+	text := io.Reader(buffered)
+	if r.options.Encoding != "" || len(signature) > 0 && signature[0] >= utf8.RuneSelf { // else there is no byte order mark
+		text = transform.NewReader(buffered, decode)
+	}
 	start, whole, err := readStart(text)
 	if err != nil {
 		return err
@@ -245,6 +259,7 @@ func (r *csvReader) choosePlain() {
 				})
 		}
 	}
+	r.coders = make([]column.Coder, len(r.plain))
 	for j, name := range r.head.names {
 		c := newColumn(name, column.Texts)
 		if r.plain[j] {

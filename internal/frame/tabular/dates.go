@@ -88,6 +88,9 @@ type dateReader struct {
 func newDateReader(order string) *dateReader { return &dateReader{layouts: dateLayouts()[order]} }
 
 func (r *dateReader) read(cell string) (moment, bool) {
+	if m, ok := isoMoment(cell); ok {
+		return m, true
+	}
 	if len(cell) < 6 || len(cell) > 60 || !strings.ContainsAny(cell, "0123456789０１２") {
 		return moment{}, false
 	}
@@ -100,6 +103,30 @@ func (r *dateReader) read(cell string) (moment, bool) {
 		}
 	}
 	return moment{}, false
+}
+
+// isoMoment reads 2024-01-31, with or without a time such as 23:59:59, ten times as fast as the layouts do.
+// That counts for time stamps, which seldom repeat.
+func isoMoment(cell string) (moment, bool) {
+	const shape = "0000-00-00 00:00:00"
+	if len(cell) != len(time.DateOnly) && len(cell) != len(shape) {
+		return moment{}, false
+	}
+	var parts [6]int
+	part := 0
+	for i := range len(cell) {
+		switch c := cell[i]; {
+		case shape[i] == '0' && isDigit(c):
+			parts[part] = 10*parts[part] + int(c-'0')
+		case shape[i] == c, shape[i] == ' ' && c == 'T':
+			part++
+		default:
+			return moment{}, false
+		}
+	}
+	clock := time.Date(parts[0], time.Month(parts[1]), parts[2], parts[3], parts[4], parts[5], 0, time.UTC)
+	_, month, day := clock.Date()
+	return moment{clock: clock}, int(month) == parts[1] && day == parts[2] && parts[3] < 24 && parts[4] < 60 && parts[5] < 60
 }
 
 // monthNames maps the English, German and French names of the months, whole and short, to the layouts' "Jan".
@@ -199,7 +226,8 @@ func declaredDate(cell string, from1904 bool) (moment, bool) {
 func (c *typer) startsWithDates() bool {
 	const enough = 12
 	dates, seen := 0, 0
-	for _, cell := range c.Texts {
+	for row := range c.Of {
+		cell := c.cell(row)
 		if c.absent(cell) {
 			continue
 		}
@@ -242,23 +270,25 @@ func (c *typer) readDates() error {
 	if err := c.checkCentury(best); err != nil {
 		return err
 	}
-	c.Kind, c.Values, c.Texts = column.Dates, best.values, nil
-	c.Offsets = column.KnownOffsets(best.offsets)
+	if column.KnownOffsets(best.offsets) != nil {
+		c.Offsets = column.Pick(best.offsets, c.Of, column.Offset{})
+	}
+	c.become(column.Dates, best.values)
 	return nil
 }
 
-// A dateReading is a column read in one order, up to the first cell that does not fit.
+// A dateReading is the texts of a column read in one order, up to the first that does not fit.
 type dateReading struct {
 	order   string
 	values  []float64
 	offsets []column.Offset
-	// earliest and latest are the extreme two-digit years, or 0, and latestRow has the latter.
-	earliest, latest, latestRow int
+	// earliest and latest are the extreme two-digit years, or 0, and latestText has the latter.
+	earliest, latest, latestText int
 }
 
 func (c *typer) datesUntilBad(order string) dateReading {
 	reader, declared := newDateReader(order), c.declared() == "date"
-	r := dateReading{order: order}
+	r := dateReading{order: order, values: make([]float64, 0, len(c.Texts)), offsets: make([]column.Offset, 0, len(c.Texts))}
 	for i, cell := range c.Texts {
 		if c.absent(cell) {
 			r.values, r.offsets = append(r.values, math.NaN()), append(r.offsets, column.Offset{})
@@ -282,7 +312,7 @@ func (c *typer) datesUntilBad(order string) dateReading {
 	return r
 }
 
-func (r *dateReading) add(row int, m moment, times string) {
+func (r *dateReading) add(text int, m moment, times string) {
 	x := seconds(m.clock)
 	switch times {
 	case "utc":
@@ -296,7 +326,7 @@ func (r *dateReading) add(row int, m moment, times string) {
 	}
 	year := m.clock.Year()
 	if r.earliest = min(cmp.Or(r.earliest, year), year); year > r.latest {
-		r.latest, r.latestRow = year, row
+		r.latest, r.latestText = year, text
 	}
 }
 
@@ -317,7 +347,7 @@ func (c *typer) checkCentury(r dateReading) error {
 	if r.latest < firstDoubtfulYear && !bornLongAgo {
 		return nil
 	}
-	return c.errorf(r.latestRow, "may be in %d or in %d", r.latest-100, r.latest).
+	return c.errorf(r.latestText, "may be in %d or in %d", r.latest-100, r.latest).
 		WithHint(fmt.Sprintf("first_year=%d reads two-digit years as %[1]d to %d, and first_year=2000 as 2000 to 2099",
 			min(1930, r.latest-100), min(1930, r.latest-100)+99))
 }

@@ -52,7 +52,7 @@ func (c *typer) doubtSerials() {
 }
 
 func (c *typer) refuseFormula() error {
-	line := int(c.lines[slices.Index(c.Texts, noValue)])
+	line := int(c.lines[c.firstRow(slices.Index(c.Texts, noValue))])
 	return c.flawed(c.source.errorf(line, "a formula in column %q was saved without its value", c.Name).
 		WithHint(fmt.Sprintf("open the workbook in a spreadsheet program and save it again, or pass missing=[%q]", noValue)))
 }
@@ -86,15 +86,15 @@ func (c *typer) checkNA() error {
 		return nil
 	}
 	places, others := 0, 0
-	for _, cell := range c.Texts {
-		switch {
+	for k, rows := range c.counts() {
+		switch cell := c.Texts[k]; {
 		case meansMissing(cell):
 		case isPlaceCode(cell):
-			places++
+			places += rows
 		default:
-			others++
+			others += rows
 		}
-		if 10*others > len(c.Texts) {
+		if 10*others > len(c.Of) {
 			return nil
 		}
 	}
@@ -122,12 +122,12 @@ const maxCategories = 500
 
 // twoSpellings notices a category that is spelt in two ways, and would so make two groups.
 func (c *typer) twoSpellings() *diag.Diagnostic {
-	seen, byFolded := map[string]bool{"": true}, map[string]string{}
+	byFolded := map[string]string{}
 	for i, cell := range c.Texts {
-		if seen[cell] {
+		if cell == "" {
 			continue
 		}
-		if seen[cell] = true; len(seen) > maxCategories {
+		if len(byFolded)+1 >= maxCategories {
 			break
 		}
 		folded := strings.TrimSuffix(strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(cell))), " "), ".")

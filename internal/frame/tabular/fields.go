@@ -2,7 +2,9 @@ package tabular
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"math/bits"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -59,12 +61,26 @@ func (s *scanner) field() (text []byte, last bool, err error) {
 			text = bytes.ReplaceAll(text, []byte(`""`), []byte(`"`))
 		}
 	} else {
-		for s.data[end] != s.sep && s.data[end] != '\n' {
-			end++
-		}
+		end = s.bareEnd(start)
 		text = s.data[start:end]
 	}
 	return text, s.pass(end), nil
+}
+
+// bareEnd returns the end of a field without quotes. It looks at eight bytes at a time.
+func (s *scanner) bareEnd(i int) int {
+	const each = 0x0101010101010101
+	for ; i+8 <= len(s.data); i += 8 {
+		word := binary.LittleEndian.Uint64(s.data[i:])
+		seps, ends := word^uint64(s.sep)*each, word^'\n'*each
+		if zeros := ((seps-each)&^seps | (ends-each)&^ends) & (0x80 * each); zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for s.data[i] != s.sep && s.data[i] != '\n' {
+		i++
+	}
+	return i
 }
 
 // pass moves beyond the separator or line end at end, and reports whether it was a line end.
@@ -190,6 +206,8 @@ func afterLines(data []byte, n int) []byte {
 // tidy removes the differences between texts that a reader cannot see: padding, no-break spaces
 // and the way accents are composed.
 func tidy(text string) string {
-	text = strings.TrimFunc(text, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\ufeff' || r == '\u200b' })
+	text = strings.TrimFunc(text, isPadding)
 	return norm.NFC.String(strings.ReplaceAll(text, "\u00a0", " "))
 }
+
+func isPadding(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\ufeff' || r == '\u200b' }

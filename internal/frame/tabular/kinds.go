@@ -105,8 +105,9 @@ func (c *typer) absent(cell string) bool {
 	return meansNoNumber(cell) || slices.Contains(c.options.Missing, cell)
 }
 
+// errorf is about the first row that has text i.
 func (c *typer) errorf(i int, format string, args ...any) diag.Diagnostic {
-	return c.source.errorf(int(c.lines[i]), "%q in column %q %s", excerpt(c.Texts[i]), excerpt(c.Name), fmt.Sprintf(format, args...))
+	return c.source.errorf(int(c.lines[c.firstRow(i)]), "%q in column %q %s", excerpt(c.Texts[i]), excerpt(c.Name), fmt.Sprintf(format, args...))
 }
 
 // as spells the option that declares the column's type.
@@ -135,11 +136,12 @@ func (c *typer) survey() {
 	if c.Kind != column.Texts || c.declared() == "text" || c.declared() == "date" {
 		return
 	}
-	if _, certain := numbering(c.Name, c.Texts); c.declared() == "" && (certain || arePhoneNumbers(c.Texts)) {
+	if _, certain := c.numbering(); c.declared() == "" && (certain || arePhoneNumbers(c.Texts)) {
 		return
 	}
 	numbers, others, identifiers, unit := 0, 0, false, ""
-	for _, cell := range c.Texts {
+	for k, rows := range c.counts() {
+		cell := c.Texts[k]
 		if c.absent(cell) {
 			continue
 		}
@@ -152,8 +154,8 @@ func (c *typer) survey() {
 			unit = cmp.Or(unit, n.unit)
 		}
 		if n.bare() || n.marks != 0 && n.unit == unit || isIdentifier(cell) {
-			numbers, c.proven, identifiers = numbers+1, c.proven|n.proof(), identifiers || isIdentifier(cell)
-		} else if others++; 2*others > len(c.Texts) {
+			numbers, c.proven, identifiers = numbers+rows, c.proven|n.proof(), identifiers || isIdentifier(cell)
+		} else if others += rows; 2*others > len(c.Of) {
 			break
 		}
 	}
@@ -169,7 +171,7 @@ func (c *typer) settle(g gathered) error {
 	}
 	switch {
 	case c.numeric:
-		if possible, _ := numbering(c.Name, c.Texts); possible && c.declared() == "" {
+		if possible, _ := c.numbering(); possible && c.declared() == "" {
 			return c.refuseNumbering()
 		}
 		if err := c.readNumbers(g); err != nil {
@@ -197,8 +199,8 @@ func (c *typer) decimalMark(g gathered) marks {
 		return marksOf(c.options.Decimal)
 	case c.proven == either:
 		balance := 0
-		for _, cell := range c.Texts {
-			balance += [...]int{point: 1, comma: -1}[parseNumber(cell).proof()]
+		for k, rows := range c.counts() {
+			balance += rows * [...]int{point: 1, comma: -1}[parseNumber(c.Texts[k]).proof()]
 		}
 		if balance < 0 {
 			return comma
@@ -240,7 +242,7 @@ func (c *typer) readNumbers(g gathered) error {
 			values[i] = shifted(values[i], -2)
 		}
 	}
-	c.Kind, c.Values, c.Texts = column.Numbers, values, nil
+	c.become(column.Numbers, values)
 	return nil
 }
 
@@ -270,15 +272,16 @@ func (c *typer) readBooleans() bool {
 	if slices.ContainsFunc(c.Texts, func(cell string) bool { return !isTrue(cell) && !strings.EqualFold(cell, "false") && !c.absent(cell) }) {
 		return false
 	}
-	c.Truths = make([]column.Truth, len(c.Texts))
+	truths := make([]column.Truth, len(c.Texts))
 	for i, cell := range c.Texts {
 		if isTrue(cell) {
-			c.Truths[i] = column.Yes
+			truths[i] = column.Yes
 		} else if c.absent(cell) {
-			c.Truths[i] = column.Unknown
+			truths[i] = column.Unknown
 		}
 	}
-	c.Kind, c.Texts = column.Booleans, nil
+	c.Kind, c.Truths = column.Booleans, column.Pick(truths, c.Of, column.Unknown)
+	c.Texts, c.Of = nil, nil
 	return true
 }
 

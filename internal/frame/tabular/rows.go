@@ -23,7 +23,7 @@ func (t *draft) row(i int) record {
 	r := record{line: int(t.Lines[i]), cells: make([]string, len(t.Columns))}
 	for j, c := range t.Columns {
 		if c.Kind == column.Texts {
-			r.cells[j] = c.Texts[i]
+			r.cells[j] = c.cell(i)
 		} else if !math.IsNaN(c.Values[i]) {
 			r.cells[j] = strconv.FormatFloat(c.Values[i], 'g', -1, 64)
 		}
@@ -49,10 +49,14 @@ func (t *draft) cutRows(lastFilled int, o Options) {
 
 // keepRows keeps the first n rows, apart from those skipped.
 func (t *draft) keepRows(n int, skipped []int) {
+	if n == len(t.Lines) && len(skipped) == 0 {
+		return
+	}
 	t.Lines = without(t.Lines[:n], skipped)
 	for j := range t.Columns {
 		if c := &t.Columns[j]; c.Kind == column.Texts {
-			c.Texts = without(c.Texts[:n], skipped)
+			c.Of = without(c.Of[:n], skipped)
+			c.recode()
 		} else {
 			c.Values = without(c.Values[:n], skipped)
 		}
@@ -99,9 +103,13 @@ func (t *draft) checkRepeatedHeader() error {
 		return nil
 	}
 	last := t.Columns[len(t.Columns)-1]
-	for i, cell := range last.Texts {
-		differs := func(c draftColumn) bool { return c.Name != "" && (c.Kind != column.Texts || c.Texts[i] != c.Name) }
-		if cell != "" && cell == last.Name && !slices.ContainsFunc(t.Columns, differs) {
+	name := slices.Index(last.Texts, last.Name)
+	if name < 0 || last.Name == "" {
+		return nil
+	}
+	for i, k := range last.Of {
+		differs := func(c draftColumn) bool { return c.Name != "" && (c.Kind != column.Texts || c.cell(i) != c.Name) }
+		if int(k) == name && !slices.ContainsFunc(t.Columns, differs) {
 			return t.Source.errorf(int(t.Lines[i]), "the header is repeated").
 				WithHint(fmt.Sprintf("skip_lines=[%d] leaves the line out", t.Lines[i]))
 		}

@@ -59,17 +59,7 @@ type draft struct {
 	Warnings diag.List
 }
 
-// A draftColumn of texts keeps its cells as they are written, until it is clear that they are nothing else.
-type draftColumn struct {
-	frame.Column
-	Texts []string
-}
-
-func newColumn(name string, kind column.Kind) draftColumn {
-	return draftColumn{Column: frame.Column{Column: column.Column{Name: name, Kind: kind}}}
-}
-
-// reading codes the texts, and yields the table.
+// reading yields the table.
 func (t *draft) reading(ctx context.Context, file frame.File) (*frame.Reading, error) {
 	columns := make([]frame.Column, len(t.Columns))
 	err := parallel.For(ctx, len(columns), func(j int) error {
@@ -77,7 +67,7 @@ func (t *draft) reading(ctx context.Context, file frame.File) (*frame.Reading, e
 		columns[j] = c.Column
 		switch c.Kind {
 		case column.Texts:
-			columns[j].Column, c.Texts = column.OfTexts(c.Name, c.Texts), nil
+			columns[j].Column = c.levels()
 		case column.Numbers:
 			columns[j].Whole = !slices.ContainsFunc(c.Values, func(x float64) bool { return !column.IsWhole(x) && !math.IsNaN(x) })
 		}

@@ -26,7 +26,7 @@ func (t *draft) settleTotals(g gathered, o Options) error {
 	var found []record
 	// A grand total hides the subtotals that only their numbers show.
 	for range 2 {
-		rows := (&totalFinder{draft: t, decimal: decimal}).find()
+		rows := (&totalFinder{draft: t, decimal: decimal, hasTotals: len(found) > 0}).find()
 		if len(rows) == 0 {
 			break
 		}
@@ -79,8 +79,9 @@ func (t *draft) refuseTotals(rows []record, o Options) error {
 
 type totalFinder struct {
 	*draft
-	decimal marks
-	parsed  [][]float64 // by column, once needed
+	decimal   marks
+	hasTotals bool        // that were found already, which makes others likely
+	parsed    [][]float64 // by column, once needed
 }
 
 // amounts returns the columns of numbers, apart from the one that holds the labels.
@@ -139,10 +140,15 @@ func (f *totalFinder) unlabelled() []int {
 				continue
 			}
 			var votes tally
+			var agreeing [][]float64
 			for j, values := range columns {
-				votes.add(values[heads[0]], slices.Equal(cuts[j], heads))
+				agrees := slices.Equal(cuts[j], heads)
+				votes.add(values[heads[0]], agrees)
+				if agrees {
+					agreeing = append(agreeing, values)
+				}
 			}
-			if votes.convinces() {
+			if votes.convinces() && (f.hasTotals || beyondChance(agreeing, heads)) {
 				return heads
 			}
 		}
@@ -195,7 +201,7 @@ func (f *totalFinder) standsOut(j int, e *evidence, same []int) bool {
 	case total:
 		return atEnd || hasNumbers && (len(same) == 1 && m.row == 0 && e.isLargest(0) || f.lacksOtherLabels(j, e, same))
 	case average:
-		isGrade := slices.ContainsFunc(f.Columns[j].Texts[:min(len(f.Lines), sampleSize)], gradeWords().MatchString)
+		isGrade := slices.ContainsFunc(f.Columns[j].firstCells(sampleSize), gradeWords().MatchString)
 		return hasNumbers && !isGrade && (atEnd && e.plain >= 2 || f.lacksOtherLabels(j, e, same))
 	}
 	return false
@@ -205,10 +211,10 @@ func (f *totalFinder) standsOut(j int, e *evidence, same []int) bool {
 func (f *totalFinder) lacksOtherLabels(j int, e *evidence, same []int) bool {
 	for other, c := range f.Columns {
 		if other == j || c.Kind != column.Texts || f.parsed[other] != nil ||
-			slices.ContainsFunc(same, func(k int) bool { return c.Texts[e.candidates[k].row] != "" }) {
+			slices.ContainsFunc(same, func(k int) bool { return c.cell(e.candidates[k].row) != "" }) {
 			continue
 		}
-		if (record{cells: c.Texts}).filled() >= e.plain {
+		if (record{cells: c.firstCells(len(c.Of))}).filled() >= e.plain {
 			return true
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"litreport/internal/parallel"
 )
 
 // A label is how strongly a cell says that its row sums up others.
@@ -94,16 +96,19 @@ func (c draftColumn) gaps(isFirst bool) []marked {
 
 // markedRows returns the rows that a column may label as totals. Empty cells count only if withBlanks is set, and they are the exception.
 func (c draftColumn) markedRows(withBlanks bool) []marked {
+	labels := make([]label, len(c.Texts))
+	parallel.Spans(len(labels), func(from, to int) {
+		for k := from; k < to; k++ {
+			labels[k] = labelOf(c.Texts[k])
+		}
+	})
+	if !slices.ContainsFunc(labels, func(kind label) bool { return kind > blank || kind == blank && withBlanks }) {
+		return nil
+	}
 	var found []marked
 	blanks := 0
-	known := map[string]label{}
-	for i, cell := range c.Texts {
-		kind, ok := known[cell]
-		if !ok {
-			if kind = labelOf(cell); len(known) < maxCategories {
-				known[cell] = kind
-			}
-		}
+	for i, k := range c.Of {
+		kind, cell := labels[k], c.Texts[k]
 		if kind > blank || kind == blank && withBlanks {
 			found = append(found, marked{i, kind, cell})
 		}
@@ -111,7 +116,7 @@ func (c draftColumn) markedRows(withBlanks bool) []marked {
 			blanks++
 		}
 	}
-	if 2*blanks > len(c.Texts)+1 {
+	if 2*blanks > len(c.Of)+1 {
 		return slices.DeleteFunc(found, func(m marked) bool { return m.label == blank })
 	}
 	return found

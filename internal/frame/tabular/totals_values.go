@@ -16,7 +16,7 @@ func (c draftColumn) amounts(mark marks) []float64 {
 		return c.Values
 	}
 	numbers, others, proven := 0, 0, marks(0)
-	for _, cell := range c.Texts[:min(len(c.Texts), sampleSize)] {
+	for _, cell := range c.firstCells(sampleSize) {
 		if n := parseNumber(cell); n.marks != 0 {
 			numbers, proven = numbers+1, proven|n.proof()
 		} else if !meansNoNumber(cell) {
@@ -39,7 +39,7 @@ func (c draftColumn) amounts(mark marks) []float64 {
 			values[i] = n.value(cmp.Or(mark, n.proof()))
 		}
 	}
-	return values
+	return column.Pick(values, c.Of, 0)
 }
 
 // A summary is of some cells of one column, leaving out those that are missing.
@@ -127,6 +127,24 @@ func (t *tally) add(x float64, agrees bool) {
 
 func (t tally) convinces() bool {
 	return t.agree > 0 && (t.agree >= t.differ || t.digits >= 3 && 4*t.agree >= t.differ)
+}
+
+// beyondChance reports whether rows with ordinary labels sum up too well for a small table of round or made-up numbers,
+// such as 10, 20, 30, 60. The first digit of a sum proves nothing, and the fewer its parts, the more of the others it takes.
+func beyondChance(columns [][]float64, heads []int) bool {
+	digits := 0
+	for _, values := range columns {
+		for _, row := range heads {
+			digits += significant(values[row]) - 1
+		}
+	}
+	switch parts := len(columns[0])/len(heads) - 1; {
+	case parts < 3:
+		return digits >= 5
+	case parts < 10:
+		return digits >= 3
+	}
+	return true
 }
 
 // tiling returns the rows that cut a whole column into groups, each of which is exactly the sum of the rows that follow it

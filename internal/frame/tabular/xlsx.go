@@ -261,30 +261,32 @@ func (t *draft) fromGrid(ctx context.Context, g *grid, o Options) error {
 			t.Columns[j].Name = h.names[j]
 		}
 	}
-	single, last := h.single(), h.lastLine
+	single, last, coders := h.single(), h.lastLine, make([]column.Coder, width)
 	for _, r := range records {
 		if single && width*r.line > MaxSheetCells {
 			return tooManyCells(t.Source, r.line)
 		}
 		for single && last+1 < r.line {
 			last++
-			t.appendRow(record{line: last})
+			t.appendRow(record{line: last}, coders)
 		}
 		if r.line > last {
 			last = r.line
-			t.appendRow(r)
+			t.appendRow(r, coders)
 		}
 	}
 	return t.finish(ctx, gathered{head: h, lastFilled: last, assumePoint: true}, o)
 }
 
-func (t *draft) appendRow(r record) {
+func (t *draft) appendRow(r record, coders []column.Coder) {
 	t.Lines = append(t.Lines, int32(r.line))
 	for j := range t.Columns {
 		cell := ""
 		if j < len(r.cells) {
 			cell = r.cells[j]
 		}
-		t.Columns[j].Texts = append(t.Columns[j].Texts, cell)
+		c := &t.Columns[j]
+		c.Of = append(c.Of, column.Code(&coders[j], cell))
+		c.Texts = coders[j].Texts
 	}
 }
