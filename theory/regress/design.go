@@ -24,6 +24,34 @@ type Column = column.Column
 // asNumbers returns a column that is not of texts as one of numbers.
 func asNumbers(c Column) Column { return Column{Name: c.Name, Values: c.Floats()} }
 
+// A regressor is a column of a matrix: numbers, or else the indicator of one code, which is never spelled out whole.
+type regressor struct {
+	Column
+	codes  []int32
+	code   int32
+	levels int // a bound on the codes
+}
+
+func regressorsOf(columns ...Column) []regressor {
+	regressors := make([]regressor, len(columns))
+	for j, c := range columns {
+		regressors[j].Column = asNumbers(c)
+	}
+	return regressors
+}
+
+func (c *regressor) rows() int { return len(c.Values) + len(c.codes) }
+
+func (c *regressor) at(row int) float64 {
+	switch {
+	case c.codes == nil:
+		return c.Values[row]
+	case c.codes[row] == c.code:
+		return 1
+	}
+	return 0
+}
+
 // A Term is one column of a design: a numeric predictor, or the indicator of one level of a categorical one.
 type Term struct {
 	Column string
@@ -40,8 +68,8 @@ func (t Term) Name() string {
 	return t.Column + "=" + t.Level
 }
 
-// design checks the variables of a regression and expands the predictors into terms and their numeric columns.
-func design(y Column, predictors []Column, intercept bool) ([]Term, []Column, error) {
+// design checks the variables of a regression and expands the predictors into terms and their columns.
+func design(y Column, predictors []Column, intercept bool) ([]Term, []regressor, error) {
 	if y.Kind == column.Texts {
 		return nil, nil, fmt.Errorf("the response %q is text, but it must be numeric", y.Name)
 	}
@@ -126,9 +154,9 @@ func mostLevels(terms []Term) string {
 	return fmt.Sprintf(" (the text column %q has %d levels)", widest.Column, len(widest.Levels))
 }
 
-// expand returns the numeric column of each term. It leaves room for the caller to append the response.
-func expand(terms []Term, data []Column) ([]Column, error) {
-	columns := make([]Column, len(terms), len(terms)+1)
+// expand returns the column of each term. It leaves room for the caller to append the response.
+func expand(terms []Term, data []Column) ([]regressor, error) {
+	columns := make([]regressor, len(terms), len(terms)+1)
 	var source Column
 	for j, t := range terms {
 		if j == 0 || t.Column != source.Name {
@@ -136,15 +164,17 @@ func expand(terms []Term, data []Column) ([]Column, error) {
 			if i < 0 {
 				return nil, fmt.Errorf("the data have no column %q", t.Column)
 			}
-			source = data[i]
+			source = data[i].Trimmed()
 			if err := t.accepts(source); err != nil {
 				return nil, err
 			}
 		}
-		columns[j] = asNumbers(source)
-		if t.Levels != nil {
-			columns[j] = Column{Name: t.Name(), Values: indicator(source, t.Level)}
+		if t.Levels == nil {
+			columns[j].Column = asNumbers(source)
+			continue
 		}
+		code := int32(slices.Index(source.Levels, t.Level))
+		columns[j] = regressor{Column{Name: t.Name()}, source.Codes, code, len(source.Levels)}
 	}
 	return columns, nil
 }
@@ -157,26 +187,17 @@ func (t Term) accepts(c Column) error {
 	if t.Levels != nil && c.Len() > len(c.Codes) {
 		return fmt.Errorf("%q is numeric here, but it was text in the fit", c.Name)
 	}
-	for row := range c.Codes {
-		label := c.Text(row)
-		if label == "" {
+	known := make([]bool, len(c.Levels))
+	for row, code := range c.Codes {
+		switch {
+		case code < 0:
 			return &MissingError{Column: c.Name, Row: row}
-		}
-		if !slices.Contains(t.Levels, label) {
-			return fmt.Errorf("%q has the level %q, which the fit has not seen: it knows %s", c.Name, label, quoted(t.Levels))
+		case known[code]:
+		case slices.Contains(t.Levels, c.Levels[code]):
+			known[code] = true
+		default:
+			return fmt.Errorf("%q has the level %q, which the fit has not seen: it knows %s", c.Name, c.Levels[code], quoted(t.Levels))
 		}
 	}
 	return nil
-}
-
-func indicator(c Column, level string) []float64 {
-	values := make([]float64, c.Len())
-	if wanted := slices.Index(c.Levels, level); wanted >= 0 {
-		for i, code := range c.Codes {
-			if int(code) == wanted {
-				values[i] = 1
-			}
-		}
-	}
-	return values
 }

@@ -26,30 +26,44 @@ const (
 	wellConditioned = 1e-2
 )
 
-// A matrix is numeric columns of equal length, after a column of ones if it has an intercept.
+// A matrix is columns of equal length, after a column of ones if it has an intercept.
 type matrix struct {
-	columns []Column
+	columns []regressor
 	rows    int
 	ones    int // 1 with an intercept, else 0
 	// shifts are subtracted from the columns while they are factored. The intercept takes up any shift exactly,
 	// and one near the mean removes the ill-conditioning of columns such as years.
 	shifts []float64
+	// dense lists the columns that are no indicators, and categories hold the others.
+	dense      []int
+	categories []category
 }
 
-func newMatrix(columns []Column, intercept bool) matrix {
-	m := matrix{columns: columns, rows: columns[0].Len(), shifts: make([]float64, 1+len(columns))}
+func newMatrix(columns []regressor, intercept bool) matrix {
+	m := matrix{columns: columns, rows: columns[0].rows(), shifts: make([]float64, 1+len(columns))}
 	if intercept {
-		m.ones = 1
-		step := m.rows/64 + 1
-		for j, c := range columns {
-			var sum, count float64
-			for i := 0; i < m.rows; i += step {
-				sum, count = sum+(c.Values[i]-c.Values[0]), count+1
-			}
-			m.shifts[1+j] = c.Values[0] + sum/count
+		m.ones, m.dense = 1, []int{0}
+	}
+	for j, c := range columns {
+		if c.codes == nil {
+			m.dense = append(m.dense, m.ones+j)
+		}
+	}
+	m.categories = categoriesOf(columns, m.ones)
+	for j, c := range columns {
+		if intercept && (c.codes == nil || !m.isSparse()) {
+			m.shifts[1+j] = c.roughMean()
 		}
 	}
 	return m
+}
+
+func (c *regressor) roughMean() float64 {
+	var sum, count float64
+	for i := 0; i < c.rows(); i += c.rows()/64 + 1 {
+		sum, count = sum+(c.at(i)-c.at(0)), count+1
+	}
+	return c.at(0) + sum/count
 }
 
 func (m matrix) width() int { return m.ones + len(m.columns) }
@@ -86,7 +100,7 @@ func (m matrix) reduce(ctx context.Context, feed func(Triangle, [][]float64), me
 // ones is a block of the intercept's column.
 var ones = sync.OnceValue(func() []float64 { return slices.Repeat([]float64{1}, blockRows) })
 
-// block returns a range of at most blockRows rows of column j.
+// block returns a range of at most blockRows rows of column j, which is no indicator.
 func (m matrix) block(j, from, to int) []float64 {
 	if j < m.ones {
 		return ones()[:to-from]
@@ -96,8 +110,25 @@ func (m matrix) block(j, from, to int) []float64 {
 
 func (m matrix) load(block [][]float64, from, to int) {
 	for j := range block {
-		block[j] = floats.AddScaledTo(block[j][:to-from], m.block(j, from, to), -m.shifts[j], ones()[:to-from])
+		block[j] = m.shifted(block[j], j, from, to)
 	}
+}
+
+// shifted returns a block of any column j, less its shift, in the given space.
+func (m matrix) shifted(space []float64, j, from, to int) []float64 {
+	space = space[:to-from]
+	if j < m.ones || m.columns[j-m.ones].codes == nil {
+		return floats.AddScaledTo(space, m.block(j, from, to), -m.shifts[j], ones()[:to-from])
+	}
+	c, values := &m.columns[j-m.ones], [2]float64{0 - m.shifts[j], 1 - m.shifts[j]}
+	for i, code := range c.codes[from:to] {
+		one := 0
+		if code == c.code {
+			one = 1
+		}
+		space[i] = values[one]
+	}
+	return space
 }
 
 // householder returns R of the shifted matrix's QR decomposition, which is stable however ill-conditioned that is.
@@ -124,27 +155,36 @@ func (m matrix) normalEquations(ctx context.Context) (Triangle, error) {
 	return gram, err
 }
 
+// shiftedFactor chooses the way to R of the shifted matrix.
+func (m matrix) shiftedFactor(ctx context.Context, independent int, quick bool) (Triangle, error) {
+	if m.isSparse() {
+		return m.sparseFactor(ctx)
+	}
+	if quick {
+		r, err := m.normalEquations(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if j, _ := r[:independent].dependence(wellConditioned); j < 0 {
+			return r, nil
+		}
+	}
+	return m.householder(ctx)
+}
+
 // factor returns R with RᵀR = MᵀM, and an error unless the first `independent` columns of M are so.
 // If quick is set it takes the normal equations where those columns are well conditioned; later pivots are then rough.
-func (m matrix) factor(ctx context.Context, independent int, quick bool) (r Triangle, err error) {
-	if quick {
-		if r, err = m.normalEquations(ctx); err != nil {
-			return nil, err
-		}
-		j, _ := r[:independent].dependence(wellConditioned)
-		quick = j < 0
-	}
-	if !quick {
-		if r, err = m.householder(ctx); err != nil {
-			return nil, err
-		}
+func (m matrix) factor(ctx context.Context, independent int, quick bool) (Triangle, error) {
+	r, err := m.shiftedFactor(ctx, independent, quick)
+	if err != nil {
+		return nil, err
 	}
 	for j, c := range m.columns {
 		column := r[m.ones+j]
 		column[0] += m.shifts[m.ones+j] * r[0][0]
 		// Bad values show in the factor, so that good data need no pass of their own.
 		if norm := length(column); !(norm > smallestScale*float64(m.rows) && norm < largestScale) {
-			if err := checkValues(c); err != nil {
+			if err := checkValues(c.Column); err != nil {
 				return nil, err
 			}
 		}
@@ -162,7 +202,7 @@ func (m matrix) checkRank(r Triangle) error {
 	spread := length(r[j][m.ones:])
 	if spread <= 2*collinear*length(r[j]) {
 		values := m.columns[j-m.ones].Values
-		err.Varies = err.Intercept && slices.Min(values) != slices.Max(values)
+		err.Varies = err.Intercept && values != nil && slices.Min(values) != slices.Max(values)
 		return err
 	}
 	for i := m.ones; i < j; i++ {
@@ -186,9 +226,7 @@ func Decompose(ctx context.Context, columns []Column) (Factor, error) {
 	if len(columns) == 0 || len(columns) > MaxTerms {
 		return Factor{}, fmt.Errorf("there must be from 1 to %d columns, not %d", MaxTerms, len(columns))
 	}
-	columns = slices.Clone(columns)
-	for j, c := range columns {
-		columns[j] = asNumbers(c)
+	for _, c := range columns {
 		switch {
 		case c.Kind == column.Texts:
 			return Factor{}, fmt.Errorf("%q is text, but every column must be numeric", c.Name)
@@ -198,15 +236,15 @@ func Decompose(ctx context.Context, columns []Column) (Factor, error) {
 			return Factor{}, fmt.Errorf("too few rows: %d columns need at least %d, and there are %d", len(columns), len(columns)+1, c.Len())
 		}
 	}
-	return decompose(ctx, columns, len(columns))
+	return decompose(ctx, regressorsOf(columns...), len(columns))
 }
 
-func decompose(ctx context.Context, columns []Column, independent int) (Factor, error) {
+func decompose(ctx context.Context, columns []regressor, independent int) (Factor, error) {
 	r, err := newMatrix(columns, true).factor(ctx, 1+independent, false)
 	if err != nil {
 		return Factor{}, err
 	}
-	f := Factor{N: columns[0].Len(), R: r.withoutFirst()}
+	f := Factor{N: columns[0].rows(), R: r.withoutFirst()}
 	for _, c := range columns {
 		f.Names = append(f.Names, c.Name)
 	}

@@ -35,11 +35,11 @@ func OLS(ctx context.Context, y Column, predictors []Column, intercept bool) (*F
 	if err != nil {
 		return nil, err
 	}
-	return fit(ctx, terms, append(columns, asNumbers(y)), intercept)
+	return fit(ctx, terms, append(columns, regressorsOf(y)...), intercept)
 }
 
 // fit regresses the last column on the others, which hold the terms.
-func fit(ctx context.Context, terms []Term, columns []Column, intercept bool) (*Fit, error) {
+func fit(ctx context.Context, terms []Term, columns []regressor, intercept bool) (*Fit, error) {
 	m := newMatrix(columns, intercept)
 	k := m.width() - 1
 	r, err := m.factor(ctx, k, true)
@@ -52,7 +52,7 @@ func fit(ctx context.Context, terms []Term, columns []Column, intercept bool) (*
 	}
 	explained := r[k][m.ones:k]
 	f := &Fit{
-		Response: columns[len(terms)], Terms: terms, Intercept: intercept, Coef: coef, Residuals: residuals,
+		Response: columns[len(terms)].Column, Terms: terms, Intercept: intercept, Coef: coef, Residuals: residuals,
 		RSS: floats.Dot(residuals, residuals), Explained: floats.Dot(explained, explained), R: r[:k],
 	}
 	if len(terms) == 1 && terms[0].Levels == nil {
@@ -175,10 +175,10 @@ func (f *Fit) Predict(ctx context.Context, data []Column, rows int, level float6
 		return nil, err
 	}
 	for _, c := range columns {
-		if c.Len() != rows {
-			return nil, fmt.Errorf("%q has %d rows, not %d", c.Name, c.Len(), rows)
+		if c.rows() != rows {
+			return nil, fmt.Errorf("%q has %d rows, not %d", c.Name, c.rows(), rows)
 		}
-		if err := checkValues(c); err != nil {
+		if err := checkValues(c.Column); err != nil {
 			return nil, err
 		}
 	}
@@ -189,8 +189,8 @@ func (f *Fit) Predict(ctx context.Context, data []Column, rows int, level float6
 			return nil, err
 		}
 		x[0] = 1
-		for j, c := range columns {
-			x[len(x)-len(columns)+j] = c.Values[i]
+		for j := range columns {
+			x[len(x)-len(columns)+j] = columns[j].at(i)
 		}
 		p.Mean[i] = floats.Dot(x, f.Coef)
 		f.R.solveTransposed(x)

@@ -49,6 +49,7 @@ func (m matrix) refine(ctx context.Context, r Triangle) (coef, residuals []float
 
 // gradient fills residuals with y − Xb and returns Xᵀ(y − Xb), both computed in doubled precision.
 func (m matrix) gradient(ctx context.Context, coef, residuals []float64) ([]float64, error) {
+	numbers := m.dense[:len(m.dense)-1] // the last is the response
 	parts, err := inChunks(ctx, m.rows, func(from, to int) []doubled {
 		sums, lows := make([]doubled, len(coef)), make([]float64, min(blockRows, to-from))
 		for ; from < to; from += blockRows {
@@ -56,14 +57,20 @@ func (m matrix) gradient(ctx context.Context, coef, residuals []float64) ([]floa
 			high, low := residuals[from:end], lows[:end-from]
 			copy(high, m.block(len(coef), from, end))
 			clear(low)
-			for j, b := range coef {
-				addScaledDoubled(high, low, -b, m.block(j, from, end))
+			for _, j := range numbers {
+				addScaledDoubled(high, low, -coef[j], m.block(j, from, end))
+			}
+			for _, c := range m.categories {
+				c.subtract(high, low, coef, from)
 			}
 			for i := range high {
 				high[i], low[i] = twoSum(high[i], low[i])
 			}
-			for j := range sums {
+			for _, j := range numbers {
 				sums[j].add(dotDoubled(m.block(j, from, end), high, low))
+			}
+			for _, c := range m.categories {
+				c.addUp(sums, high, low, from)
 			}
 		}
 		return sums
@@ -80,6 +87,25 @@ func (m matrix) gradient(ctx context.Context, coef, residuals []float64) ([]floa
 		gradient[j] = sum.high + sum.low
 	}
 	return gradient, nil
+}
+
+// subtract takes each row's coefficient from the vector high + low, which starts at the given row.
+func (c category) subtract(high, low, coef []float64, from int) {
+	for i, code := range c.codes[from : from+len(high)] {
+		if j := c.columnOf[code]; j >= 0 {
+			sum, lost := twoSum(high[i], -coef[j])
+			high[i], low[i] = sum, low[i]+lost
+		}
+	}
+}
+
+// addUp adds each element of that vector to the sum of its row's indicator.
+func (c category) addUp(sums []doubled, high, low []float64, from int) {
+	for i, code := range c.codes[from : from+len(high)] {
+		if j := c.columnOf[code]; j >= 0 {
+			sums[j].add(doubled{high[i], low[i]})
+		}
+	}
 }
 
 // A doubled is the unevaluated sum of two floats. The functions below follow Ogita, Rump and Oishi (2005).

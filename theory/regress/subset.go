@@ -29,7 +29,7 @@ func BestSubset(ctx context.Context, y Column, predictors []Column, penalty crit
 	if s.Penalty, err = penalty.At(float64(y.Len())); err != nil {
 		return nil, err
 	}
-	if s.Factor, err = decompose(ctx, append(columns, asNumbers(y)), len(columns)); err != nil {
+	if s.Factor, err = decompose(ctx, append(columns, regressorsOf(y)...), len(columns)); err != nil {
 		return nil, err
 	}
 	if length(s.Factor.R[len(columns)]) == 0 {
@@ -39,7 +39,7 @@ func BestSubset(ctx context.Context, y Column, predictors []Column, penalty crit
 	if err != nil {
 		return nil, err
 	}
-	s.Fit, err = fit(ctx, pick(terms, best.Indices), append(pick(columns, best.Indices), asNumbers(y)), true)
+	s.Fit, err = fit(ctx, pick(terms, best.Indices), append(pick(columns, best.Indices), regressorsOf(y)...), true)
 	return s, err
 }
 
