@@ -31,6 +31,13 @@ func TestAWrongAnswerIsRefused(t *testing.T) {
 	}
 }
 
+func TestAChoreNeedsEveryNumberOfThePeer(t *testing.T) {
+	c, theirs := chore{tolerance: 1e-9}, []float64{2e6, -0.5}
+	if !c.agrees([]float64{2e6 + 1e-4, -0.5}, theirs) || c.agrees([]float64{2e6, -0.50001}, theirs) || c.agrees(theirs[:1], theirs) {
+		t.Error("only the first should agree")
+	}
+}
+
 func TestRivalsComeFastestFirst(t *testing.T) {
 	b := &bench{heard: map[string]string{"one": "a warning\na1\tslow\t2.5\tv=1\na10\tother\t0.1\tv=2\na1\tquick\t0.5\tv=3\n"}}
 	want := []rival{{"quick", "v=3", 0.5}, {"slow", "v=1", 2.5}}

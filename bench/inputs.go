@@ -29,6 +29,10 @@ func (b *bench) prepare() {
 		execute(b.peer(b.peers, "Rscript", "inputs.R", dir))
 		execute(b.peer(b.peers, "python", "kernels.py", dir)) // leaves its series and its design there
 	})
+	b.make("orders", func(dir string) {
+		check(os.Mkdir(dir, 0o755))
+		execute(b.peer(b.peers, "python", "everyday.py", dir, "write-orders"))
+	})
 	b.make("x50.csv", func(file string) { writeCSV(file, b.series(50)) })
 	b.make("x1000.csv", func(file string) { writeCSV(file, b.series(1000)) })
 	b.make("design.csv", func(file string) { writeCSV(file, b.design()...) })

@@ -61,7 +61,7 @@ func main() {
 
 // selected returns the tables with only the rows whose names start with one of the prefixes, if there are any.
 func selected(prefixes []string) (chosen []table) {
-	for _, t := range []table{builds(), kernels(), features(), scaling(), memory()} {
+	for _, t := range []table{builds(), kernels(), everyday(), features(), scaling(), memory()} {
 		t.rows = slices.DeleteFunc(t.rows, func(r row) bool {
 			return len(prefixes) > 0 && !slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(r.name, p) })
 		})
