@@ -1,4 +1,5 @@
-// Package calc is the kernel of the built-in language. Package lang has its syntax, value its values and lib its functions.
+// Package calc is the kernel of the built-in language. Package lang has its syntax, eval runs it,
+// value has its values and lib its functions.
 package calc
 
 import (
@@ -75,12 +76,12 @@ func (Kernel) Run(ctx context.Context, task *kernel.Task) *kernel.Outcome {
 	if task.Kind == cell.Block {
 		run.Random = new(montecarlo.NewStream(task.Seed, task.Stream))
 	}
-	run.Thread.Load = func(_ *starlark.Thread, file string) (starlark.StringDict, error) {
+	run.Starlark.Load = func(_ *starlark.Thread, file string) (starlark.StringDict, error) {
 		return addValues(starlark.StringDict{}, task.Loaded[file]), nil
 	}
 	bound, err := execute(run, task)
 	run.Finish()
-	run.Unseen = show.UnseenChecks(run, bound)
+	run.Unseen = run.UnseenChecks(bound)
 
 	outcome := &kernel.Outcome{Values: map[string]kernel.Value{}, Effects: run.Effects, Err: err}
 	for name, v := range bound {
@@ -110,13 +111,7 @@ func execute(run *bind.Run, task *kernel.Task) (bound starlark.StringDict, err e
 	names["params"] = paramValue(map[string]any(task.Params))
 	names["params"].Freeze()
 	addFetched(names, task)
-	program, err := task.Code.Syntax.(syntax).Compile(addValues(names, task.Inputs).Has)
-	if err != nil {
-		return nil, err
-	}
-	bound, err = program.Init(run.Thread, names)
-	last := bound[lang.Last]
-	delete(bound, lang.Last)
+	bound, last, err := task.Code.Syntax.(syntax).Run(run.Thread, addValues(names, task.Inputs))
 	value.Freeze(starlark.Tuple(slices.Collect(maps.Values(bound))))
 	if err == nil && last != nil {
 		err = showLast(run, task, last)
@@ -133,14 +128,14 @@ func showLast(run *bind.Run, task *kernel.Task, last starlark.Value) (err error)
 		typed := task.Code.Syntax.(syntax).typed
 		return checks.Typed(run, typed.number, typed.tol, typed.se, last)
 	case task.Kind == cell.Library:
-		return show.KeepChecks(run, last)
+		return run.KeepChecks(last)
 	case task.IsClaim():
 		return cmp.Or(checks.RefuseBareCondition(last), show.Value(run, last))
 	case task.JSON:
 		if run.JSON, err = show.JSON(last); err != nil {
 			return err
 		}
-		return show.KeepChecks(run, last)
+		return run.KeepChecks(last)
 	}
 	return show.Value(run, last)
 }

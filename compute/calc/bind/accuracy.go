@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"litreport/compute/calc/eval"
 	"litreport/compute/kernel"
 	"litreport/internal/result"
 )
@@ -16,7 +17,7 @@ const Cancelled = 1e-11
 
 // NoteCancellation records the scale of operands whose sum or difference is at the level of rounding error.
 func (r *Run) NoteCancellation(outcome, scale float64) {
-	if math.Abs(outcome) <= Cancelled*scale && !math.IsInf(scale, 0) {
+	if math.Abs(outcome) <= Cancelled*scale && Cancelled*scale > r.Accuracy.Noise && !math.IsInf(scale, 0) {
 		r.Accuracy.Noise = max(r.Accuracy.Noise, roundedUp(Cancelled*scale))
 	}
 }
@@ -24,8 +25,9 @@ func (r *Run) NoteCancellation(outcome, scale float64) {
 // NoteDifference records the scale of two numbers whose difference has lost some or all of its digits.
 func (r *Run) NoteDifference(difference, scale float64) {
 	r.NoteCancellation(difference, scale)
-	if size := math.Abs(difference); size > Cancelled*scale && size < 1e-5*scale && size != math.Trunc(size) && !r.InReplicate {
-		r.Accuracy.Doubt = max(r.Accuracy.Doubt, roundedUp(1e-14*scale))
+	size, doubt := math.Abs(difference), 1e-14*scale
+	if size > Cancelled*scale && size < eval.Close*scale && size != math.Trunc(size) && doubt > r.Accuracy.Doubt && !r.InReplicate {
+		r.Accuracy.Doubt = max(r.Accuracy.Doubt, roundedUp(doubt))
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"litreport/compute/calc/eval"
 	"litreport/internal/result"
 )
 
@@ -31,6 +32,14 @@ type Func struct {
 	Do any
 	// Pairs is set for a function that goes through columns row by row.
 	Pairs Pairing
+	// Shortcut, if set, answers the commonest calls in a loop without reflection.
+	Shortcut eval.Shortcut
+}
+
+// With returns f with a shortcut.
+func (f Func) With(shortcut eval.Shortcut) Func {
+	f.Shortcut = shortcut
+	return f
 }
 
 // NewFunc is the short way to write a Func.

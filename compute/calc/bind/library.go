@@ -13,6 +13,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 )
 
@@ -65,7 +66,7 @@ func NewLibrary(topics ...Topic) *Library {
 	for _, topic := range topics {
 		maps.Copy(l.Names, topic.Values)
 		for _, f := range topic.Funcs {
-			l.Names[f.Name()] = f.builtin(false)
+			l.Names[f.Name()] = eval.WithShortcut(f.builtin(false), f.Shortcut)
 			if topic.OfFrames {
 				l.FrameMethods[f.Name()] = l.Names[f.Name()]
 			}

@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
 )
@@ -41,19 +42,20 @@ type AnyType interface{ kind(*Library) *Kind }
 // A Kind is a Type as a library holds it, without its type parameter.
 type Kind struct {
 	Type[any]
-	goType  reflect.Type
-	bound   map[string]*starlark.Builtin
-	library *Library
+	goType    reflect.Type
+	bound     map[string]*starlark.Builtin
+	shortcuts map[string]eval.Shortcut
+	library   *Library
 }
 
 func (t Type[T]) kind(l *Library) *Kind {
-	k := &Kind{goType: reflect.TypeFor[T](), bound: map[string]*starlark.Builtin{}, library: l}
+	k := &Kind{goType: reflect.TypeFor[T](), bound: map[string]*starlark.Builtin{}, shortcuts: map[string]eval.Shortcut{}, library: l}
 	k.Type = Type[any]{Name: t.Name, Doc: t.Doc, Methods: t.Methods, Show: untyped(t.Show), Plot: untyped(t.Plot)}
 	for _, f := range t.Fields {
 		k.Fields = append(k.Fields, Field[any]{f.Name, f.Doc, untyped(f.Get), f.PerRow})
 	}
 	for _, m := range t.Methods {
-		k.bound[m.Name()] = m.builtin(true)
+		k.bound[m.Name()], k.shortcuts[m.Name()] = m.builtin(true), m.Shortcut
 	}
 	return k
 }
@@ -85,6 +87,11 @@ type Object struct {
 	read atomic.Bool
 }
 
+// ObjectOf returns data, which is of a declared type, as a cell sees it.
+func ObjectOf[T any](r *Run, data T) *Object {
+	return &Object{Kind: r.Library.kinds[reflect.TypeFor[T]()], Data: data}
+}
+
 // DataOf returns the Go value inside v, if it is a T.
 func DataOf[T any](v starlark.Value) (data T, ok bool) {
 	if object, isObject := v.(*Object); isObject {
@@ -100,6 +107,17 @@ func (o *Object) Hash() (uint32, error) { return 0, fmt.Errorf("a %s cannot be a
 func (o *Object) String() string        { return o.Kind.Name + value.Text(o.Record())[len("record"):] }
 func (o *Object) Stored() (string, any) { return o.Kind.Name, o.Data }
 func (o *Object) AttrNames() []string   { return o.Kind.Members() }
+
+// Shortcut returns that of a method, or nil.
+func (o *Object) Shortcut(method string) eval.Shortcut { return o.Kind.shortcuts[method] }
+
+// RefuseTruth refuses a check as a condition.
+func (o *Object) RefuseTruth() error {
+	if _, ok := o.Data.(*result.Check); ok {
+		return value.Hinted(`write check.verdict == "holds"`, "a check has three verdicts, so it is neither true nor false")
+	}
+	return nil
+}
 
 // WasRead reports whether the author has read a field.
 func (o *Object) WasRead() bool { return o.read.Load() }

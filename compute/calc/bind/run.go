@@ -8,10 +8,11 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.starlark.net/starlark"
-	"go.starlark.net/syntax"
 
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lang"
 	"litreport/compute/calc/value"
 	"litreport/compute/kernel"
@@ -24,8 +25,8 @@ import (
 // A Run is the state of one cell, or of one replicate, while it runs. Through it, built-in functions
 // reach all that they can reach, so it knows every input and every effect.
 type Run struct {
+	*eval.Thread
 	Context context.Context
-	Thread  *starlark.Thread
 	Library *Library
 
 	// Files and Programs are nil where no file may be read, and Random is nil where nothing may be drawn.
@@ -36,8 +37,6 @@ type Run struct {
 	// InReplicate says that nothing may be shown, and that accuracy is followed less closely.
 	InReplicate bool
 
-	// Texts finds the letters of the texts that the code indexes.
-	Texts value.TextReader
 	// Printed is the text of the latest output from print, with room for more.
 	Printed strings.Builder
 	// Formats remembers what fmt wrote, so that a formatted number is still a number in the results.
@@ -45,36 +44,54 @@ type Run struct {
 	// NotFinite holds the texts that a NaN or an infinity was formatted as.
 	NotFinite []string
 
-	// Witness, MetNaN and Vacuous are what a check must know of the conditions before it.
-	// Vacuous says that the latest was all(…) or any(…) of nothing.
-	Witness         *Witness
-	MetNaN, Vacuous bool
+	// Witness and MetNaN are what a check must know of the conditions before it.
+	Witness *Witness
+	MetNaN  bool
 	// Failed are the checks made here that do not hold.
 	Failed []*Object
 
+	stream    montecarlo.Stream
 	generator *rand.Rand
 	studies   int
 	step      step
 }
 
-const runKey = "run"
-
 // NewRun returns a run with a thread of its own.
 func (l *Library) NewRun(ctx context.Context) *Run {
-	run := &Run{Context: ctx, Library: l, Thread: &starlark.Thread{}}
-	run.Thread.SetLocal(runKey, run)
+	run := &Run{Context: ctx, Library: l}
+	run.Thread = eval.NewThread(run)
 	return run
 }
 
+// released holds the runs of finished replicates, since making a thread costs more than a small replicate does.
+var released sync.Pool
+
 // Replicate returns the run of one replicate, which may be on another goroutine. It draws from random, if that is not nil.
 func (r *Run) Replicate(ctx context.Context, random *montecarlo.Stream) *Run {
-	inner := r.Library.NewRun(ctx)
-	inner.Random, inner.InReplicate = random, true
+	inner, ok := released.Get().(*Run)
+	if !ok {
+		inner = r.Library.NewRun(ctx)
+	}
+	inner.Context, inner.Library, inner.InReplicate = ctx, r.Library, true
+	if random != nil {
+		inner.stream = *random
+		inner.Random = &inner.stream
+	}
 	return inner
 }
 
+// Release lets a later replicate take over the run of one that has finished.
+func (r *Run) Release() {
+	r.Texts, r.Vacuous = value.TextReader{}, false
+	*r = Run{Thread: r.Thread}
+	released.Put(r)
+}
+
 // RunOf returns the run that a thread belongs to.
-func RunOf(thread *starlark.Thread) *Run { return thread.Local(runKey).(*Run) }
+func RunOf(thread *starlark.Thread) *Run { return RunOn(eval.ThreadOf(thread)) }
+
+// RunOn is RunOf for the thread that a shortcut gets.
+func RunOn(t *eval.Thread) *Run { return t.Host.(*Run) }
 
 // Call calls an author's function with arguments of any type that a Func may return.
 func (r *Run) Call(fn starlark.Callable, args ...any) (starlark.Value, error) {
@@ -82,7 +99,7 @@ func (r *Run) Call(fn starlark.Callable, args ...any) (starlark.Value, error) {
 	for i, arg := range args {
 		tuple[i] = r.Library.value(arg)
 	}
-	return starlark.Call(r.Thread, fn, tuple, nil)
+	return starlark.Call(&r.Starlark, fn, tuple, nil)
 }
 
 var errNoChance = value.Hinted("draw in a cell, bind the result to a name, and use the name here",
@@ -130,12 +147,11 @@ func (r *Run) Warn(format string, args ...any) {
 
 // Place returns the innermost line of the author's code that is running.
 func (r *Run) Place() diag.Pos {
-	for depth := range r.Thread.CallStackDepth() {
-		if at, ok := lang.Place(r.Thread.CallFrame(depth).Pos); ok {
-			return at
-		}
+	stack := r.Stack()
+	if len(stack) == 0 {
+		return diag.Pos{}
 	}
-	return diag.Pos{}
+	return lang.Place(stack[len(stack)-1])
 }
 
 // MaxOutputs bounds what one cell shows.
@@ -151,10 +167,4 @@ func (r *Run) Emit(outputs ...result.Output) error {
 	}
 	r.Outputs = append(r.Outputs, outputs...)
 	return nil
-}
-
-// A Witness is the comparison that a call of holds is about to receive.
-type Witness struct {
-	Op          syntax.Token
-	Left, Right starlark.Value
 }

@@ -3,32 +3,29 @@ package bind
 import (
 	"maps"
 
-	"go.starlark.net/starlark"
-
 	"litreport/compute/kernel"
 )
 
 // A step is a top-level statement that is running.
 type step struct {
-	changes starlark.Tuple
+	changes []string
 	// outputs counts the outputs before it, and printed is the length of the last one's text, to which print may add.
 	outputs, printed int
 	// loosened holds the names that have been given a looseness so far in the cell.
 	loosened map[string]bool
 }
 
-// BeginStep is lang.Step.
-func (r *Run) BeginStep(args starlark.Tuple) (starlark.Value, error) {
+// BeginStep starts a top-level statement with the looseness of the names that it reads.
+func (r *Run) BeginStep(reads, changes []string) {
 	r.endStep()
 	r.Accuracy.Looseness = kernel.Looseness{}
-	for _, name := range args[0].(starlark.Tuple) {
-		r.Accuracy.Looseness = r.Accuracy.Looser(r.Accuracy.Names[string(name.(starlark.String))])
+	for _, name := range reads {
+		r.Accuracy.Looseness = r.Accuracy.Looser(r.Accuracy.Names[name])
 	}
-	r.step.changes, r.step.outputs = args[1].(starlark.Tuple), len(r.Outputs)
+	r.step.changes, r.step.outputs = changes, len(r.Outputs)
 	if last := len(r.Outputs) - 1; last >= 0 {
 		r.step.printed = len(r.Outputs[last].Printed)
 	}
-	return starlark.None, nil
 }
 
 // endStep hands the statement's looseness to the names that it changed, and to what it showed.
@@ -39,8 +36,7 @@ func (r *Run) endStep() {
 	if r.step.loosened == nil {
 		r.step.loosened = map[string]bool{}
 	}
-	for _, changed := range r.step.changes {
-		name := string(changed.(starlark.String))
+	for _, name := range r.step.changes {
 		if r.Accuracy.Looseness == (kernel.Looseness{}) {
 			delete(r.Accuracy.Names, name)
 		} else {

@@ -10,7 +10,7 @@ const unbound = "no line that binds it has run: it may stand in a branch that wa
 
 // hints gives the likely fix for Starlark's own messages, by a phrase that they hold.
 var hints = []struct{ phrase, hint string }{
-	{"does not associate", "write (a < b) & (b < c) for vectors, and a < b and b < c for numbers"},
+	{"does not associate", "only ==, !=, <, <=, > and >= form a chain; join the others with and"},
 	{"got for, want", "a comprehension needs square brackets: sum([f(k) for k in ks])"},
 	{"NoneType", "None may be a missing value; test for it with is_missing(x)"},
 	{"frozen", "values are frozen when their cell ends, and by replicate; change a copy, such as list(xs) or dict(d)"},
@@ -26,7 +26,7 @@ var hints = []struct{ phrase, hint string }{
 	{"unknown binary op: estimate ", "an estimate's number is its .value"},
 	{"got estimate, want", "an estimate's number is its .value; agrees(estimate, target) allows for its error"},
 	{"list index: got mask", "only a vector takes a mask: vector(xs)[mask]"},
-	{"assign to sliceexpr", "assign to a range of indices: v[range(a, b)] = x"},
+	{"assign to sliceexpr", "give each slice an assignment of its own"},
 	{"call of non-function", "if the name is that of a built-in function, a cell above has bound it anew; and a product needs its *"},
 	{"keyword argument must have form", "a name has no dots; for na.rm, write drop_missing(x)"},
 	{"undefined: ", unbound},

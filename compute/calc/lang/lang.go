@@ -1,44 +1,19 @@
 // Package lang is the cell language: Starlark, made to read like NumPy. It parses a cell, says which names the cell
-// reads and binds, and compiles it. The operators that Starlark lacks become calls of the names in this file,
-// which no author can spell and which the engine supplies.
+// reads and binds, and has package eval run it.
 package lang
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"reflect"
+	"strconv"
 	"strings"
-	"sync"
 
 	"go.starlark.net/resolve"
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/compute/calc/eval"
 	"litreport/compute/kernel"
 	"litreport/internal/diag"
-)
-
-// The names that rewritten code calls. One of Comparisons or Operators calls "$" and its spelling, as in "$<=".
-// A comparison has Condition before that if it is one. An augmented assignment calls "$+=" and the like.
-const (
-	Power     = "$**"
-	Product   = "$@"
-	Member    = "$in"
-	Condition = "$if"        // the operand of if, while, not, and, or
-	Witness   = "$witness"   // (operator, left, right): the comparison in holds(left < right)
-	Discard   = "$discard"   // the value of a statement
-	Indexed   = "$indexed"   // the x of x[i]
-	Iterated  = "$iterated"  // the x of `for … in x`
-	Sliced    = "$sliced"    // the x of x[a:b]
-	Receiver  = "$receiver"  // the x of x.name
-	NewDict   = "$dict"      // a dict that was written out
-	Element   = "$element"   // (x, i) of x[i] += y, which gives (x, i, x[i]) for "$[]+=" to take with y
-	Overwrite = "$overwrite" // (x, x ** y) of x **= y, and likewise for @=
-	Thaw      = "$thaw"      // an earlier cell's value, whose name this cell updates
-	Function  = "$function"  // (function, the globals that it names)
-	// Last is the global that receives the value of a closing expression.
-	Last = "$last"
 )
 
 var options = &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, LoadBindsGlobally: true, Recursion: true}
@@ -56,8 +31,6 @@ type Unit struct {
 	file *syntax.File
 	// updated holds the targets of augmented assignments.
 	updated nameSet
-	// instrumented is put off until Compile, since most units are parsed only to find their entry in the cache.
-	instrumented func()
 }
 
 // Parse reads code whose first character stands at the given place.
@@ -78,7 +51,7 @@ func Parse(code string, at diag.Pos) (*Unit, diag.List) {
 	if u.file, err = options.Parse(u.filename(), string(scanned.code), 0); err != nil {
 		return nil, u.Explain(err)
 	}
-	if err := restoreOperators(u.file, scanned.swapped); err != nil {
+	if err := scanned.restore(u.file); err != nil {
 		return nil, u.Explain(err)
 	}
 	u.Hash = hash(u.file)
@@ -88,53 +61,30 @@ func Parse(code string, at diag.Pos) (*Unit, diag.List) {
 	}
 	u.Names = findNames(u)
 	u.LiteralCalls = u.findLiteralCalls()
-	u.IsExpression = keepLast(u.file) && len(u.file.Stmts) == 1
-	u.instrumented = sync.OnceFunc(func() {
-		u.file.Stmts = withSteps(u.file.Stmts)
-		instrument(u.file)
-	})
-	return u, nil
-}
-
-// Compile returns the unit's program, given the names that it will find defined. It is not safe for concurrent use.
-func (u *Unit) Compile(defined func(name string) bool) (*starlark.Program, error) {
-	u.instrumented()
-	file := &syntax.File{Path: u.file.Path, Options: options}
-	// Starlark hides an outer name from a cell that binds it, so `x = x` brings the earlier value in first.
-	for _, read := range u.Reads {
-		if u.Binds[read.Name] != nil && defined(read.Name) {
-			start := syntax.MakePosition(&file.Path, 1, 1)
-			var earlier syntax.Expr = &syntax.Ident{Name: read.Name, NamePos: start}
-			if u.updated[read.Name] {
-				earlier = call(Thaw, start, earlier)
-			}
-			file.Stmts = append(file.Stmts, assign(read.Name, earlier))
-		}
+	if len(u.file.Stmts) == 1 {
+		_, u.IsExpression = u.file.Stmts[0].(*syntax.ExprStmt)
 	}
-	file.Stmts = append(file.Stmts, u.file.Stmts...)
-	return starlark.FileProgram(file, defined)
+	return u, nil
 }
 
 // filename gives Starlark the place where the code starts, so that any later position leads back to the sources,
 // whichever cell it is in and however far that cell is indented.
 func (u *Unit) filename() string { return fmt.Sprintf("%d %d %s", u.at.Line, u.at.Column, u.at.File) }
 
-// Place returns the place in the sources of a position in running code. It reports false for a built-in function.
-func Place(p syntax.Position) (diag.Pos, bool) {
-	var u Unit
+// Place returns the place in the sources of a position in running code.
+func Place(p syntax.Position) diag.Pos {
 	fields := strings.SplitN(p.Filename(), " ", 3)
-	if _, err := fmt.Sscan(p.Filename(), &u.at.Line, &u.at.Column); err != nil || len(fields) < 3 {
-		return diag.Pos{}, false
-	}
-	u.at.File = fields[2]
-	return u.place(spot{p.Line, p.Col}), true
+	line, _ := strconv.Atoi(fields[0])
+	column, _ := strconv.Atoi(fields[1])
+	u := Unit{at: diag.Pos{File: fields[2], Line: line, Column: column}}
+	return u.pos(p)
 }
 
 func (u *Unit) place(s spot) diag.Pos {
 	return diag.Pos{File: u.at.File, Line: max(u.at.Line, 1) + int(max(s.line, 1)) - 1, Column: max(u.at.Column, 1) + int(max(s.column, 1)) - 1}
 }
 
-func (u *Unit) pos(p syntax.Position) diag.Pos { return u.place(spot{p.Line, p.Col}) }
+func (u *Unit) pos(p syntax.Position) diag.Pos { return u.place(spotOf(p)) }
 
 // Explain turns an error from parsing, compiling or running the unit into diagnostics.
 func (u *Unit) Explain(err error) diag.List {
@@ -155,12 +105,11 @@ func (u *Unit) Explain(err error) diag.List {
 func (u *Unit) explainRun(err error) diag.Diagnostic {
 	inner, caller := u.at, u.at
 	message := err.Error()
-	if e, ok := errors.AsType[*starlark.EvalError](err); ok {
-		for _, frame := range e.CallStack {
-			if at, ok := Place(frame.Pos); ok {
-				if inner = at; frame.Pos.Filename() == u.filename() {
-					caller = at
-				}
+	if e, ok := errors.AsType[*eval.Error](err); ok {
+		for _, p := range e.Stack {
+			inner = Place(p)
+			if p.Filename() == u.filename() {
+				caller = inner
 			}
 		}
 	}
@@ -172,45 +121,4 @@ func (u *Unit) explainRun(err error) diag.Diagnostic {
 		d.Message += fmt.Sprintf(" (called from %s)", caller)
 	}
 	return d
-}
-
-func hash(file *syntax.File) string {
-	var text []byte
-	var closers []string
-	syntax.Walk(file, func(n syntax.Node) bool {
-		if n == nil {
-			text, closers = append(text, closers[len(closers)-1]...), closers[:len(closers)-1]
-		} else if _, ok := n.(*syntax.ParenExpr); ok {
-			closers = append(closers, "")
-		} else {
-			text, closers = append(text, "("+reflect.TypeOf(n).String()+" "+detail(n)...), append(closers, ")")
-		}
-		return true
-	})
-	return fmt.Sprintf("%x", sha256.Sum256(text))
-}
-
-// detail returns what tells a node from another of its type that has the same children.
-func detail(n syntax.Node) string {
-	switch n := n.(type) {
-	case *syntax.Ident:
-		return n.Name
-	case *syntax.Literal:
-		return fmt.Sprintf("%s %q", n.Token, fmt.Sprint(n.Value))
-	case *syntax.AssignStmt:
-		return n.Op.String()
-	case *syntax.BranchStmt:
-		return n.Token.String()
-	case *syntax.UnaryExpr:
-		return n.Op.String()
-	case *syntax.BinaryExpr:
-		return n.Op.String()
-	case *syntax.IfStmt:
-		return fmt.Sprint(len(n.True))
-	case *syntax.Comprehension:
-		return fmt.Sprint(n.Curly)
-	case *syntax.SliceExpr:
-		return fmt.Sprint(n.Lo != nil, n.Hi != nil, n.Step != nil)
-	}
-	return ""
 }

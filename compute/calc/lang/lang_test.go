@@ -6,9 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 	"pgregory.net/rapid"
 
+	"litreport/compute/calc/eval"
 	"litreport/internal/diag"
 	_ "litreport/internal/testkit/seeded"
 )
@@ -49,29 +50,31 @@ func generate(t *rapid.T, depth int) expression {
 	}[kind]
 }
 
-func TestPrecedenceIsPythons(t *testing.T) {
-	binary := func(f func(a, b float64) float64) starlark.Value {
-		return starlark.NewBuiltin("", func(_ *starlark.Thread, _ *starlark.Builtin, x starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-			return starlark.Float(f(float64(x[0].(starlark.Float)), float64(x[1].(starlark.Float)))), nil
-		})
+// worth evaluates a tree of arithmetic.
+func worth(e syntax.Expr) float64 {
+	switch e := e.(type) {
+	case *syntax.ParenExpr:
+		return worth(e.X)
+	case *syntax.UnaryExpr:
+		return -worth(e.X)
+	case *syntax.BinaryExpr:
+		x, y := worth(e.X), worth(e.Y)
+		return map[syntax.Token]float64{
+			syntax.PLUS: x + y, syntax.STAR: x * y, syntax.SLASH: x / y, eval.Product: skew(x, y), eval.Power: math.Pow(x, y),
+		}[e.Op]
 	}
-	ignore := starlark.NewBuiltin("", func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
-		return starlark.None, nil
-	})
-	names := starlark.StringDict{Power: binary(math.Pow), Product: binary(skew), Step: ignore, Discard: ignore}
+	return e.(*syntax.Literal).Value.(float64)
+}
+
+func TestPrecedenceIsPythons(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		e := generate(t, 4)
 		unit, problems := Parse(e.text, somewhere)
 		if problems != nil {
 			t.Fatal(e.text, problems)
 		}
-		program, err := unit.Compile(names.Has)
-		if err != nil {
-			t.Fatal(e.text, err)
-		}
-		globals, err := program.Init(&starlark.Thread{}, names)
-		if err != nil || globals[Last].String() != starlark.Float(e.value).String() {
-			t.Fatalf("%s is %v, want %v (%v)", e.text, globals[Last], e.value, err)
+		if got := worth(unit.file.Stmts[0].(*syntax.ExprStmt).X); fmt.Sprint(got) != fmt.Sprint(e.value) {
+			t.Fatalf("%s is %v, want %v", e.text, got, e.value)
 		}
 	})
 }
@@ -82,6 +85,8 @@ func TestHashCoversSyntaxAlone(t *testing.T) {
 		{"x = f(1.0, 'a')", "x=f( 1.00,\n \"a\", )  # note", "\n\nx = (f((1.), 'a'))"},
 		{"x = f(1, 'a')"}, {"a*b"}, {"a**b", "a ** b"}, {"a@b"}, {"a[1:]"}, {"a[:1]"}, {"(a-b)-c", "a-b-c"}, {"a-(b-c)"},
 		{"if a:\n  b\n  c"}, {"if a:\n  b\nelse:\n  c"}, {"if a:\n  b\nc"},
+		{"a < b < c", "a<b<(c)"}, {"(a < b) < c"}, {"a < b | c"}, {"m[:, 1]", "m[ : ,1 ]"}, {"m[0[:], 1]"}, {"m[1:, 1]"}, {"m[:1, 1]"},
+		{"f'{a}'", `f"{ a }"`}, {"f'{b}'"}, {"f'{a:5}'"}, {"f'a{a}'"}, {"v[0] **= 2"}, {"v[0] @= 2"}, {"v[0] *= 2"},
 	} {
 		for _, code := range spellings {
 			unit, problems := Parse(code, somewhere)
@@ -127,6 +132,10 @@ func TestErrorsHaveTheChaptersPlace(t *testing.T) {
 	for code, want := range map[string]string{
 		"x = 1\n'平均' ^ 2":             "a b.md:11:8",
 		"x = 2**3 @ )":                "a b.md:10:14",
+		"f'''é\n {1 +}'''":            "a b.md:11:8",
+		"f'é{x}' ^ 2":                 "a b.md:10:11",
+		"m[:, 1:2:3:4]":               "a b.md:10:14",
+		"f'a {x'":                     "a b.md:10:7",
 		strings.Repeat("(", 500):      "a b.md:10:",
 		strings.Repeat("1+", 100_000): "a b.md:10:",
 		strings.Repeat("-", 6<<20):    "a b.md:10:3",
@@ -141,6 +150,7 @@ func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		"-2**-x**2 @ y / 3", "x **= 2; y @= z", "def f(a, *b, c=1-2, **d):\n  return lambda **k: a[1:] if not b else [i for i in c if i]",
 		"'''**''' r'\\'' # @\n1.**2", "load('a.star', 'b', c='d')\nfor a, (b, c) in d:\n  while a and b: holds(a < b)", "a[1 - 1] += '%d' % 1",
+		"f'{a!r:>{w}} {{ {m[:, 1::2]=} {f\"{b**2}\"}'", "m[a:b] = 0 < x <= y | z != 1",
 	} {
 		f.Add(seed)
 	}
@@ -148,11 +158,6 @@ func FuzzParse(f *testing.F) {
 		unit, problems := Parse(code, somewhere)
 		if (unit == nil) != problems.Failed() {
 			t.Fatal("there must be either a unit or an error")
-		}
-		if unit != nil {
-			if _, err := unit.Compile(func(string) bool { return true }); err != nil {
-				t.Fatal(err)
-			}
 		}
 	})
 }

@@ -55,7 +55,7 @@ func (f *flow) block(stmts []syntax.Stmt, bound nameSet) {
 				}
 			}
 			f.target(s.LHS, s.RHS, bound)
-			if name, ok := s.LHS.(*syntax.Ident); ok && (s.Op != syntax.EQ || isRestoredUpdate(s)) {
+			if name, ok := s.LHS.(*syntax.Ident); ok && s.Op != syntax.EQ {
 				f.unit.updated[name.Name] = true
 			}
 		case *syntax.DefStmt:
@@ -166,4 +166,18 @@ func (f *flow) findParams() {
 		return true
 	})
 	f.AllParams = len(f.Params) < len(uses)
+}
+
+// outerNames returns the identifiers below n that refer to the cell's own globals or to names from outside it.
+func outerNames(n syntax.Node) []*syntax.Ident {
+	var found []*syntax.Ident
+	syntax.Walk(n, func(n syntax.Node) bool {
+		if id, ok := n.(*syntax.Ident); ok {
+			if b, ok := id.Binding.(*resolve.Binding); ok && (b.Scope == resolve.Global || b.Scope == resolve.Predeclared) {
+				found = append(found, id)
+			}
+		}
+		return true
+	})
+	return found
 }

@@ -6,7 +6,7 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// slots returns the addresses of a node's own expressions, so that a rewrite can replace them.
+// slots returns the addresses of a node's own expressions, so that they can be replaced.
 func slots(n syntax.Node) []*syntax.Expr {
 	var all []*syntax.Expr
 	add := func(list []syntax.Expr, others ...*syntax.Expr) {

@@ -7,43 +7,16 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// Step is called before each top-level statement, with the names that it reads and those that it may change.
-// So the engine can tell which values a cancellation or an inexact fit has touched.
-const Step = "$step"
-
-// withSteps puts a call of Step before each statement. The statements must be resolved.
-func withSteps(stmts []syntax.Stmt) []syntax.Stmt {
-	var all []syntax.Stmt
-	functions := map[string][]string{}
-	for _, stmt := range stmts {
-		at := syntax.Start(stmt)
-		if load, ok := stmt.(*syntax.LoadStmt); ok {
-			for i, from := range load.From {
-				all = append(all, step(at, []string{from.Name}, []string{load.To[i].Name}))
-			}
-			all = append(all, stmt)
-			continue
+// namesOfStep returns the names that a top-level statement reads, and those that it may change.
+// functions holds what each function defined so far reads, and gains those that the statement defines.
+func namesOfStep(stmt syntax.Stmt, functions map[string][]string) (reads, changes []string) {
+	reads, changes = withCaptures(namesRead(stmt), functions), namesChanged(stmt)
+	if definesFunction(stmt) {
+		for _, name := range changes {
+			functions[name] = reads
 		}
-		reads, changes := withCaptures(namesRead(stmt), functions), namesChanged(stmt)
-		if definesFunction(stmt) {
-			for _, name := range changes {
-				functions[name] = reads
-			}
-		}
-		all = append(all, step(at, reads, changes), stmt)
 	}
-	return all
-}
-
-func step(at syntax.Position, reads, changes []string) syntax.Stmt {
-	tuple := func(names []string) syntax.Expr {
-		texts := &syntax.TupleExpr{Lparen: at, Rparen: at}
-		for _, name := range names {
-			texts.List = append(texts.List, literal(name, at))
-		}
-		return texts
-	}
-	return &syntax.ExprStmt{X: call(Step, at, tuple(reads), tuple(changes))}
+	return reads, changes
 }
 
 func definesFunction(stmt syntax.Stmt) bool {

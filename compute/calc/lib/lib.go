@@ -3,7 +3,6 @@ package lib
 
 import (
 	"slices"
-	"strings"
 	"sync"
 
 	"go.starlark.net/starlark"
@@ -20,7 +19,6 @@ import (
 	"litreport/compute/calc/lib/linalg"
 	"litreport/compute/calc/lib/mixtures"
 	"litreport/compute/calc/lib/networks"
-	"litreport/compute/calc/lib/operators"
 	"litreport/compute/calc/lib/penalties"
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/lib/printing"
@@ -59,12 +57,10 @@ var Library = sync.OnceValue(func() *bind.Library {
 		regression.Topic,
 		statistics.Topic,
 		timeseries.Topic,
-		operators.Topic,
 	)
 })
 
 // Spellings returns the names that an author may have meant.
 func Spellings() []string {
-	names := slices.Concat(Library().Names.Keys(), starlark.Universe.Keys())
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, "$") })
+	return slices.Concat(Library().Names.Keys(), starlark.Universe.Keys())
 }

@@ -28,16 +28,12 @@ func evaluate(t *testing.T, run *bind.Run, names starlark.StringDict, code strin
 	if problems != nil {
 		return nil, errors.New(problems[0].Message + " / " + problems[0].Hint)
 	}
-	program, err := unit.Compile(names.Has)
-	if err != nil {
-		t.Fatal(code, err)
-	}
-	globals, err := program.Init(run.Thread, names)
+	_, last, err := unit.Run(run.Thread, names)
 	if err != nil {
 		d := unit.Explain(err)[0]
 		return nil, errors.New(d.Message + " / " + d.Hint)
 	}
-	return globals[lang.Last], nil
+	return last, nil
 }
 
 // runAndShow runs code as a cell would.

@@ -46,7 +46,7 @@ func TestAwkwardArguments(t *testing.T) {
 			}
 		}()
 		args, kwargs := asCall(a, slices.Replace(slices.Clone(given), i, i+1, odd))
-		v, err := starlark.Call(run.Thread, fn, args, kwargs)
+		v, err := starlark.Call(&run.Starlark, fn, args, kwargs)
 		if err == nil {
 			_, _ = show.JSON(v)
 			err = show.Value(run, v)

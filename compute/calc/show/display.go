@@ -77,7 +77,7 @@ func displayObject(r *bind.Run, o *bind.Object, depth int) ([]result.Output, err
 	case *result.Slider:
 		return displaySlider(r, data), nil
 	case *result.Check:
-		return []result.Output{checkOutput(data)}, nil
+		return []result.Output{bind.CheckOutput(data)}, nil
 	}
 	if o.Kind.Show == nil {
 		return displayFields(r, o.Record(), depth)

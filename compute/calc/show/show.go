@@ -57,14 +57,6 @@ func CheckText(text string) error {
 	return nil
 }
 
-// NoteNotFinite remembers text, if it is how a NaN or an infinity was written.
-func NoteNotFinite(r *bind.Run, text string, v starlark.Value) {
-	if x, ok := v.(starlark.Float); ok && (math.IsNaN(float64(x)) || math.IsInf(float64(x), 0)) &&
-		!slices.Contains(r.NotFinite, text) {
-		r.NotFinite = append(r.NotFinite, text)
-	}
-}
-
 // Value adds a value's default display to the outputs.
 func Value(r *bind.Run, v starlark.Value) error {
 	if err := value.AllCurrent(v); err != nil {
@@ -78,7 +70,7 @@ func Value(r *bind.Run, v starlark.Value) error {
 	if err := r.Emit(outputs...); err != nil {
 		return err
 	}
-	return keepUnshown(r, v, outputs)
+	return r.KeepUnshown(v, outputs)
 }
 
 // Inline adds a value that stands in a sentence or a formula.
@@ -87,9 +79,9 @@ func Inline(r *bind.Run, v starlark.Value) error {
 		return err
 	}
 	if check, ok := bind.DataOf[*result.Check](v); ok {
-		return r.Emit(checkOutput(check))
+		return r.Emit(bind.CheckOutput(check))
 	}
-	if checksIn(v) != nil {
+	if bind.ChecksIn(v) != nil {
 		return value.Hinted("put them in a cell", "several checks cannot stand in a sentence")
 	}
 	shown, ok := Small(r, v, maxInline)

@@ -206,8 +206,10 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 
 // Condition refuses a value that has no single truth, as the v > 0 of `if v > 0`.
 func Condition(v starlark.Value) error {
-	switch v.(type) {
+	switch v := v.(type) {
 	case starlark.Bool:
+	case interface{ RefuseTruth() error }:
+		return v.RefuseTruth()
 	case Column, *Matrix, *Frame:
 		return Hinted("use all(…), any(…) or len(…); join masks with &, | and ~", "a %s is neither true nor false", v.Type())
 	}

@@ -5,28 +5,40 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
-// replaceMatches puts what fill returns for the groups of each match in its place.
-func replaceMatches(pattern *regexp.Regexp, text string, fill func(groups []string) (string, error)) (starlark.Value, error) {
-	var failure error
-	filled := pattern.ReplaceAllStringFunc(text, func(match string) string {
-		piece, err := fill(pattern.FindStringSubmatch(match))
-		failure = cmp.Or(failure, err)
-		return piece
-	})
-	return starlark.String(filled), failure
-}
+// A directive is %[(key)][flags][width][.precision]verb.
+type directive struct{ key, flags, width, precision, verb string }
 
-// %[(key)][flags][width][.precision]verb
-var directive = regexp.MustCompile(`%(\([^()]*\))?([-+ #0]*)(\d*)(\.\d*)?([a-zA-Z%])`)
+// cutDirective reads the one that follows a %.
+func cutDirective(text string) (d directive, rest string, ok bool) {
+	rest = text
+	take := func(some string) (taken string) {
+		n := len(rest) - len(strings.TrimLeft(rest, some))
+		taken, rest = rest[:n], rest[n:]
+		return taken
+	}
+	if strings.HasPrefix(rest, "(") {
+		if end := strings.IndexAny(rest[1:], "()") + 1; rest[end] == ')' {
+			d.key, rest = rest[:end+1], rest[end+1:]
+		}
+	}
+	d.flags, d.width = take("-+ #0"), take("0123456789")
+	if strings.HasPrefix(rest, ".") {
+		rest = rest[1:]
+		d.precision = "." + take("0123456789")
+	}
+	if rest == "" || rest[0] != '%' && (rest[0] > unicode.MaxASCII || !unicode.IsLetter(rune(rest[0]))) {
+		return d, text, false
+	}
+	d.verb = rest[:1]
+	return d, rest[1:], true
+}
 
 // Interpolate is format % operand. It tells wrote of each value, and of the text that stands for it.
 func Interpolate(format string, operand starlark.Value, wrote func(string, starlark.Value)) (starlark.Value, error) {
@@ -35,37 +47,50 @@ func Interpolate(format string, operand starlark.Value, wrote func(string, starl
 		values = starlark.Tuple{operand}
 	}
 	named, isDict := operand.(*starlark.Dict)
+	var filled strings.Builder
+	var failure error
 	used := 0
-	text, err := replaceMatches(directive, format, func(groups []string) (string, error) {
-		key, flags, width, precision, verb := groups[1], groups[2], groups[3], groups[4], groups[5]
+	for {
+		plain, after, found := strings.Cut(format, "%")
+		filled.WriteString(plain)
+		if !found {
+			break
+		}
+		d, rest, ok := cutDirective(after)
+		format = rest
 		var v starlark.Value
 		switch {
-		case verb == "%":
-			return "%", nil
-		case key != "" && isDict:
-			v, _, _ = named.Get(starlark.String(key[1 : len(key)-1]))
-		case key == "":
-			if used++; used > len(values) {
-				return "", nil
+		case !ok || d.verb == "%":
+			filled.WriteString("%")
+			continue
+		case d.key != "" && isDict:
+			v, _, _ = named.Get(starlark.String(d.key[1 : len(d.key)-1]))
+		case d.key == "":
+			if used++; used <= len(values) {
+				v = values[used-1]
 			}
-			v = values[used-1]
 		}
 		if v == nil {
-			return "", fmt.Errorf("%s needs a dict with that key", groups[0])
+			failure = cmp.Or(failure, fmt.Errorf("%%%s needs a dict with that key", strings.TrimSuffix(after, rest)))
+			continue
 		}
-		piece, err := formatOne(flags, width, precision, verb, v)
+		piece, err := formatOne(d.flags, d.width, d.precision, d.verb, v)
 		wrote(piece, v)
-		return piece, err
-	})
-	if used > len(values) || used < len(values) && !isDict && err == nil {
+		filled.WriteString(piece)
+		failure = cmp.Or(failure, err)
+	}
+	if used > len(values) || used < len(values) && !isDict && failure == nil {
 		return nil, fmt.Errorf("the format has %d places for %d values", used, len(values))
 	}
-	return text, err
+	return starlark.String(filled.String()), failure
 }
 
 func formatOne(flags, width, precision, verb string, v starlark.Value) (string, error) {
 	if len(width) > 6 || len(precision) > 6 {
 		return "", errors.New("the format is too wide")
+	}
+	if flags == "" && width == "" && precision == "" && (verb == "s" || verb == "d" && v.Type() == "int") {
+		return Str(v), nil
 	}
 	padded := "%" + strings.ReplaceAll(flags, "0", "") + width
 	x, isNumeric := Number(v)
@@ -97,45 +122,4 @@ func formatOne(flags, width, precision, verb string, v starlark.Value) (string, 
 		x = 0
 	}
 	return fmt.Sprintf("%"+flags+width+precision+verb, x), nil
-}
-
-// {[name][!conversion][:spec]}, a doubled brace, or a stray one
-var braces = regexp.MustCompile(`\{\{|\}\}|\{([^{}!:]*)(![rs])?(:[^{}]*)?\}|[{}]`)
-
-// fillBraces is format.format(*args, **kwargs).
-func fillBraces(format string, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	next := 0
-	return replaceMatches(braces, format, func(groups []string) (string, error) {
-		whole, name, conversion, spec := groups[0], groups[1], groups[2], groups[3]
-		switch {
-		case whole == "{{" || whole == "}}":
-			return whole[:1], nil
-		case len(whole) == 1:
-			return "", Hinted("write a brace twice to keep it", "format: single '%s' in format", whole)
-		case len(spec) > 1:
-			return "", Hinted(`write fmt(x, ".2f"), or "%.2f" % x`, "format: %s cannot have a format spec", whole)
-		case name == "":
-			name = strconv.Itoa(next)
-			next++
-		}
-		v := argument(name, args, kwargs)
-		if v == nil {
-			return "", fmt.Errorf("format: there is no argument for %s", whole)
-		}
-		if conversion == "!r" {
-			return Repr(v), nil
-		}
-		return Str(v), nil
-	})
-}
-
-// argument returns the argument with that number or keyword, or nil.
-func argument(name string, args starlark.Tuple, kwargs []starlark.Tuple) starlark.Value {
-	if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(args) {
-		return args[i]
-	}
-	if i := slices.IndexFunc(kwargs, func(pair starlark.Tuple) bool { return pair[0] == starlark.String(name) }); i >= 0 {
-		return kwargs[i][1]
-	}
-	return nil
 }

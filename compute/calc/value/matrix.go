@@ -190,6 +190,12 @@ func along(key starlark.Value, n int) ([]int, error) {
 	case isNumber(key):
 		i, err := Position(key, n)
 		return []int{i}, err
+	case isSlice(key):
+		start, end, step, err := key.(*Slice).within(n)
+		if err != nil {
+			return nil, err
+		}
+		return Span(start, end, step), nil
 	}
 	return Positions(key, n)
 }
@@ -198,7 +204,7 @@ func (m *Matrix) SetKey(key, to starlark.Value) error {
 	pair, _ := key.(starlark.Tuple)
 	x, ok := Number(to)
 	if len(pair) != 2 || !ok {
-		return fmt.Errorf("assign one number at a time, as in m[i, j] = x")
+		return fmt.Errorf("assign one number at a time, as in m[i, j] = x, or to a slice, as in m[i, :] = x")
 	}
 	i, err := Position(pair[0], m.Rows)
 	if err != nil {

@@ -58,7 +58,7 @@ func Current(v starlark.Value) error {
 func AllCurrent(v starlark.Value) error { return allCurrent(v, 3) }
 
 func allCurrent(v starlark.Value, depth int) error {
-	if _, isFunction := v.(*Function); isFunction || depth == 0 {
+	if _, isFunction := v.(Function); isFunction || depth == 0 {
 		return Current(v)
 	}
 	for _, inner := range parts(v) {

@@ -63,7 +63,7 @@ func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
 		}
 	case "format":
 		m = func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			return fillBraces(string(text), args, kwargs)
+			return Format(string(text), args, kwargs, func(string, starlark.Value) {})
 		}
 	default:
 		return own

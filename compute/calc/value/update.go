@@ -2,7 +2,6 @@ package value
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 
@@ -80,7 +79,7 @@ func Update(thread *starlark.Thread, op syntax.Token, x, y starlark.Value, combi
 	if err != nil {
 		return nil, err
 	}
-	return Overwrite(x, z)
+	return overwrite(x, z)
 }
 
 // growth names the method that does x op= y without copying x, if there is one.
@@ -105,8 +104,8 @@ func discardAll(set, others *starlark.Set) error {
 	return nil
 }
 
-// Overwrite gives x the content of z and returns x, or returns z if values like x never change.
-func Overwrite(x, z starlark.Value) (starlark.Value, error) {
+// overwrite gives x the content of z and returns x, or returns z if values like x never change.
+func overwrite(x, z starlark.Value) (starlark.Value, error) {
 	switch x := x.(type) {
 	case *Vector:
 		if v, ok := z.(*Vector); ok {
@@ -146,38 +145,4 @@ func Thawed(v starlark.Value) (starlark.Value, error) {
 		return NewMatrix(v.Rows, v.Cols, v.Data()), v.current()
 	}
 	return v, nil
-}
-
-// Element is container[key].
-func Element(container, key starlark.Value) (starlark.Value, error) {
-	switch container := container.(type) {
-	case starlark.Mapping:
-		element, found, err := container.Get(key)
-		if err == nil && !found {
-			err = fmt.Errorf("key %s not in %s", key, container.Type())
-		}
-		return element, err
-	case starlark.Indexable:
-		i, err := Position(key, container.Len())
-		if err != nil {
-			return nil, err
-		}
-		return container.Index(i), nil
-	}
-	return nil, fmt.Errorf("a %s has no elements", container.Type())
-}
-
-// SetElement is container[key] = element.
-func SetElement(container, key, element starlark.Value) error {
-	switch container := container.(type) {
-	case starlark.HasSetKey:
-		return container.SetKey(key, element)
-	case starlark.HasSetIndex:
-		i, err := Position(key, container.Len())
-		if err != nil {
-			return err
-		}
-		return container.SetIndex(i, element)
-	}
-	return fmt.Errorf("%s value does not support item assignment", container.Type())
 }

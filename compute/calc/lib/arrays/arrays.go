@@ -10,7 +10,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
-	"litreport/compute/calc/lib/operators"
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
 	"litreport/theory/column"
@@ -85,11 +84,12 @@ var Topic = bind.Topic{
 		bind.NewFunc("record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b",
 			func(r *value.Record) *value.Record { return r }),
 		bind.NewFunc("len(x)", "The number of elements of a sequence, rows of a matrix or frame, or characters of a text.",
-			`len("平均")`, length),
+			`len("平均")`, length).With(lengthOfOne),
 		bind.NewFunc("range(start, stop=None, step=1)",
-			"The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))", wholeRange),
+			"The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))",
+			wholeRange).With(rangeOfInts),
 		bind.NewFunc("bool(x=False)", "Whether a value counts as true.", "bool([])",
-			func(x starlark.Value) (bool, error) { return bool(x.Truth()), operators.Condition(x) }),
+			func(x starlark.Value) (bool, error) { return bool(x.Truth()), value.Condition(x) }),
 	},
 }
 

@@ -105,6 +105,7 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 	outcomes, err := montecarlo.ReplicateWith(r.Context, stream, n, outcomeCodec{r.Library},
 		func(ctx context.Context, stream montecarlo.Stream) (outcome, error) {
 			inner := r.Replicate(ctx, &stream)
+			defer inner.Release()
 			v, err := inner.Call(fn)
 			return outcome{v, inner.Accuracy.Noise}, err
 		})

@@ -3,6 +3,7 @@ package chance
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -12,37 +13,42 @@ import (
 	"litreport/theory/law"
 )
 
-func pointwise(f func(law.Law, float64) float64) any {
-	return func(l law.Law, x value.Array) starlark.Value {
+func pointwise(signature, doc string, f func(law.Law, float64) float64) bind.Func {
+	do := func(l law.Law, x value.Array) starlark.Value {
 		return x.Map(func(x float64) float64 { return f(l, x) })
 	}
+	return bind.Func{Signature: signature, Doc: doc, Do: do, Shortcut: atNumber(f)}
 }
 
-func oneParameter(family string) any {
-	return func(a float64) (law.Law, error) { return law.New(family, a) }
+// oneParameter declares the function of a family. A default in the signature is given again as a number.
+func oneParameter(signature, doc, example string, defaults ...float64) bind.Func {
+	family, _, _ := strings.Cut(signature, "(")
+	do := func(a float64) (law.Law, error) { return law.New(family, a) }
+	return bind.NewFunc(signature, doc, example, do).With(lawOfNumbers(family, 1, defaults...))
 }
 
-func twoParameters(family string) any {
-	return func(a, b float64) (law.Law, error) { return law.New(family, a, b) }
+func twoParameters(signature, doc, example string, defaults ...float64) bind.Func {
+	family, _, _ := strings.Cut(signature, "(")
+	do := func(a, b float64) (law.Law, error) { return law.New(family, a, b) }
+	return bind.NewFunc(signature, doc, example, do).With(lawOfNumbers(family, 2, defaults...))
 }
 
 var lawsPart = bind.Topic{
 	Funcs: []bind.Func{
-		bind.NewFunc("normal(mean=0, sd=1)", "The normal law.", "normal(0, 2).cdf(1.96)", twoParameters("normal")),
-		bind.NewFunc("uniform(low=0, high=1)", "The uniform law on an interval.", "uniform(-1, 1).sample(3)",
-			twoParameters("uniform")),
-		bind.NewFunc("chi2(df)", "The χ² law.", "chi2(3).quantile(0.95)", oneParameter("chi2")),
-		bind.NewFunc("student_t(df)", "Student's t law.", "student_t(10).sf(2.228)", oneParameter("student_t")),
-		bind.NewFunc("f_law(df1, df2)", "The F law of a ratio of variances.", "f_law(3, 20).sf(3.1)", twoParameters("f_law")),
-		bind.NewFunc("beta(a, b)", "The Beta law.", "beta(2, 5).mean", twoParameters("beta")),
-		bind.NewFunc("gamma(shape, rate=1)", "The Gamma law.", "gamma(2, 0.5).mean", twoParameters("gamma")),
-		bind.NewFunc("exponential(rate=1)", "The exponential law.", "exponential(2).sf(1)", oneParameter("exponential")),
-		bind.NewFunc("lognormal(meanlog=0, sdlog=1)", "The law of the exponential of a normal variable.", "lognormal().quantile(0.5)",
-			twoParameters("lognormal")),
-		bind.NewFunc("binomial(n, p)", "The number of successes in n trials.", "binomial(10, 0.3).pdf(3)", twoParameters("binomial")),
+		twoParameters("normal(mean=0, sd=1)", "The normal law.", "normal(0, 2).cdf(1.96)", 0, 1),
+		twoParameters("uniform(low=0, high=1)", "The uniform law on an interval.", "uniform(-1, 1).sample(3)", 0, 1),
+		oneParameter("chi2(df)", "The χ² law.", "chi2(3).quantile(0.95)"),
+		oneParameter("student_t(df)", "Student's t law.", "student_t(10).sf(2.228)"),
+		twoParameters("f_law(df1, df2)", "The F law of a ratio of variances.", "f_law(3, 20).sf(3.1)"),
+		twoParameters("beta(a, b)", "The Beta law.", "beta(2, 5).mean"),
+		twoParameters("gamma(shape, rate=1)", "The Gamma law.", "gamma(2, 0.5).mean", 1),
+		oneParameter("exponential(rate=1)", "The exponential law.", "exponential(2).sf(1)", 1),
+		twoParameters("lognormal(meanlog=0, sdlog=1)", "The law of the exponential of a normal variable.",
+			"lognormal().quantile(0.5)", 0, 1),
+		twoParameters("binomial(n, p)", "The number of successes in n trials.", "binomial(10, 0.3).pdf(3)"),
 		bind.NewFunc("bernoulli(p)", "One with probability p, and otherwise zero.", "bernoulli(0.3).sample(5)",
 			func(p float64) (law.Law, error) { return law.New("binomial", 1, p) }),
-		bind.NewFunc("poisson(rate)", "The Poisson law.", "poisson(4).cdf(2)", oneParameter("poisson")),
+		oneParameter("poisson(rate)", "The Poisson law.", "poisson(4).cdf(2)"),
 	},
 	Types: []bind.AnyType{
 		bind.Type[law.Law]{
@@ -56,11 +62,12 @@ var lawsPart = bind.Topic{
 					Get: func(l law.Law) any { return l.Variance() }},
 			},
 			Methods: []bind.Func{
-				{Signature: "pdf(x)", Doc: "The density or, for counts, the probability of x.", Do: pointwise(law.Law.PDF)},
-				{Signature: "cdf(x)", Doc: "P(X ≤ x).", Do: pointwise(law.Law.CDF)},
-				{Signature: "sf(x)", Doc: "P(X > x), accurate far into the tail.", Do: pointwise(law.Law.Survival)},
+				pointwise("pdf(x)", "The density or, for counts, the probability of x.", law.Law.PDF),
+				pointwise("cdf(x)", "P(X ≤ x).", law.Law.CDF),
+				pointwise("sf(x)", "P(X > x), accurate far into the tail.", law.Law.Survival),
 				{Signature: "quantile(p)", Doc: "The least x at which the cdf reaches p.", Do: quantileOf},
-				{Signature: "sample(n=None, columns=None)", Doc: "One draw, a vector of n, or a matrix of n rows.", Do: drawFrom},
+				{Signature: "sample(n=None, columns=None)", Doc: "One draw, a vector of n, or a matrix of n rows.",
+					Do: drawFrom, Shortcut: drawFew},
 			},
 		},
 	},

@@ -10,7 +10,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
-	"litreport/compute/calc/lib/operators"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
@@ -83,7 +82,7 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	}
 	n := max(0, x.Len()-k)
 	later, earlier := x.Take(value.Span(x.Len()-n, x.Len(), 1)), x.Take(value.Span(0, n, 1))
-	subtracted, err := operators.Subtract(r, value.Wrap(later), value.Wrap(earlier))
+	subtracted, err := r.Subtract(value.Wrap(later), value.Wrap(earlier))
 	if err != nil {
 		return x, err
 	}

@@ -14,7 +14,7 @@ import (
 
 func each(name, doc string, f func(float64) float64) bind.Func {
 	return bind.NewFunc(name+"(x)", doc+", of a number or of each element.", name+"([0.5, 1])",
-		func(x value.Array) starlark.Value { return x.Map(f) })
+		func(x value.Array) starlark.Value { return x.Map(f) }).With(onNumber(f))
 }
 
 func pairs(f func(a, b float64) float64) any {
@@ -53,22 +53,27 @@ var Topic = bind.Topic{
 				return wholeProduct(min(k, n-k), func(z *big.Int) { z.Binomial(int64(n), int64(k)) })
 			}),
 		each("sign", "The sign, as −1, 0 or 1", sign),
-		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])", keepingInts(math.Abs, false)),
+		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])",
+			keepingInts(math.Abs, false)).With(onNumberKeepingInts(math.Abs, false)),
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
-			keepingInts(math.Floor, true)),
+			keepingInts(math.Floor, true)).With(onNumberKeepingInts(math.Floor, true)),
 		bind.NewFunc("ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)",
-			keepingInts(math.Ceil, true)),
+			keepingInts(math.Ceil, true)).With(onNumberKeepingInts(math.Ceil, true)),
 		bind.NewFunc("round(x, digits=None)",
 			"Rounds to a whole number or to so many decimals, as Python does: a half goes to the even side.", "round(3.14159, 2)",
-			round),
+			round).With(onNumberKeepingInts(math.RoundToEven, true)),
 		bind.NewFunc("isnan(x)", "Whether a number, or each element, is missing (NaN).", "isnan([1, None])",
-			elementTest(math.IsNaN)),
+			elementTest(math.IsNaN)).With(testOfNumber(math.IsNaN)),
 		bind.NewFunc("isfinite(x)", "Whether a number, or each element, is neither missing nor infinite.", "isfinite([1, inf])",
-			elementTest(func(x float64) bool { return math.Abs(x) <= math.MaxFloat64 })),
-		bind.NewFunc("minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)", pairs(math.Min)),
-		bind.NewFunc("maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)", pairs(math.Max)),
+			elementTest(isFinite)).With(testOfNumber(isFinite)),
+		bind.NewFunc("minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)",
+			pairs(math.Min)).With(onTwoNumbers(math.Min)),
+		bind.NewFunc("maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)",
+			pairs(math.Max)).With(onTwoNumbers(math.Max)),
 	},
 }
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // elementTest applies test to a number or to each element. None, which a column gives for a missing value, is NaN.
 func elementTest(test func(float64) bool) any {
@@ -111,10 +116,10 @@ func keepingInts(f func(float64) float64, whole bool) func(starlark.Value) (star
 			return nil, err
 		}
 		mapped := a.Map(f)
-		// An int too long for a float keeps its digits where f changes at most its sign.
-		if n, ok := x.(starlark.Int); ok && value.TooLong(n) && mapped == n.Float() {
+		// An int keeps all its digits where f changes at most its sign.
+		if n, ok := x.(starlark.Int); ok && mapped == n.Float() {
 			return n, nil
-		} else if ok && value.TooLong(n) && mapped == -n.Float() {
+		} else if ok && mapped == -n.Float() {
 			return starlark.MakeInt(0).Sub(n), nil
 		}
 		if _, isInt := x.(starlark.Int); isInt || whole {

@@ -64,7 +64,7 @@ func printLine(r *bind.Run, values starlark.Tuple, sep, end string) error {
 	if err := show.CheckText(line); err != nil || line == "" {
 		return err
 	}
-	return cmp.Or(show.AddPrinted(r, line), show.KeepChecks(r, values))
+	return cmp.Or(show.AddPrinted(r, line), r.KeepChecks(values))
 }
 
 func formatNumber(r *bind.Run, x starlark.Value, spec string) (string, error) {
@@ -83,6 +83,6 @@ func formatNumber(r *bind.Run, x starlark.Value, spec string) (string, error) {
 		r.Formats = map[string]result.Value{}
 	}
 	r.Formats[text] = result.Value{Numbers: result.Floats{number}, Format: spec}
-	show.NoteNotFinite(r, text, starlark.Float(number))
+	r.NoteText(text, starlark.Float(number))
 	return text, err
 }

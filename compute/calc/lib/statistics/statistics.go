@@ -202,10 +202,9 @@ func bootstrap(r *bind.Run, x starlark.Value, fn starlark.Callable, replicates i
 	return stats.Resample(r.Context, stream, d.Len(), replicates, level,
 		func(ctx context.Context, stream montecarlo.Stream, rows []int) (float64, error) {
 			inner := r.Replicate(ctx, &stream)
+			defer inner.Release()
 			statistic, err := inner.Call(fn, back(d.Take(rows)))
-			if _, isBuiltin := fn.(*starlark.Builtin); err != nil && isBuiltin {
-				return 0, errors.Unwrap(err) // its own stack has no line of the author's
-			} else if err != nil {
+			if err != nil {
 				return 0, err
 			}
 			number, ok := value.Number(statistic)

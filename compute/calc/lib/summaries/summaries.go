@@ -13,7 +13,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"litreport/compute/calc/bind"
-	"litreport/compute/calc/lib/operators"
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
 	"litreport/theory/stats"
@@ -27,17 +26,16 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		bind.NewFunc("sum(x, axis=None)",
 			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
-			"sum([1, 2, 3])", sum),
-		bind.NewFunc("prod(x, axis=None)", "The product."+alongAxis, "prod([1, 2, 3])",
-			reduction(0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) })),
-		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])", reduction(1, meanOf)),
-		bind.NewFunc("median(x, axis=None)", "The median."+alongAxis, "median([1, 2, 6])", reduction(1, medianOf)),
-		bind.NewFunc("var(x, axis=None)", "The variance, with divisor n − 1."+alongAxis, "var([1, 2, 6])", reduction(2, varianceOf)),
-		bind.NewFunc("sd(x, axis=None)", "The standard deviation, with divisor n − 1."+alongAxis, "sd([1, 2, 6])", reduction(2, sdOf)),
+			"sum([1, 2, 3])", sum).With(onVector(0, addUp)),
+		summary("prod", "The product.", "[1, 2, 3]", 0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) }),
+		summary("mean", "The mean.", "[1, 2, 6]", 1, meanOf),
+		summary("median", "The median.", "[1, 2, 6]", 1, medianOf),
+		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]", 2, varianceOf),
+		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]", 2, sdOf),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
-			"min([3, 1, 2])", extreme("min", slices.Min)),
+			"min([3, 1, 2])", extreme("min", slices.Min)).With(extremeOfNumbers(slices.Min, func(a, b float64) bool { return a < b })),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
-			"max(3, 1, 2)", extreme("max", slices.Max)),
+			"max(3, 1, 2)", extreme("max", slices.Max)).With(extremeOfNumbers(slices.Max, func(a, b float64) bool { return a > b })),
 		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(floats.MinIdx)),
 		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(floats.MaxIdx)),
 		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
@@ -85,6 +83,12 @@ var Topic = bind.Topic{
 		bind.NewFunc("sorted(x, key=None, reverse=False)", "The elements in order: a vector for a vector, and otherwise a list.",
 			"sorted([3, 1, 2])", sorted),
 	},
+}
+
+// summary declares a reduction, with an example of its argument.
+func summary(name, doc, argument string, least int, reduce func(*bind.Run, []float64) float64) bind.Func {
+	f := bind.NewFunc(name+"(x, axis=None)", doc+alongAxis, name+"("+argument+")", reduction(least, reduce))
+	return f.With(onVector(least, reduce))
 }
 
 // reduction returns a built-in that reduces an array of at least least elements, whole or along an axis.
@@ -269,7 +273,7 @@ func rankable(x starlark.Value) error {
 		return column.Model().Complete()
 	}
 	a, err := value.AsArray(x)
-	if err != nil && operators.HoldsNaN(x, 0) {
+	if err != nil && bind.HoldsNaN(x, 0) {
 		return errors.New("a value is missing (NaN), so it has no rank")
 	}
 	return a.Complete()
@@ -279,7 +283,7 @@ func rankable(x starlark.Value) error {
 func keyArgument(key starlark.Callable) starlark.Tuple {
 	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 		rank, err := starlark.Call(thread, key, args, nil)
-		if err == nil && operators.HoldsNaN(rank, 0) {
+		if err == nil && bind.HoldsNaN(rank, 0) {
 			return nil, fmt.Errorf("the key of %s is missing (NaN), so it has no rank", value.Text(args[0]))
 		}
 		return rank, err
@@ -321,7 +325,7 @@ func countTruths(x starlark.Iterable) (trues, falses int, err error) {
 		return len(which), mask.Len() - len(which), err
 	}
 	for element := range starlark.Elements(x) {
-		if err := operators.Condition(element); err != nil {
+		if err := value.Condition(element); err != nil {
 			return 0, 0, err
 		}
 		if element.Truth() {

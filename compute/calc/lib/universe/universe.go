@@ -7,8 +7,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
-	"litreport/compute/calc/lib/operators"
-	"litreport/compute/calc/show"
 	"litreport/compute/calc/value"
 )
 
@@ -25,16 +23,19 @@ var Topic = bind.Topic{
 		"getattr":   starlark.NewBuiltin("getattr", getAttribute),
 		"hasattr":   starlark.NewBuiltin("hasattr", listAttributes),
 		"dir":       starlark.NewBuiltin("dir", listAttributes),
+		"int":       own("int", intOfNumber),
+		"float":     own("float", floatOfNumber),
 	},
 	Funcs: []bind.Func{
-		bind.NewFunc("str(x)", "A value as text, as Python writes it, with every digit.", "str(1234567.0)",
-			func(r *bind.Run, x starlark.Value) string {
-				text := value.Str(x)
-				show.NoteNotFinite(r, text, x)
-				return text
-			}),
+		bind.NewFunc("str(x)", "A value as text, as Python writes it, with every digit.", "str(1234567.0)", str).With(strOfOne),
 		bind.NewFunc("repr(x)", "As `str`, but a text has its quotes.", `repr("a")`, value.Repr),
 	},
+}
+
+func str(r *bind.Run, x starlark.Value) string {
+	text := value.Str(x)
+	r.NoteText(text, x)
+	return text
 }
 
 // overElements calls Starlark's function on the elements that a for loop would meet in the first argument.
@@ -62,7 +63,7 @@ func getAttribute(
 	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 ) (starlark.Value, error) {
 	if len(args) > 0 {
-		args = slices.Concat(starlark.Tuple{operators.Receiver(bind.RunOf(thread), args[0])}, args[1:])
+		args = slices.Concat(starlark.Tuple{bind.RunOf(thread).Receiver(args[0])}, args[1:])
 	}
 	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
 }
@@ -79,5 +80,5 @@ func listAttributes(
 
 // Call calls one of Starlark's own functions, whose errors already start with its name.
 func Call(r *bind.Run, name string, args starlark.Tuple, kwargs ...starlark.Tuple) (starlark.Value, error) {
-	return starlark.Call(r.Thread, starlark.Universe[name], args, kwargs)
+	return starlark.Call(&r.Starlark, starlark.Universe[name], args, kwargs)
 }

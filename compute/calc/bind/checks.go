@@ -1,4 +1,4 @@
-package show
+package bind
 
 import (
 	"maps"
@@ -6,20 +6,19 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/compute/kernel"
 	"litreport/internal/result"
 )
 
-// checksIn returns the checks in v, however deep in lists, dicts and records.
-func checksIn(v starlark.Value) (found []*bind.Object) {
+// ChecksIn returns the checks in v, however deep in lists, dicts and records.
+func ChecksIn(v starlark.Value) (found []*Object) {
 	var seen map[starlark.Value]bool
 	var visit func(starlark.Value)
 	visit = func(v starlark.Value) {
 		var elements []starlark.Value
 		switch v := v.(type) {
-		case *bind.Object:
+		case *Object:
 			if _, ok := v.Data.(*result.Check); ok {
 				found = append(found, v)
 			}
@@ -51,13 +50,13 @@ func checksIn(v starlark.Value) (found []*bind.Object) {
 }
 
 // KeepChecks shows the checks in v, which a statement would otherwise drop unseen.
-func KeepChecks(r *bind.Run, v starlark.Value) error { return keepUnshown(r, v, nil) }
+func (r *Run) KeepChecks(v starlark.Value) error { return r.KeepUnshown(v, nil) }
 
-// keepUnshown shows the checks in v, but for those that are among shown.
-func keepUnshown(r *bind.Run, v starlark.Value, shown []result.Output) error {
-	for _, o := range checksIn(v) {
+// KeepUnshown shows the checks in v, but for those that are among shown.
+func (r *Run) KeepUnshown(v starlark.Value, shown []result.Output) error {
+	for _, o := range ChecksIn(v) {
 		if c := o.Data.(*result.Check); !shows(shown, c) {
-			if err := r.Emit(checkOutput(c)); err != nil {
+			if err := r.Emit(CheckOutput(c)); err != nil {
 				return err
 			}
 		}
@@ -70,28 +69,28 @@ func shows(outputs []result.Output, c *result.Check) bool {
 }
 
 // UnseenChecks returns the failed checks that a finished cell passed over, given the values that it bound.
-func UnseenChecks(r *bind.Run, bound starlark.StringDict) (unseen []kernel.UnseenCheck) {
-	failed := slices.DeleteFunc(r.Failed, func(o *bind.Object) bool {
+func (r *Run) UnseenChecks(bound starlark.StringDict) (unseen []kernel.UnseenCheck) {
+	failed := slices.DeleteFunc(r.Failed, func(o *Object) bool {
 		return o.WasRead() || shows(r.Outputs, o.Data.(*result.Check))
 	})
 	if len(failed) == 0 {
 		return nil
 	}
-	holders := map[*bind.Object][]string{}
+	holders := map[*Object][]string{}
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
-		for _, o := range checksIn(bound[name]) {
+		for _, o := range ChecksIn(bound[name]) {
 			holders[o] = append(holders[o], name)
 		}
 	}
-	for _, o := range failed[:min(len(failed), bind.MaxOutputs)] {
-		unseen = append(unseen, kernel.UnseenCheck{Output: checkOutput(o.Data.(*result.Check)), Names: holders[o]})
+	for _, o := range failed[:min(len(failed), MaxOutputs)] {
+		unseen = append(unseen, kernel.UnseenCheck{Output: CheckOutput(o.Data.(*result.Check)), Names: holders[o]})
 	}
 	return unseen
 }
 
-// checkOutput gives a check the tolerance of its residual: where the author compares with zero,
+// CheckOutput gives a check the tolerance of its residual: where the author compares with zero,
 // or with a tiny bound, the author has said what counts as rounding error.
-func checkOutput(c *result.Check) result.Output {
+func CheckOutput(c *result.Check) result.Output {
 	o := result.Output{Check: c}
 	if c.Verdict != result.Holds || c.Left == nil || c.Right == nil {
 		return o

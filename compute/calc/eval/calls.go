@@ -1,0 +1,142 @@
+package eval
+
+import (
+	"math"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// A Shortcut answers the commonest calls of a built-in function without boxing their numbers. It gets the positional
+// arguments of a call that has no others, after the receiver if it is a method's, and must not keep the slice.
+// It gives just what the function would, or declines before it has had any effect. So it words no error.
+type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
+
+type builtin struct {
+	*starlark.Builtin
+	shortcut Shortcut
+}
+
+// WithShortcut returns a built-in function with its shortcut, which may be nil.
+func WithShortcut(b *starlark.Builtin, shortcut Shortcut) starlark.Callable {
+	if shortcut == nil {
+		return b
+	}
+	return &builtin{b, shortcut}
+}
+
+// arguments are those of one call in the code.
+type arguments struct {
+	at         *syntax.Position
+	positional []expression
+	keywords   []keyword
+	// items and options are the *items and **options, or nil.
+	items, options expression
+}
+
+type keyword struct {
+	name  starlark.Value
+	value expression
+}
+
+func (m *Module) call(e *syntax.CallExpr) expression {
+	args := m.arguments(e)
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && args.arePositional() {
+		return m.methodCall(dot, args)
+	}
+	fn := m.expression(e.Fn)
+	return func(f *frame) Value { return args.passTo(f, fn(f)) }
+}
+
+func (m *Module) arguments(e *syntax.CallExpr) *arguments {
+	a := &arguments{at: &e.Lparen}
+	callee, _ := e.Fn.(*syntax.Ident)
+	for i, arg := range e.Args {
+		binary, _ := arg.(*syntax.BinaryExpr)
+		unary, _ := arg.(*syntax.UnaryExpr)
+		switch {
+		case binary != nil && binary.Op == syntax.EQ:
+			a.keywords = append(a.keywords, keyword{starlark.String(binary.X.(*syntax.Ident).Name), m.expression(binary.Y)})
+		case unary != nil && unary.Op == syntax.STAR:
+			a.items = m.expression(unary.X)
+		case unary != nil && unary.Op == syntax.STARSTAR:
+			a.options = m.expression(unary.X)
+		case i == 0 && IsComparison(arg) && callee != nil && callee.Name == "holds":
+			a.positional = append(a.positional, m.comparison(binary, true))
+		default:
+			a.positional = append(a.positional, m.expression(arg))
+		}
+	}
+	return a
+}
+
+func (a *arguments) arePositional() bool {
+	return a.keywords == nil && a.items == nil && a.options == nil
+}
+
+// passTo evaluates the arguments and calls callee with them.
+func (a *arguments) passTo(f *frame, callee Value) Value {
+	t, base := f.thread, len(f.thread.operands)
+	f.push(a.positional)
+	var kwargs []starlark.Tuple
+	if !a.arePositional() {
+		kwargs = a.others(f)
+	}
+	result := f.call(a.at, callee, t.operands[base:], kwargs)
+	t.popTo(base)
+	return result
+}
+
+// others pushes the elements of *items, and returns the keyword arguments.
+func (a *arguments) others(f *frame) []starlark.Tuple {
+	kwargs := make([]starlark.Tuple, len(a.keywords))
+	for i, k := range a.keywords {
+		kwargs[i] = starlark.Tuple{k.name, k.value(f).Box()}
+	}
+	var items Value
+	if a.items != nil {
+		items = a.items(f)
+	}
+	if a.options != nil {
+		kwargs = append(kwargs, a.pairsIn(f, a.options(f).Box())...)
+	}
+	if a.items != nil && !f.thread.pushElements(items, math.MaxInt) {
+		f.failf(a.at, "argument after * must be iterable, not %s", items.Box().Type())
+	}
+	return kwargs
+}
+
+func (a *arguments) pairsIn(f *frame, options starlark.Value) []starlark.Tuple {
+	mapping, ok := options.(starlark.IterableMapping)
+	if !ok {
+		f.failf(a.at, "argument after ** must be a mapping, not %s", options.Type())
+	}
+	pairs := mapping.Items()
+	for _, pair := range pairs {
+		if _, ok := pair[0].(starlark.String); !ok {
+			f.failf(a.at, "keywords must be strings, not %s", pair[0].Type())
+		}
+	}
+	return pairs
+}
+
+func (f *frame) call(at *syntax.Position, callee Value, args []Value, kwargs []starlark.Tuple) Value {
+	f.at = at
+	switch fn := callee.boxed.(type) {
+	case *Function:
+		return fn.call(f.thread, args, kwargs)
+	case *builtin:
+		if len(kwargs) == 0 {
+			if result, ok := fn.shortcut(f.thread, args); ok {
+				return result
+			}
+		}
+	}
+	fn, ok := callee.boxed.(starlark.Callable)
+	if !ok {
+		f.failf(at, "invalid call of non-function (%s)", callee.Box().Type())
+	}
+	result, err := fn.CallInternal(&f.thread.Starlark, boxAll(args), kwargs)
+	f.check(at, err)
+	return Unbox(result)
+}

@@ -1,0 +1,151 @@
+package eval
+
+import (
+	"fmt"
+	"math/big"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/value"
+)
+
+// An expression is the compiled form of one.
+type expression func(*frame) Value
+
+func (m *Module) expression(e syntax.Expr) expression {
+	switch e := e.(type) {
+	case *syntax.Ident:
+		return m.variable(e)
+	case *syntax.Literal:
+		return constant(literal(e))
+	case *syntax.ParenExpr:
+		return m.expression(e.X)
+	case *syntax.UnaryExpr:
+		return m.unary(e)
+	case *syntax.BinaryExpr:
+		return m.binary(e)
+	case *syntax.CondExpr:
+		return m.choice(e)
+	case *syntax.TupleExpr:
+		elements := m.expressions(e.List)
+		return func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} }
+	case *syntax.ListExpr:
+		elements := m.expressions(e.List)
+		return func(f *frame) Value { return Value{kind: other, boxed: starlark.NewList(f.boxed(elements))} }
+	case *syntax.DictExpr:
+		return m.dict(e)
+	case *syntax.Comprehension:
+		return m.comprehension(e)
+	case *syntax.IndexExpr:
+		return m.index(e)
+	case *syntax.SliceExpr:
+		return m.slice(e)
+	case *syntax.DotExpr:
+		x := m.expression(e.X)
+		return func(f *frame) Value { return f.attribute(e, x(f)) }
+	case *syntax.CallExpr:
+		return m.call(e)
+	case *syntax.LambdaExpr:
+		return m.function(e, e.Function.(*resolve.Function))
+	}
+	panic(fmt.Sprintf("unknown expression %T", e))
+}
+
+func (m *Module) expressions(list []syntax.Expr) []expression {
+	compiled := make([]expression, len(list))
+	for i, e := range list {
+		compiled[i] = m.expression(e)
+	}
+	return compiled
+}
+
+// optional compiles an expression that may be left out, and is then None.
+func (m *Module) optional(e syntax.Expr) expression {
+	if e == nil {
+		return constant(starlark.None)
+	}
+	return m.expression(e)
+}
+
+func (f *frame) boxed(expressions []expression) starlark.Tuple {
+	values := make(starlark.Tuple, len(expressions))
+	for i, evaluate := range expressions {
+		values[i] = evaluate(f).Box()
+	}
+	return values
+}
+
+func constant(boxed starlark.Value) expression {
+	v := Unbox(boxed)
+	return func(*frame) Value { return v }
+}
+
+func literal(e *syntax.Literal) starlark.Value {
+	switch v := e.Value.(type) {
+	case int64:
+		return starlark.MakeInt64(v)
+	case *big.Int:
+		return starlark.MakeBigInt(v)
+	case float64:
+		return starlark.Float(v)
+	}
+	if e.Token == syntax.BYTES {
+		return starlark.Bytes(e.Value.(string))
+	}
+	return starlark.String(e.Value.(string))
+}
+
+func (m *Module) binary(e *syntax.BinaryExpr) expression {
+	switch {
+	case e.Op == syntax.AND || e.Op == syntax.OR:
+		return m.shortCircuit(e)
+	case e.Op == syntax.IN || e.Op == syntax.NOT_IN:
+		return m.membership(e)
+	case IsComparison(e):
+		return m.comparison(e, false)
+	}
+	return (&operator{op: e.Op, at: &e.OpPos}).compile(m.expression(e.X), m.expression(e.Y))
+}
+
+func (m *Module) dict(e *syntax.DictExpr) expression {
+	entries := make([]entry, len(e.List))
+	for i, pair := range e.List {
+		entries[i] = m.entry(pair.(*syntax.DictEntry))
+	}
+	return func(f *frame) Value {
+		dict := new(starlark.Dict)
+		for i, entry := range entries {
+			key := entry.addTo(f, dict)
+			if dict.Len() == i {
+				f.failf(entry.at, "duplicate key: %v", key)
+			}
+		}
+		f.check(&e.Lbrace, value.DistinctKeys(dict))
+		return Unbox(dict)
+	}
+}
+
+// An entry is the `key: value` of a dict.
+type entry struct {
+	key, value expression
+	at         *syntax.Position
+}
+
+func (m *Module) entry(e *syntax.DictEntry) entry {
+	return entry{m.expression(e.Key), m.expression(e.Value), &e.Colon}
+}
+
+func (e entry) addTo(f *frame, dict *starlark.Dict) (key starlark.Value) {
+	key = e.key(f).Box()
+	f.check(e.at, dict.SetKey(key, e.value(f).Box()))
+	return key
+}
+
+func unparenthesised(e syntax.Expr) syntax.Expr {
+	if paren, ok := e.(*syntax.ParenExpr); ok {
+		return unparenthesised(paren.X)
+	}
+	return e
+}

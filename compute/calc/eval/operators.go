@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/value"
+)
+
+// Close is the share of a number below which its difference from another has lost digits that matter.
+const Close = 1e-5
+
+// An operator is one arithmetic operator in the code.
+type operator struct {
+	op syntax.Token
+	at *syntax.Position
+	// inPlace says that it is written as in x += y, and so changes an array or a list.
+	inPlace bool
+}
+
+// compile returns x op y. The commonest cases are spelt out, since a further call would cost as much as they do.
+func (o *operator) compile(x, y expression) expression {
+	switch o.op {
+	case syntax.PLUS:
+		return func(f *frame) Value {
+			a, b := x(f), y(f)
+			if a.kind == float && b.kind == float {
+				return Float(a.float() + b.float())
+			}
+			if areSmall(a, b) {
+				return Int(a.int() + b.int())
+			}
+			return o.apply(f, a, b)
+		}
+	case syntax.MINUS:
+		return func(f *frame) Value {
+			a, b := x(f), y(f)
+			if a.kind == float && b.kind == float && !areClose(a.float(), b.float()) {
+				return Float(a.float() - b.float())
+			}
+			if areSmall(a, b) {
+				return Int(a.int() - b.int())
+			}
+			return o.apply(f, a, b)
+		}
+	case syntax.STAR:
+		return func(f *frame) Value {
+			a, b := x(f), y(f)
+			if a.kind == float && b.kind == float {
+				return Float(a.float() * b.float())
+			}
+			return o.apply(f, a, b)
+		}
+	case syntax.SLASH:
+		return func(f *frame) Value {
+			a, b := x(f), y(f)
+			if divisor, ok := b.Number(); ok && divisor != 0 && a.kind == float {
+				return Float(a.float() / divisor)
+			}
+			return o.apply(f, a, b)
+		}
+	}
+	return func(f *frame) Value { return o.apply(f, x(f), y(f)) }
+}
+
+// areSmall reports whether x and y are ints whose sum and difference cannot overflow.
+func areSmall(x, y Value) bool {
+	return x.kind == integer && y.kind == integer && (x.bits+1<<62)|(y.bits+1<<62) < 1<<63
+}
+
+func areClose(x, y float64) bool { return math.Abs(x-y) <= Close*math.Abs(x) }
+
+func (o *operator) apply(f *frame, x, y Value) Value {
+	if x.kind == integer && y.kind == integer && o.op != syntax.SLASH {
+		if n, ok := onInts(o.op, x.int(), y.int()); ok {
+			return Int(n)
+		}
+		return o.general(f, x, y)
+	}
+	a, xIsNumber := x.Number()
+	b, yIsNumber := y.Number()
+	if !xIsNumber || !yIsNumber {
+		return o.general(f, x, y)
+	}
+	z, ok := onFloats(o.op, a, b)
+	if !ok {
+		return o.general(f, x, y)
+	}
+	if o.op == syntax.MINUS && areClose(a, b) {
+		f.thread.Host.NoteSubtraction(x, Float(z))
+	}
+	return Float(z)
+}
+
+func (o *operator) general(f *frame, x, y Value) Value {
+	operate := f.thread.binary
+	if o.inPlace {
+		operate = f.thread.update
+	}
+	z, err := operate(o.op, x.Box(), y.Box())
+	f.check(o.at, err)
+	return Unbox(z)
+}
+
+// binary is x op y, for any values.
+func (t *Thread) binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if format, ok := x.(starlark.String); ok && op == syntax.PERCENT {
+		return value.Interpolate(string(format), y, t.Host.NoteText)
+	}
+	switch op {
+	case syntax.MINUS:
+		return t.Subtract(x, y)
+	case Power:
+		return value.Power(x, y)
+	case Product:
+		return t.product(x, y)
+	}
+	return value.Binary(op, x, y)
+}
+
+// Subtract is x - y, for any values.
+func (t *Thread) Subtract(x, y starlark.Value) (starlark.Value, error) {
+	difference, err := value.Binary(syntax.MINUS, x, y)
+	if err == nil {
+		t.Host.NoteSubtraction(Unbox(x), Unbox(difference))
+	}
+	return difference, err
+}
+
+// update is x op= y, for any values.
+func (t *Thread) update(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if a, ok := x.(starlark.String); ok && op == syntax.PLUS {
+		if b, ok := y.(starlark.String); ok {
+			return t.Texts.Join(a, b), nil
+		}
+	}
+	return value.Update(&t.Starlark, op, x, y, func() (starlark.Value, error) { return t.binary(op, x, y) })
+}
+
+func (t *Thread) product(x, y starlark.Value) (starlark.Value, error) {
+	a, err := value.AsArray(x)
+	if err != nil {
+		return nil, fmt.Errorf("@: %w", err)
+	}
+	b, err := value.AsArray(y)
+	if err != nil {
+		return nil, fmt.Errorf("@: %w", err)
+	}
+	product, err := value.Product(a, b)
+	if err == nil {
+		t.Host.NoteProduct(a, b, product)
+	}
+	return product, err
+}
+
+func (m *Module) unary(e *syntax.UnaryExpr) expression {
+	if e.Op == syntax.NOT {
+		holds := m.condition(e.X, &e.OpPos)
+		return func(f *frame) Value { return Bool(!holds(f)) }
+	}
+	x, negates := m.expression(e.X), e.Op == syntax.MINUS
+	return func(f *frame) Value {
+		v := x(f)
+		switch {
+		case negates && v.kind == float:
+			return Float(-v.float())
+		case negates && v.kind == integer && v.int() != math.MinInt64:
+			return Int(-v.int())
+		}
+		z, err := starlark.Unary(e.Op, v.Box())
+		f.check(&e.OpPos, err)
+		return Unbox(z)
+	}
+}

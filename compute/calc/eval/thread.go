@@ -1,0 +1,167 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/value"
+)
+
+// A Host is told what running code does that bears on its checks and on the accuracy of its results, and adds methods.
+type Host interface {
+	// BeginStep comes before each top-level statement, with the names that it reads and those that it may change.
+	BeginStep(reads, changes []string)
+	// KeepChecks gets the value that a statement drops.
+	KeepChecks(v starlark.Value) error
+	// Receiver returns the x of x.name, with the methods that it has here.
+	Receiver(x starlark.Value) starlark.Value
+	// NoteComparison gets the sides of each comparison, but for those of two numbers that are not NaN.
+	NoteComparison(x, y starlark.Value)
+	// NoteWitness gets the comparison in holds(x < y).
+	NoteWitness(op syntax.Token, x, y starlark.Value)
+	// NoteSubtraction gets the x of x - y and the difference, but for a number that is above Close times x.
+	NoteSubtraction(x, difference Value)
+	// NoteProduct gets x @ y.
+	NoteProduct(x, y value.Array, product starlark.Value)
+	// NoteText gets each value that a format writes, and the text that stands for it.
+	NoteText(text string, v starlark.Value)
+}
+
+// A Thread is the state of code that runs on one goroutine. Compiled code has none, so many threads may call one function.
+type Thread struct {
+	// Starlark is what built-in functions get.
+	Starlark starlark.Thread
+	Host     Host
+	Texts    value.TextReader
+	// Vacuous says that the latest condition was all(…) or any(…) of nothing. Each comparison clears it.
+	Vacuous bool
+
+	// frames holds the calls that are running, up to depth, and after them frames to use again.
+	frames []*frame
+	depth  int
+	// operands is a stack of the arguments that are being gathered.
+	operands []Value
+}
+
+const threadKey = "eval"
+
+// NewThread returns a thread that reports to host.
+func NewThread(host Host) *Thread {
+	t := &Thread{Host: host}
+	t.Starlark.SetLocal(threadKey, t)
+	return t
+}
+
+// ThreadOf returns the thread on which a built-in function was called.
+func ThreadOf(thread *starlark.Thread) *Thread { return thread.Local(threadKey).(*Thread) }
+
+// A frame is one call of a function, or the top level.
+type frame struct {
+	thread *Thread
+	locals []Value
+	// free points to the variables of the functions around this one.
+	free   []*Value
+	result Value
+	// at is the latest call that it made, or where it failed.
+	at *syntax.Position
+	// spare is room for locals, which the next call at this depth takes over.
+	spare []Value
+}
+
+const maxDepth = 50_000
+
+func (t *Thread) enter() *frame {
+	if t.depth == len(t.frames) {
+		t.addFrame()
+	}
+	t.depth++
+	return t.frames[t.depth-1]
+}
+
+func (t *Thread) addFrame() {
+	if t.depth > maxDepth {
+		t.fail(errors.New("Starlark stack overflow")) //nolint:staticcheck // a name
+	}
+	t.frames = append(t.frames, &frame{thread: t})
+}
+
+// push evaluates expressions onto the operands.
+func (f *frame) push(expressions []expression) {
+	for _, evaluate := range expressions {
+		v := evaluate(f)
+		f.thread.operands = append(f.thread.operands, v)
+	}
+}
+
+// popTo drops the operands from base on, and lets go of what they hold.
+func (t *Thread) popTo(base int) {
+	for i := base; i < len(t.operands); i++ {
+		t.operands[i].boxed = nil
+	}
+	t.operands = t.operands[:base]
+}
+
+// Stack returns where each running call stands, the innermost last.
+func (t *Thread) Stack() []syntax.Position {
+	var stack []syntax.Position
+	for _, f := range t.frames[:t.depth] {
+		if f.at != nil {
+			stack = append(stack, *f.at)
+		}
+	}
+	return stack
+}
+
+// An Error is a failure of running code.
+type Error struct {
+	// Stack is that of the thread when it failed.
+	Stack []syntax.Position
+	cause error
+}
+
+func (e *Error) Error() string { return e.cause.Error() }
+func (e *Error) Unwrap() error { return e.cause }
+
+// fail stops the running code. An error that a built-in function only passes on from the author's code keeps its place.
+//
+//nolint:errorlint // one that has been reworded is placed anew
+func (t *Thread) fail(err error) {
+	if wrapper, ok := err.(*starlark.EvalError); ok {
+		err = wrapper.Unwrap()
+	}
+	if placed, ok := err.(*Error); ok && len(placed.Stack) > 0 {
+		panic(placed)
+	}
+	panic(&Error{t.Stack(), err})
+}
+
+// check fails at the given place if there is an error.
+func (f *frame) check(at *syntax.Position, err error) {
+	if err != nil {
+		f.at = at
+		f.thread.fail(err)
+	}
+}
+
+func (f *frame) failf(at *syntax.Position, format string, args ...any) {
+	f.check(at, fmt.Errorf(format, args...))
+}
+
+// catch is deferred wherever other packages enter running code. It turns a failure into an error, and unwinds the thread.
+func (t *Thread) catch(depth, operands int, err *error) {
+	t.depth = depth
+	t.popTo(operands)
+	switch cause := recover().(type) {
+	case nil:
+	case *Error:
+		*err = cause
+		for _, f := range t.frames[depth:] {
+			clear(f.spare)
+		}
+	default:
+		panic(cause)
+	}
+}

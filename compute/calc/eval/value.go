@@ -1,0 +1,106 @@
+package eval
+
+import (
+	"math"
+
+	"go.starlark.net/starlark"
+)
+
+// A Value is a Starlark value in a form that holds a number without allocating. It fits in registers.
+type Value struct {
+	kind kind
+	// bits holds a float, an integer or a Boolean.
+	bits uint64
+	// boxed is nil for a number that has just been computed.
+	boxed starlark.Value
+}
+
+type kind uint8
+
+const (
+	unset kind = iota // a variable before its first assignment
+	float
+	integer // one that fits in 64 bits
+	boolean
+	other
+)
+
+var none = Value{kind: other, boxed: starlark.None}
+
+// Float returns x as a Value.
+func Float(x float64) Value { return Value{kind: float, bits: math.Float64bits(x)} }
+
+// Int returns n as a Value.
+func Int(n int64) Value { return Value{kind: integer, bits: uint64(n)} }
+
+// Bool returns b as a Value.
+func Bool(b bool) Value {
+	if b {
+		return Value{kind: boolean, bits: 1}
+	}
+	return Value{kind: boolean}
+}
+
+// Unbox returns v as a Value.
+func Unbox(v starlark.Value) Value {
+	switch x := v.(type) {
+	case starlark.Float:
+		return Value{float, math.Float64bits(float64(x)), v}
+	case starlark.Int:
+		if n, ok := x.Int64(); ok {
+			return Value{integer, uint64(n), v}
+		}
+	case starlark.Bool:
+		return Bool(bool(x))
+	}
+	return Value{kind: other, boxed: v}
+}
+
+// Box returns v as Starlark has it. A variable that is unset gives nil.
+func (v Value) Box() starlark.Value {
+	if v.boxed != nil {
+		return v.boxed
+	}
+	switch v.kind {
+	case float:
+		return starlark.Float(v.float())
+	case integer:
+		return starlark.MakeInt64(v.int())
+	case boolean:
+		return starlark.Bool(v.bits != 0)
+	}
+	return nil
+}
+
+func boxAll(values []Value) starlark.Tuple {
+	boxed := make(starlark.Tuple, len(values))
+	for i, v := range values {
+		boxed[i] = v.Box()
+	}
+	return boxed
+}
+
+// Number returns a float, or an int that a float holds exactly.
+func (v Value) Number() (float64, bool) {
+	if v.kind == float {
+		return v.float(), true
+	}
+	return float64(v.int()), v.kind == integer && -1<<53 <= v.int() && v.int() <= 1<<53
+}
+
+// Float returns a float.
+func (v Value) Float() (float64, bool) { return v.float(), v.kind == float }
+
+// Int returns an int that fits in 64 bits.
+func (v Value) Int() (int64, bool) { return v.int(), v.kind == integer }
+
+// Object returns any value but a number or a Boolean, for which it returns nil.
+func (v Value) Object() starlark.Value {
+	if v.kind != other {
+		return nil
+	}
+	return v.boxed
+}
+
+func (v Value) float() float64 { return math.Float64frombits(v.bits) }
+func (v Value) int() int64     { return int64(v.bits) }

@@ -1,0 +1,31 @@
+package arrays
+
+import (
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/eval"
+	"litreport/compute/calc/value"
+)
+
+func lengthOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 1 {
+		return eval.Value{}, false
+	}
+	x := args[0].Box()
+	n := starlark.Len(t.Texts.Indexed(x))
+	return eval.Int(int64(n)), n >= 0 && value.Current(x) == nil
+}
+
+var starlarksRange = starlark.Universe["range"].(starlark.Callable)
+
+func rangeOfInts(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	bounds := make(starlark.Tuple, len(args))
+	for i, arg := range args {
+		if _, isExact := arg.Number(); !isExact {
+			return eval.Value{}, false
+		}
+		bounds[i] = arg.Box()
+	}
+	numbers, err := starlarksRange.CallInternal(&t.Starlark, bounds, nil) // which refuses a float
+	return eval.Unbox(numbers), err == nil
+}

@@ -1,0 +1,56 @@
+package elementwise
+
+import (
+	"math"
+
+	"litreport/compute/calc/eval"
+)
+
+// onNumber is the shortcut of a function that is one number's, and otherwise declines.
+func onNumber(f func(float64) float64) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) == 1 {
+			if x, ok := args[0].Number(); ok {
+				return eval.Float(f(x)), true
+			}
+		}
+		return eval.Value{}, false
+	}
+}
+
+// onNumberKeepingInts is the shortcut of keepingInts(f, whole).
+func onNumberKeepingInts(f func(float64) float64, whole bool) eval.Shortcut {
+	mapped := onNumber(f)
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		result, ok := mapped(t, args)
+		if !ok {
+			return result, false
+		}
+		y, _ := result.Float()
+		if _, isInt := args[0].Int(); (isInt || whole) && math.Abs(y) <= 1<<53 {
+			return eval.Int(int64(y)), true
+		}
+		return result, true
+	}
+}
+
+func onTwoNumbers(f func(a, b float64) float64) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) != 2 {
+			return eval.Value{}, false
+		}
+		a, firstIsNumber := args[0].Number()
+		b, secondIsNumber := args[1].Number()
+		return eval.Float(f(a, b)), firstIsNumber && secondIsNumber
+	}
+}
+
+func testOfNumber(test func(float64) bool) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) != 1 {
+			return eval.Value{}, false
+		}
+		x, ok := args[0].Number()
+		return eval.Bool(test(x)), ok
+	}
+}

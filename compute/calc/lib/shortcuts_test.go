@@ -1,0 +1,78 @@
+package lib
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/value"
+	"litreport/theory/montecarlo"
+)
+
+// Written out, a call takes the shortcut of its function if there is one. A call from Go never does.
+func TestShortcutsChangeNothing(t *testing.T) {
+	awkward, err := evaluate(t, Library().NewRun(t.Context()), Library().Names, `
+v = zeros(2); outdated = v[:]; v[0] = 1
+[0, 1, -3, 1.0, -0.0, 0.25, 2.5, -2.5, 1e300, 2**53 + 1, 2.0**53, -2**63, 2**70, nan, inf, True, None, "é", [1], outdated,
+ vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), frame(a=[1, 2])["a"], eye(2)]`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	value.Freeze(awkward)
+	calls := []starlark.Tuple{{}, {starlark.MakeInt(5), starlark.MakeInt(1), starlark.MakeInt(-2)}}
+	for x := range starlark.Elements(awkward.(starlark.Iterable)) {
+		calls = append(calls, starlark.Tuple{x})
+		for _, y := range []starlark.Value{x, starlark.MakeInt(1), starlark.Float(2.5), starlark.Float(math.NaN()), starlark.None} {
+			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
+		}
+	}
+	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "[].append", "'{:5}'.format"}
+	for _, f := range Library().Funcs() {
+		if f.Shortcut != nil {
+			functions = append(functions, f.Name())
+		}
+	}
+	for _, method := range []string{"pdf", "cdf", "sf", "sample"} {
+		functions = append(functions, "normal(1, 2)."+method, "poisson(3)."+method)
+	}
+	for _, function := range functions {
+		for _, args := range calls {
+			if short, general := bothWays(t, function, args); short != general {
+				t.Errorf("%s%s\n  gives %s\nand not %s", function, args, short, general)
+			}
+		}
+	}
+}
+
+func bothWays(t *testing.T, function string, args starlark.Tuple) (short, general string) {
+	names := starlark.StringDict{"args": args, "normal": Library().Names["normal"], "poisson": Library().Names["poisson"]}
+	if Library().Names.Has(function) {
+		names[function] = Library().Names[function]
+	}
+	outcome := func(call func(*bind.Run) (starlark.Value, error)) string {
+		run := Library().NewRun(t.Context())
+		run.Random = new(montecarlo.NewStream(1, "shortcuts"))
+		v, err := call(run)
+		if err != nil {
+			return "an error"
+		}
+		return fmt.Sprint(v.Type(), value.Repr(v), run.Accuracy.Looseness, run.Drew)
+	}
+	written := []string{"args[0], ", "args[1], ", "args[2]"}[:len(args)]
+	short = outcome(func(run *bind.Run) (starlark.Value, error) {
+		return evaluate(t, run, names, function+"("+strings.Join(written, "")+")")
+	})
+	general = outcome(func(run *bind.Run) (starlark.Value, error) {
+		fn, err := evaluate(t, run, names, function)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return starlark.Call(&run.Starlark, fn, slices.Clone(args), nil)
+	})
+	return short, general
+}

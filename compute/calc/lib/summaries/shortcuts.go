@@ -1,0 +1,46 @@
+package summaries
+
+import (
+	"math"
+	"slices"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
+	"litreport/compute/calc/value"
+)
+
+// onVector is the shortcut of a reduction, for a vector of at least least floats of which none is missing.
+func onVector(least int, reduce func(*bind.Run, []float64) float64) eval.Shortcut {
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) != 1 {
+			return eval.Value{}, false
+		}
+		if vector, ok := args[0].Object().(*value.Vector); ok {
+			if x, ok := vector.Floats(); ok && len(x) >= least && !slices.ContainsFunc(x, math.IsNaN) {
+				return eval.Float(reduce(bind.RunOn(t), x)), true
+			}
+		}
+		return eval.Value{}, false
+	}
+}
+
+// extremeOfNumbers is the shortcut of min or max, for a vector, or for several numbers of which the first extreme one counts.
+func extremeOfNumbers(pick func([]float64) float64, beats func(a, b float64) bool) eval.Shortcut {
+	ofVector := onVector(1, func(_ *bind.Run, x []float64) float64 { return pick(x) })
+	return func(t *eval.Thread, args []eval.Value) (chosen eval.Value, ok bool) {
+		if len(args) < 2 {
+			return ofVector(t, args)
+		}
+		var best float64
+		for i, arg := range args {
+			x, ok := arg.Number()
+			if !ok || math.IsNaN(x) {
+				return chosen, false
+			}
+			if i == 0 || beats(x, best) {
+				chosen, best = arg, x
+			}
+		}
+		return chosen, true
+	}
+}
