@@ -4,8 +4,6 @@ import (
 	"slices"
 	"sync"
 
-	"go.starlark.net/starlark"
-
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/summaries"
 	"litreport/internal/frame"
@@ -14,11 +12,10 @@ import (
 
 // builtinName returns the name of the definition's function if that is a built-in, and else "".
 func (def definition) builtinName(r *bind.Run) string {
-	b, ok := def.fn.(*starlark.Builtin)
-	if !ok || r.Library.Names[b.Name()] != b && starlark.Universe[b.Name()] != b {
+	if def.fn == nil || r.Library.Names[def.fn.Name()] != def.fn {
 		return ""
 	}
-	return b.Name()
+	return def.fn.Name()
 }
 
 // reduce applies len, or a built-in such as mean, to all groups without a call for each, which is five times as fast on small ones.
