@@ -1,0 +1,66 @@
+// Package dense holds the kernels for large vectors and matrices. They use every processor and its vector instructions.
+// Work is cut into blocks that depend on the sizes alone, and the blocks' outcomes are added in order, so no result depends on
+// the number of processors or on where the numbers lie in memory.
+package dense
+
+import (
+	"context"
+
+	"github.com/tphakala/simd/cpu"
+
+	"litreport/internal/parallel"
+)
+
+// Block is how many elements one processor takes at a time. They fit in its second-level cache.
+const Block = 1 << 15
+
+// Instructions names the vector instructions in use, which decide the last bits of some results.
+// The environment variable SIMD_DISABLE=all turns them off.
+func Instructions() string { return cpu.Info() }
+
+// Each calls do for each i in [0, n), in parallel.
+func Each(n int, do func(i int)) {
+	if n == 1 {
+		do(0)
+		return
+	}
+	err := parallel.For(context.Background(), n, func(i int) error {
+		do(i)
+		return nil
+	})
+	if err != nil {
+		panic(err) // it was a panic in do
+	}
+}
+
+// InBlocks calls do for each block of n elements, in parallel.
+func InBlocks(n int, do func(from, to int)) { InRanges(n, Block, do) }
+
+// InRanges cuts [0, n) into ranges of the given size, and calls do for each, in parallel.
+func InRanges(n, size int, do func(from, to int)) {
+	Each(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
+}
+
+// InRows is InBlocks for whole rows of a matrix.
+func InRows(rows, cols int, do func(from, to int)) { InRanges(rows, max(1, Block/max(1, cols)), do) }
+
+// perBlock returns what reduce makes of each block of x.
+func perBlock[T any](x []float64, reduce func(block []float64) T) []T {
+	outcomes := make([]T, pieces(len(x), Block))
+	InBlocks(len(x), func(from, to int) { outcomes[from/Block] = reduce(x[from:to]) })
+	return outcomes
+}
+
+// pieces returns how many of the given size it takes to cover n.
+func pieces(n, size int) int { return (n + size - 1) / size }
+
+// Clone returns a copy of x. Most of its time goes to the first touch of new memory, which the processors share.
+func Clone(x []float64) []float64 {
+	clone := make([]float64, len(x))
+	if len(x) <= Block {
+		copy(clone, x)
+		return clone
+	}
+	InBlocks(len(x), func(from, to int) { copy(clone[from:to], x[from:to]) })
+	return clone
+}

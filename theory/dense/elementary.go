@@ -1,0 +1,100 @@
+package dense
+
+import (
+	"math"
+	"math/big"
+)
+
+// Exp and Log are written out because they were measured at a third of the time of math.Exp and math.Log on amd64.
+// The vector library's are no substitute: its Exp has six digits, and with its Log, log(x)[i] == log(x[i]) would fail.
+
+// ln 2 in two parts. The first ends in zeros, so its product with a whole number below 2²⁰ is exact.
+const (
+	ln2High = 0x1.62e42feep-1
+	ln2Low  = math.Ln2 - ln2High
+)
+
+const steps = 128
+
+// powersOfTwo holds 2^(i/steps), each as the nearest float and what that lacks.
+var powersOfTwo = func() (table [steps]struct{ high, low float64 }) {
+	const precision = 128
+	root := big.NewFloat(2).SetPrec(precision)
+	for n := 1; n < steps; n *= 2 {
+		root.Sqrt(root)
+	}
+	power := big.NewFloat(1).SetPrec(precision)
+	for i := range table {
+		table[i].high, _ = power.Float64()
+		table[i].low, _ = new(big.Float).Sub(power, big.NewFloat(table[i].high)).Float64()
+		power.Mul(power, root)
+	}
+	return table
+}()
+
+// Exp returns eˣ to within 0.52 units in the last place, as 2^(k/steps) from a table times a short series for the rest (Tang 1989).
+func Exp(x float64) float64 {
+	if !(math.Abs(x) < 700) {
+		return math.Exp(x)
+	}
+	const rounder = 0x1.8p52 // adding it leaves the nearest whole number in the last bits
+	shifted := x*(steps/math.Ln2) + rounder
+	k, whole := int32(math.Float64bits(shifted)), shifted-rounder
+	r := x - whole*(ln2High/steps) - whole*(ln2Low/steps)
+	square := r * r
+	series := r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)))
+	power := &powersOfTwo[k&(steps-1)]
+	scale := math.Float64frombits(uint64(k>>7+1023) << 52)
+	return (power.high + (power.low + power.high*series)) * scale
+}
+
+// Log writes x as 2ᵏ z, with z from about 0.75 to 1.5, and takes the nearest centre: a float with 8 bits after its first.
+const (
+	firstCentre = 0x3fe8 << 48 // the bits of 0.75
+	centreStep  = 1 << 44
+	centreOfOne = 128
+)
+
+// A centre holds a number, its inverse, and its logarithm in two parts, of which the first adds to k ln2High exactly.
+type centre struct{ at, inverse, high, low float64 }
+
+// centres is worked out from 1 in both directions, by steps whose rounding errors are far below the sum's last place.
+var centres = func() (table [256]centre) {
+	next := func(from centre, i int) centre {
+		at := math.Float64frombits(firstCentre + uint64(i)*centreStep)
+		step := math.Log1p((at - from.at) / from.at)
+		coarse := math.Round(step*0x1p40) / 0x1p40
+		return centre{at, 1 / at, from.high + coarse, from.low + (step - coarse)}
+	}
+	table[centreOfOne] = centre{at: 1, inverse: 1}
+	for i := centreOfOne + 1; i < len(table); i++ {
+		table[i] = next(table[i-1], i)
+	}
+	for i := centreOfOne - 1; i >= 0; i-- {
+		table[i] = next(table[i+1], i)
+	}
+	return table
+}()
+
+// Log returns the natural logarithm, as k ln 2, that of a centre from a table, and a short series for the rest (Tang 1990).
+// It is nearly always the nearest float, and close to 1 within two units in the last place.
+func Log(x float64) float64 {
+	bits := math.Float64bits(x)
+	if bits-1<<52 >= 0x7fe<<52 {
+		return unusualLog(x)
+	}
+	offset := bits + centreStep/2 - firstCentre
+	exponent, c := int64(offset)>>52, &centres[uint8(offset/centreStep)]
+	k, r := float64(exponent), (math.Float64frombits(bits-uint64(exponent)<<52)-c.at)*c.inverse
+	square := r * r
+	series := square * ((-1./2 + r*(1./3)) + square*((-1./4+r*(1./5))-square*(1./6)))
+	return (k*ln2High + c.high) + (r + (series + (k*ln2Low + c.low)))
+}
+
+// unusualLog takes all but the positive normal numbers. On amd64, math.Log is wrong for the subnormal ones.
+func unusualLog(x float64) float64 {
+	if x > 0 && x < 1 {
+		return Log(x*0x1p54) - 54*math.Ln2
+	}
+	return math.Log(x)
+}

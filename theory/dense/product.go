@@ -1,0 +1,116 @@
+package dense
+
+import (
+	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+)
+
+// A Matrix lies row by row, and may be a part of a larger one.
+type Matrix blas64.General
+
+// MatrixOf wraps data, given row by row.
+func MatrixOf(rows, cols int, data []float64) Matrix {
+	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data}
+}
+
+// Zeros returns a new matrix.
+func Zeros(rows, cols int) Matrix { return MatrixOf(rows, cols, make([]float64, rows*cols)) }
+
+// Row returns a view of row i.
+func (m Matrix) Row(i int) []float64 { return m.Data[i*m.Stride:][:m.Cols] }
+
+// Part returns a view of the rows [top, bottom) and the columns [left, right), which must not be empty.
+func (m Matrix) Part(top, bottom, left, right int) Matrix {
+	return Matrix{Rows: bottom - top, Cols: right - left, Stride: m.Stride, Data: m.Data[top*m.Stride+left:]}
+}
+
+func (m Matrix) copyFrom(source Matrix) {
+	for i := range m.Rows {
+		copy(m.Data[i*m.Stride:][:m.Cols], source.Data[i*source.Stride:])
+	}
+}
+
+// T returns the transpose, as a new matrix.
+func (m Matrix) T() Matrix {
+	t := Zeros(m.Cols, m.Rows)
+	if len(t.Data) > 0 {
+		InRanges(m.Rows, max(64, Block/m.Cols), func(top, bottom int) {
+			m.Part(top, bottom, 0, m.Cols).TransposeTo(t.Part(0, t.Rows, top, bottom))
+		})
+	}
+	return t
+}
+
+// TransposeTo writes the transpose into t, from so few rows at a time that they stay in the cache.
+func (m Matrix) TransposeTo(t Matrix) {
+	const band = 64
+	for top := 0; top < m.Rows; top += band {
+		for j := range m.Cols {
+			to, from := t.Data[j*t.Stride+top:][:min(band, m.Rows-top)], m.Data[top*m.Stride+j:]
+			for i := range to {
+				to[i] = from[i*m.Stride]
+			}
+		}
+	}
+}
+
+// Apply returns m x.
+func (m Matrix) Apply(x []float64) []float64 {
+	y := make([]float64, m.Rows)
+	InRows(m.Rows, m.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			y[i] = floats.Dot(m.Data[i*m.Stride:][:m.Cols], x)
+		}
+	})
+	return y
+}
+
+// A product is worked out in tiles that fit in the second-level cache, each from panels of the right factor that fit in the first.
+const (
+	tileRows, tileCols   = 128, 192
+	panelRows, panelCols = 96, 32
+)
+
+// AddProduct adds sign × a b to m, where sign is 1 or −1. No multiplication is fused with an addition, so every tier of
+// vector instructions gives the same bits.
+func (m Matrix) AddProduct(sign float64, a, b Matrix) {
+	across := pieces(m.Cols, tileCols)
+	Each(pieces(m.Rows, tileRows)*across, func(tile int) {
+		top, left := tile/across*tileRows, tile%across*tileCols
+		bottom, right := min(top+tileRows, m.Rows), min(left+tileCols, m.Cols)
+		if a.Cols > 0 {
+			m.Part(top, bottom, left, right).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, left, right))
+		}
+	})
+}
+
+func (m Matrix) addTile(sign float64, a, b Matrix) {
+	var room []float64
+	if b.Stride > panelCols {
+		room = make([]float64, min(b.Rows, panelRows)*panelCols)
+	}
+	for top := 0; top < b.Rows; top += panelRows {
+		bottom := min(top+panelRows, b.Rows)
+		for left := 0; left < b.Cols; left += panelCols {
+			right := min(left+panelCols, b.Cols)
+			panel := b.Part(top, bottom, left, right)
+			if room != nil {
+				packed := MatrixOf(panel.Rows, panel.Cols, room)
+				packed.copyFrom(panel)
+				panel = packed
+			}
+			m.Part(0, m.Rows, left, right).addPanel(sign, a.Part(0, a.Rows, top, bottom), panel)
+		}
+	}
+}
+
+// addPanel is where products, covariances and factorisations spend their time.
+func (m Matrix) addPanel(sign float64, a, panel Matrix) {
+	var room [panelCols]float64
+	sums := room[:m.Cols]
+	for i := range m.Rows {
+		f64.VecMat(sums, a.Data[i*a.Stride:][:a.Cols], panel.Data, panel.Stride)
+		f64.AddScaled(m.Data[i*m.Stride:][:m.Cols], sign, sums)
+	}
+}
