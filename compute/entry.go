@@ -16,6 +16,7 @@ import (
 	"litreport/internal/parallel"
 	"litreport/internal/result"
 	"litreport/internal/source/cell"
+	"litreport/theory/dense"
 )
 
 // An entry is what the cache keeps of one run of a cell. The values that it bound are stored beside it, one by one.
@@ -138,5 +139,5 @@ var FloatFingerprint = sync.OnceValue(func() string {
 			bits = append(bits, math.Float64bits(y))
 		}
 	}
-	return cache.NewKey(runtime.GOARCH, fmt.Sprint(bits)).String()[:16]
+	return cache.NewKey(runtime.GOARCH, dense.Instructions(), fmt.Sprint(bits)).String()[:16]
 })

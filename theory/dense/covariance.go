@@ -1,9 +1,16 @@
 package dense
 
-import "github.com/tphakala/simd/f64"
+import (
+	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
 
 // Covariance returns the covariances of the columns of x, with the divisor n − 1. It needs two rows.
 func Covariance(x Matrix) Matrix {
+	if x.Rows*x.Cols < 4096 {
+		return smallCovariance(x)
+	}
 	means := columnMeans(x)
 	// Each group of rows has sums of its own, so a wide matrix gets fewer groups.
 	groups := max(1, min(16, x.Rows/(4*x.Cols), x.Rows/panelRows))
@@ -20,6 +27,12 @@ func Covariance(x Matrix) Matrix {
 		}
 	}
 	return total
+}
+
+func smallCovariance(x Matrix) Matrix {
+	var all mat.SymDense
+	stat.CovarianceMatrix(&all, mat.NewDense(x.Rows, x.Cols, x.Data), nil)
+	return Matrix(mat.DenseCopyOf(&all).RawMatrix())
 }
 
 // columnMeans adds up the distances from the first row, so that a large offset costs no digits.

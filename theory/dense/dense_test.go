@@ -183,7 +183,7 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 }
 
 func TestCovarianceAgreesWithGonum(t *testing.T) {
-	for _, size := range [][2]int{{2, 1}, {5, 40}, {3000, 2}, {1100, 67}} {
+	for _, size := range [][2]int{{2, 1}, {5, 900}, {3000, 2}, {1100, 67}} {
 		x := drawn(size[0], size[1])
 		floats.AddConst(1e6, x.Data)
 		var want mat.SymDense

@@ -14,23 +14,29 @@ import (
 //
 // gonum's rotations run down columns, one element at a time. These run along rows, with vector instructions.
 func EigenSymmetric(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
-	if a.Rows <= small {
-		return smallEigen(a, withVectors)
-	}
-	work := a.T()
-	_, exponent := math.Frexp(Largest(work.Data))
+	_, exponent := math.Frexp(Largest(a.Data))
 	exponent = max(-1000, min(exponent, 1000))
-	f64.Scale(work.Data, work.Data, math.Ldexp(1, -exponent))
-	t := tridiagonalise(work)
+	scaled := Zeros(a.Rows, a.Cols)
+	f64.Scale(scaled.Data, a.Data, math.Ldexp(1, -exponent))
+	if a.Rows <= small {
+		values, vectors, ok = smallEigen(scaled, withVectors)
+	} else {
+		values, vectors, ok = largeEigen(scaled, withVectors)
+	}
+	f64.Scale(values, values, math.Ldexp(1, exponent))
+	return values, vectors, ok
+}
+
+func largeEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
+	t := tridiagonalise(a.T())
 	if withVectors {
 		r := newRotator(t.basis())
-		ok = t.diagonalise(r)
+		ok = t.diagonalise(r.rotate)
 		vectors = r.sortedBy(t.diagonal)
 	} else {
-		ok = gonum.Implementation{}.Dsterf(a.Rows, t.diagonal, t.beside)
+		ok = t.diagonalise(func(int, float64, float64) {})
 	}
 	slices.Sort(t.diagonal)
-	f64.Scale(t.diagonal, t.diagonal, math.Ldexp(1, exponent))
 	return t.diagonal, vectors, ok
 }
 
@@ -103,8 +109,8 @@ func (t tridiagonal) basis() Matrix {
 }
 
 // diagonalise is the implicit QL algorithm with Wilkinson's shift (Bowdler, Martin, Reinsch and Wilkinson 1968).
-// The largest entry must be near 1.
-func (t tridiagonal) diagonalise(r *rotator) bool {
+// The largest entry must be near 1. It tells rotate of each rotation.
+func (t tridiagonal) diagonalise(rotate func(i int, cos, sin float64)) bool {
 	const epsilon = 0x1p-53
 	d, e := t.diagonal, t.beside
 	for first, sweeps := 0, 0; first < len(d); {
@@ -118,7 +124,7 @@ func (t tridiagonal) diagonalise(r *rotator) bool {
 		case sweeps > 30*len(d):
 			return false
 		default:
-			t.sweep(first, last, r)
+			t.sweep(first, last, rotate)
 			sweeps++
 		}
 	}
@@ -126,7 +132,7 @@ func (t tridiagonal) diagonalise(r *rotator) bool {
 }
 
 // sweep chases the shift up the block from first to last, which has no zero beside its diagonal.
-func (t tridiagonal) sweep(first, last int, r *rotator) {
+func (t tridiagonal) sweep(first, last int, rotate func(i int, cos, sin float64)) {
 	d, e := t.diagonal, t.beside
 	gap := (d[first+1] - d[first]) / (2 * e[first])
 	g := d[last] - d[first] + e[first]/(gap+math.Copysign(math.Hypot(gap, 1), gap))
@@ -145,7 +151,7 @@ func (t tridiagonal) sweep(first, last int, r *rotator) {
 		moved = sin * mixed
 		d[i+1] = g + moved
 		g = cos*mixed - b
-		r.rotate(i, cos, sin)
+		rotate(i, cos, sin)
 	}
 	d[first] -= moved
 	e[first], e[last] = g, 0

@@ -2,58 +2,8 @@ package dense
 
 import (
 	"github.com/tphakala/simd/f64"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 )
-
-// A Matrix lies row by row, and may be a part of a larger one.
-type Matrix blas64.General
-
-// MatrixOf wraps data, given row by row.
-func MatrixOf(rows, cols int, data []float64) Matrix {
-	return Matrix{Rows: rows, Cols: cols, Stride: cols, Data: data}
-}
-
-// Zeros returns a new matrix.
-func Zeros(rows, cols int) Matrix { return MatrixOf(rows, cols, make([]float64, rows*cols)) }
-
-// Row returns a view of row i.
-func (m Matrix) Row(i int) []float64 { return m.Data[i*m.Stride:][:m.Cols] }
-
-// Part returns a view of the rows [top, bottom) and the columns [left, right), which must not be empty.
-func (m Matrix) Part(top, bottom, left, right int) Matrix {
-	return Matrix{Rows: bottom - top, Cols: right - left, Stride: m.Stride, Data: m.Data[top*m.Stride+left:]}
-}
-
-func (m Matrix) copyFrom(source Matrix) {
-	for i := range m.Rows {
-		copy(m.Data[i*m.Stride:][:m.Cols], source.Data[i*source.Stride:])
-	}
-}
-
-// T returns the transpose, as a new matrix.
-func (m Matrix) T() Matrix {
-	t := Zeros(m.Cols, m.Rows)
-	if len(t.Data) > 0 {
-		InRanges(m.Rows, max(64, Block/m.Cols), func(top, bottom int) {
-			m.Part(top, bottom, 0, m.Cols).TransposeTo(t.Part(0, t.Rows, top, bottom))
-		})
-	}
-	return t
-}
-
-// TransposeTo writes the transpose into t, from so few rows at a time that they stay in the cache.
-func (m Matrix) TransposeTo(t Matrix) {
-	const band = 64
-	for top := 0; top < m.Rows; top += band {
-		for j := range m.Cols {
-			to, from := t.Data[j*t.Stride+top:][:min(band, m.Rows-top)], m.Data[top*m.Stride+j:]
-			for i := range to {
-				to[i] = from[i*m.Stride]
-			}
-		}
-	}
-}
 
 // Apply returns m x.
 func (m Matrix) Apply(x []float64) []float64 {

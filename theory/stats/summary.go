@@ -5,7 +5,9 @@ package stats
 import (
 	"math"
 	"slices"
-	"sort"
+
+	"litreport/theory/column"
+	"litreport/theory/dense"
 )
 
 // A Summary describes one sample. What is undefined for so few values is NaN.
@@ -16,18 +18,32 @@ type Summary struct {
 
 // Summarise returns the moments and quartiles of x. The standard deviation has the divisor n−1.
 func Summarise(x []float64) Summary {
-	sorted := inOrder(x)
+	q := Quantiles(x, 0, 0.25, 0.5, 0.75, 1)
 	mean, variance := moments(x)
-	return Summary{
-		N: len(x), Mean: mean, SD: math.Sqrt(variance),
-		Min: Quantile(sorted, 0), Q1: Quantile(sorted, 0.25), Median: Quantile(sorted, 0.5), Q3: Quantile(sorted, 0.75), Max: Quantile(sorted, 1),
-	}
+	return Summary{N: len(x), Mean: mean, SD: math.Sqrt(variance), Min: q[0], Q1: q[1], Median: q[2], Q3: q[3], Max: q[4]}
 }
 
 func inOrder(x []float64) []float64 {
-	sorted := slices.Clone(x)
-	slices.Sort(sorted)
+	sorted := dense.Clone(x)
+	dense.Sort(sorted)
 	return sorted
+}
+
+// Quantiles is Quantile for a sample in any order. It puts in place only the elements that it needs.
+func Quantiles(x []float64, ps ...float64) []float64 {
+	places := make([]int, 0, 2*len(ps))
+	for _, p := range ps {
+		below := int(p * float64(len(x)-1))
+		places = append(places, below, below+1)
+	}
+	slices.Sort(places)
+	arranged := dense.Clone(x)
+	dense.Select(arranged, places)
+	quantiles := make([]float64, len(ps))
+	for i, p := range ps {
+		quantiles[i] = Quantile(arranged, p)
+	}
+	return quantiles
 }
 
 // Quantile interpolates a sorted sample linearly at position p(n−1), which is definition 7 of Hyndman and Fan (1996)
@@ -69,12 +85,14 @@ func comoment(x, y []float64, a, b float64) float64 {
 
 // Ranks returns the rank of each value from 1. Equal values share the mean of their ranks.
 func Ranks(x []float64) []float64 {
-	sorted := inOrder(x)
-	ranks := make([]float64, len(x))
-	for i, v := range x {
-		below, _ := slices.BinarySearch(sorted, v)
-		upTo := sort.Search(len(sorted), func(k int) bool { return sorted[k] > v })
-		ranks[i] = float64(below+1+upTo) / 2
+	order, ranks := column.Order(x), make([]float64, len(x))
+	for first, end := 0, 0; first < len(order); first = end {
+		for end < len(order) && x[order[end]] == x[order[first]] {
+			end++
+		}
+		for _, i := range order[first:end] {
+			ranks[i] = float64(first+1+end) / 2
+		}
 	}
 	return ranks
 }

@@ -5,22 +5,24 @@ import (
 	"math"
 	"math/big"
 
+	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"litreport/internal/frame"
+	"litreport/theory/dense"
 )
 
 var operators = map[syntax.Token]loop{
-	syntax.PLUS:       func(out, x, y []float64) { floats.AddTo(out, x, y) },
-	syntax.MINUS:      func(out, x, y []float64) { floats.SubTo(out, x, y) },
-	syntax.STAR:       func(out, x, y []float64) { floats.MulTo(out, x, y) },
-	syntax.SLASH:      func(out, x, y []float64) { floats.DivTo(out, x, y) },
+	syntax.PLUS:       f64.Add,
+	syntax.MINUS:      f64.Sub,
+	syntax.STAR:       f64.Mul,
+	syntax.SLASH:      f64.Div,
 	syntax.SLASHSLASH: loopOf(FloorDivide),
 	syntax.PERCENT:    loopOf(Remainder),
 }
+
+var powers = loopOf(math.Pow)
 
 // arithmetic is the Binary method of the arrays.
 func arithmetic(op syntax.Token, self, other starlark.Value, side starlark.Side) (starlark.Value, error) {
@@ -74,11 +76,13 @@ func arrays(x, y starlark.Value) (a, b Array, err error) {
 }
 
 func signed(op syntax.Token, v starlark.Value) (starlark.Value, error) {
-	sign, ok := map[syntax.Token]int{syntax.PLUS: 1, syntax.MINUS: -1}[op]
-	if !ok {
-		return nil, nil
+	switch op {
+	case syntax.PLUS:
+		return arithmetic(syntax.STAR, v, starlark.MakeInt(1), starlark.Left)
+	case syntax.MINUS:
+		return arithmetic(syntax.STAR, v, starlark.MakeInt(-1), starlark.Left)
 	}
-	return arithmetic(syntax.STAR, v, starlark.MakeInt(sign), starlark.Left)
+	return nil, nil
 }
 
 // Power is x ** y. As in Python, an int to a power of at least 0 is an exact int.
@@ -102,7 +106,7 @@ func Power(x, y starlark.Value) (starlark.Value, error) {
 	case b == 2:
 		return operators[syntax.STAR].values(x, x)
 	}
-	return Elementwise(x, y, math.Pow)
+	return powers.values(x, y)
 }
 
 // Product is x @ y. A vector is a row on the left and a column on the right.
@@ -128,18 +132,14 @@ func Product(x, y Array) (starlark.Value, error) {
 	if err := CheckSize(rows, cols); err != nil {
 		return nil, err
 	}
-	data := make([]float64, rows*cols)
-	switch {
-	case cols == 1:
-		for i := range data {
-			data[i] = floats.Dot(x.Data[i*inner:(i+1)*inner], y.Data)
-		}
-	case len(data) > 0 && inner > 0:
-		mat.NewDense(rows, cols, data).Mul(mat.NewDense(rows, inner, x.Data), mat.NewDense(inner, cols, y.Data))
-		// BLAS skips a zero factor, which would hide a missing value in the other.
-		if err := y.Complete(); err != nil {
-			return nil, err
-		}
+	left := dense.MatrixOf(rows, inner, x.Data)
+	if cols == 1 {
+		return out.With(left.Apply(y.Data)), nil
 	}
-	return out.With(data), nil
+	if err := y.Complete(); err != nil && rows > 0 {
+		return nil, err
+	}
+	product := dense.Zeros(rows, cols)
+	product.AddProduct(1, left, dense.MatrixOf(inner, cols, y.Data))
+	return out.With(product.Data), nil
 }

@@ -2,12 +2,13 @@ package value
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
 
 	"litreport/internal/frame"
+	"litreport/theory/column"
+	"litreport/theory/dense"
 )
 
 // An Array is a passing view of a number, a vector or a matrix, for code that treats them alike.
@@ -71,13 +72,29 @@ func (a Array) With(data []float64) starlark.Value {
 	return NewMatrix(a.Shape[0], a.Shape[1], data)
 }
 
-// Map applies f to each element.
+func (a Array) size() int {
+	size := 1
+	for _, n := range a.Shape {
+		size *= n
+	}
+	return size
+}
+
+// Map applies f to each element, in parallel if there are many.
 func (a Array) Map(f func(float64) float64) starlark.Value {
-	data := make([]float64, len(a.Data))
-	for i, x := range a.Data {
-		data[i] = f(x)
+	data, x := make([]float64, len(a.Data)), a.Data
+	if len(x) <= dense.Block {
+		mapTo(data, x, f)
+	} else {
+		dense.InBlocks(len(x), func(from, to int) { mapTo(data[from:to], x[from:to], f) })
 	}
 	return a.With(data)
+}
+
+func mapTo(out, x []float64, f func(float64) float64) {
+	for i, element := range x {
+		out[i] = f(element)
+	}
 }
 
 // Mask returns the outcome of test for each element: a Boolean if a is a number.
@@ -85,7 +102,13 @@ func (a Array) Mask(test func(float64) bool) starlark.Value {
 	if len(a.Shape) == 0 {
 		return starlark.Bool(test(a.Data[0]))
 	}
-	mask := NewMask(len(a.Data), func(i int) bool { return test(a.Data[i]) })
+	mask := MaskOf(make([]column.Truth, len(a.Data)), nil)
+	dense.InBlocks(len(a.Data), func(from, to int) {
+		truths := mask.Truths[from:to]
+		for i, x := range a.Data[from:to] {
+			truths[i] = column.TruthOf(test(x))
+		}
+	})
 	mask.Cols, mask.Origin = a.cols(), a.Origin
 	return mask
 }
@@ -99,26 +122,17 @@ func (a Array) cols() int {
 
 // Complete returns an error that names the first missing element, if there is one.
 func (a Array) Complete() error {
-	for i, x := range a.Data {
-		if math.IsNaN(x) {
-			return a.Origin.Missing(i)
-		}
+	if i := dense.FirstNaN(a.Data); i >= 0 {
+		return a.Origin.Missing(i)
 	}
 	return nil
 }
 
 // Largest returns the greatest magnitude in data, passing over NaN.
-func Largest(data []float64) float64 {
-	largest := 0.0
-	for _, x := range data {
-		if size := math.Abs(x); size > largest {
-			largest = size
-		}
-	}
-	return largest
-}
+func Largest(data []float64) float64 { return dense.Largest(data) }
 
-// Zip applies f to pairs of elements. As in NumPy, a number goes with every element, and a vector with every row.
+// Zip applies f to pairs of elements, in parallel if there are many.
+// As in NumPy, a number goes with every element, and a vector with every row.
 func Zip(x, y Array, f func(a, b float64) float64) (Array, error) {
 	return loopOf(f).over(x, y)
 }
@@ -139,6 +153,10 @@ func (l loop) over(x, y Array) (Array, error) {
 	if err != nil {
 		return Array{}, err
 	}
+	if len(out.Data) > dense.Block {
+		out.Data = l.join(x.formula(), y.formula(), out).elements()
+		return out, nil
+	}
 	out.Data = make([]float64, len(out.Data))
 	l(out.Data, spread(x.Data, out.Data), spread(y.Data, out.Data))
 	return out, nil
@@ -149,10 +167,14 @@ func spread(data, out []float64) []float64 {
 	if len(data) == len(out) {
 		return data
 	}
+	repeat(out, data)
+	return out
+}
+
+func repeat(out, data []float64) {
 	for filled := copy(out, data); filled < len(out); {
 		filled += copy(out[filled:], out[:filled])
 	}
-	return out
 }
 
 // joint returns the operand whose shape the result has, with the origin that explains its first missing value.

@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/theory/column"
+	"litreport/theory/dense"
 )
 
 // Compare is x op y: element-wise for arrays, by IEEE 754 for numbers, and an error for a number and a text.
@@ -187,21 +188,42 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 	if err != nil {
 		return nil, err
 	}
-	truths, err := Zip(a, b, func(a, b float64) float64 {
-		if math.IsNaN(a) || math.IsNaN(b) {
-			return float64(column.Unknown)
-		}
-		return float64(column.TruthOf(Ordered(op, a, b)))
-	})
+	like, err := joint(a, b)
 	if err != nil {
 		return nil, err
 	}
-	mask := MaskOf(make([]column.Truth, len(truths.Data)), truths.Origin)
-	mask.Cols = truths.cols()
-	for i, truth := range truths.Data {
-		mask.Truths[i] = column.Truth(truth)
-	}
+	mask := MaskOf(make([]column.Truth, len(like.Data)), like.Origin)
+	mask.Cols = like.cols()
+	left, right := a.formula(), b.formula()
+	dense.InBlocks(mask.Len(), func(from, to int) {
+		room := make([]float64, min(pieceSize, to-from)) // at most one side is short, and needs it
+		for ; from < to; from += pieceSize {
+			n := min(pieceSize, to-from)
+			comparePairs(op, mask.Truths[from:from+n], left.piece(from, room[:n], nil), right.piece(from, room[:n], nil))
+		}
+	})
 	return mask, nil
+}
+
+// comparePairs looks each truth up, since a branch on the numbers would be guessed wrongly half the time.
+func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
+	const less, greater = 1, 2
+	truths := [4]column.Truth{
+		0:              column.Unknown,
+		less:           column.TruthOf(Ordered(op, 0, 1)),
+		greater:        column.TruthOf(Ordered(op, 1, 0)),
+		less | greater: column.TruthOf(Ordered(op, 0, 0)),
+	}
+	for i := range out {
+		out[i] = truths[less*bit(x[i] <= y[i])|greater*bit(x[i] >= y[i])]
+	}
+}
+
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 // Condition refuses a value that has no single truth, as the v > 0 of `if v > 0`.

@@ -36,6 +36,11 @@ func Positions(key starlark.Value, n int) ([]int, error) {
 	if v, ok := key.(*Vector); ok && v.flags {
 		return nil, Hinted("index with the Booleans themselves, or write flags == 1", "vector(…) has turned these Booleans into ones and zeros")
 	}
+	if v, ok := key.(*Vector); ok {
+		if rows, ok := plainPositions(v.data, n); ok {
+			return rows, nil
+		}
+	}
 	keys, ok := key.(starlark.Sequence)
 	if !ok {
 		return nil, fmt.Errorf("index: got %s, want a whole number, a list of them or a mask", key.Type())
@@ -52,6 +57,18 @@ func Positions(key starlark.Value, n int) ([]int, error) {
 		rows = append(rows, i)
 	}
 	return rows, nil
+}
+
+// plainPositions converts indices without boxing them, if all are whole numbers from 0 to below n.
+func plainPositions(keys []float64, n int) ([]int, bool) {
+	rows := make([]int, len(keys))
+	for i, key := range keys {
+		rows[i] = int(key)
+		if !(key >= 0 && key < float64(n)) || float64(rows[i]) != key {
+			return nil, false
+		}
+	}
+	return rows, true
 }
 
 // Select is column[key], in the form of starlark.Mapping's Get.

@@ -7,6 +7,8 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 	"gonum.org/v1/gonum/mat"
+
+	"litreport/theory/dense"
 )
 
 // A Matrix is a rectangle of numbers. As a sequence it is its rows.
@@ -76,7 +78,7 @@ func (m *Matrix) Dense() (*mat.Dense, error) {
 	if len(m.data) == 0 {
 		return nil, fmt.Errorf("the matrix is empty (%d×%d)", m.Rows, m.Cols)
 	}
-	if i := firstNotFinite(m.data); i >= 0 {
+	if i := dense.FirstNotFinite(m.data); i >= 0 {
 		return nil, fmt.Errorf("the entry [%d, %d] of the matrix is missing or infinite", i/m.Cols, i%m.Cols)
 	}
 	return mat.NewDense(m.Rows, m.Cols, m.Data()), nil
@@ -86,7 +88,13 @@ func (m *Matrix) Dense() (*mat.Dense, error) {
 func (m *Matrix) Row(i int) []float64 { return slices.Clone(m.data[i*m.Cols : (i+1)*m.Cols]) }
 
 // Col returns a copy of column j.
-func (m *Matrix) Col(j int) []float64 { return m.Part(Span(0, m.Rows, 1), []int{j}).data }
+func (m *Matrix) Col(j int) []float64 {
+	data := make([]float64, m.Rows)
+	for i := range data {
+		data[i] = m.data[i*m.Cols+j]
+	}
+	return data
+}
 
 // Part returns the entries in the given rows and columns.
 func (m *Matrix) Part(rows, cols []int) *Matrix {
@@ -101,13 +109,7 @@ func (m *Matrix) Part(rows, cols []int) *Matrix {
 
 // T returns the transpose.
 func (m *Matrix) T() *Matrix {
-	data := make([]float64, len(m.data))
-	for i := range m.Rows {
-		for j, x := range m.data[i*m.Cols : (i+1)*m.Cols] {
-			data[j*m.Rows+i] = x
-		}
-	}
-	return NewMatrix(m.Cols, m.Rows, data)
+	return NewMatrix(m.Cols, m.Rows, dense.MatrixOf(m.Rows, m.Cols, m.data).T().Data)
 }
 
 func (m *Matrix) Type() string               { return "matrix" }

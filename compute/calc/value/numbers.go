@@ -2,10 +2,10 @@ package value
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
+
+	"litreport/theory/dense"
 )
 
 // numbers is the storage of a vector or a matrix. It is shared freely and copied before the first write,
@@ -51,7 +51,7 @@ func (n *numbers) writable(kind string) ([]float64, error) {
 		return nil, Hinted("change a copy: x = x.copy()", "cannot assign into a frozen %s", kind)
 	}
 	if !n.owned {
-		n.data, n.owned = slices.Clone(n.data), true
+		n.data, n.owned = dense.Clone(n.data), true
 	}
 	n.writes++
 	return n.data, nil
@@ -89,16 +89,6 @@ func Borrowed(column Column) Column {
 		return &Vector{numbers{data: v.Data(), borrowed: true, whole: v.whole}, v.Origin}
 	}
 	return column
-}
-
-// firstNotFinite returns the index of the first NaN or infinity, or -1.
-func firstNotFinite(data []float64) int {
-	for i, x := range data {
-		if !(math.Abs(x) <= math.MaxFloat64) {
-			return i
-		}
-	}
-	return -1
 }
 
 func describeShape(shape []int) string {

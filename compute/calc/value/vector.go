@@ -10,6 +10,7 @@ import (
 
 	"litreport/internal/frame"
 	"litreport/internal/result"
+	"litreport/theory/dense"
 )
 
 // A Vector is a sequence of numbers with element-wise arithmetic.
@@ -65,7 +66,7 @@ func collect(elements starlark.Sequence) (*Vector, error) {
 
 // Finite returns the elements, or an error that names the first missing or infinite one.
 func (v *Vector) Finite() ([]float64, error) {
-	i := firstNotFinite(v.data)
+	i := dense.FirstNotFinite(v.data)
 	switch {
 	case i < 0:
 		return v.Data(), nil

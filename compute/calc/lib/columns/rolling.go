@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 
-	"litreport/compute/calc/lib/summaries"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/theory/dense"
 )
 
 func rollingMean(x *value.Vector, window int) (frame.Column, error) {
@@ -26,7 +26,7 @@ func windowSums(x []float64, width int) []float64 {
 	sums := make([]float64, max(0, len(x)-width+1))
 	if width <= 128 { // cheap enough to add up as mean does, to the last bit
 		for i := range sums {
-			sums[i] = summaries.PairwiseSum(x[i : i+width])
+			sums[i] = dense.Sum(x[i : i+width])
 		}
 		return sums
 	}

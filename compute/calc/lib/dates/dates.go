@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"go.starlark.net/starlark"
@@ -88,13 +89,13 @@ func newDate(x, month, day starlark.Value, order string) (starlark.Value, error)
 }
 
 func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
-	var fault error
+	var outside atomic.Bool
 	digits := year // year, month and day side by side, as in 20240131
 	for _, part := range []starlark.Value{month, day} {
 		var err error
 		digits, err = value.Elementwise(digits, part, func(a, b float64) float64 {
 			if a < 1 || b < 1 || b > 31 || math.Mod(a, 1) > 0 || math.Mod(b, 1) > 0 {
-				fault = errors.New("the year, month and day must be whole numbers within the calendar")
+				outside.Store(true)
 			}
 			return 100*a + b
 		})
@@ -109,8 +110,10 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 		}
 		text := fmt.Sprintf("%04d-%02d-%02d", int(x)/10000, int(x)/100%100, int(x)%100)
 		t, err := time.Parse(time.DateOnly, text)
-		if fault != nil || err != nil {
-			return nil, cmp.Or(fault, fmt.Errorf("there is no date %s", text))
+		if outside.Load() {
+			return nil, errors.New("the year, month and day must be whole numbers within the calendar")
+		} else if err != nil {
+			return nil, fmt.Errorf("there is no date %s", text)
 		}
 		dates.Data[i] = frame.SecondsOf(t)
 	}

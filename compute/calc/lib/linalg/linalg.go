@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -15,10 +16,20 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/arrays"
 	"litreport/compute/calc/value"
+	"litreport/theory/dense"
 )
 
 // A square is a square matrix with finite entries.
 type square struct{ *mat.Dense }
+
+func (a square) dense() dense.Matrix { return dense.Matrix(a.RawMatrix()) }
+
+// copied returns a as a matrix that may be changed.
+func (a square) copied() dense.Matrix {
+	m := a.dense()
+	m.Data = dense.Clone(m.Data)
+	return m
+}
 
 // Topic is what this package adds to the language.
 var Topic = bind.Topic{
@@ -28,11 +39,15 @@ var Topic = bind.Topic{
 		bind.NewFunc("diag(x)", "The diagonal of a matrix, or the diagonal matrix of a vector.", "diag([1, 2])", diagonal),
 		bind.NewFunc("toeplitz(x)", "The symmetric matrix whose entry [i, j] is x[abs(i - j)].", "toeplitz([2, 1, 0])",
 			func(x []float64) (starlark.Value, error) {
-				return tabulate(len(x), len(x), func(i, j int) float64 { return x[max(i-j, j-i)] })
+				return tabulate(len(x), len(x), func(i int, row []float64) {
+					copy(row, x[:i+1])
+					slices.Reverse(row[:i+1])
+					copy(row[i:], x)
+				})
 			}),
 		bind.NewFunc("outer(x, y)", "The matrix whose entry [i, j] is x[i] * y[j].", "outer([1, 2], [3, 4])",
 			func(x, y []float64) (starlark.Value, error) {
-				return tabulate(len(x), len(y), func(i, j int) float64 { return x[i] * y[j] })
+				return tabulate(len(x), len(y), func(i int, row []float64) { floats.ScaleTo(row, x[i], y) })
 			}),
 		bind.NewFunc("solve(a, b)", "The x with a @ x = b, for a square matrix a and a vector or matrix b.",
 			"solve([[2, 1], [1, 3]], [3, 5])", solve),
@@ -77,19 +92,22 @@ var Topic = bind.Topic{
 	},
 }
 
-func tabulate(rows, cols int, entry func(i, j int) float64) (starlark.Value, error) {
+// tabulate returns a matrix of zeros after fill has had each row.
+func tabulate(rows, cols int, fill func(i int, row []float64)) (starlark.Value, error) {
 	a, err := arrays.New(rows, cols)
 	if err != nil {
 		return nil, err
 	}
-	for k := range a.Data {
-		a.Data[k] = entry(k/cols, k%cols)
-	}
+	dense.InRows(rows, cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			fill(i, a.Data[i*cols:(i+1)*cols])
+		}
+	})
 	return a.With(a.Data), nil
 }
 
 func eye(n int) (starlark.Value, error) {
-	return tabulate(n, n, func(i, j int) float64 { return float64(1 - min(max(i-j, j-i), 1)) })
+	return tabulate(n, n, func(i int, row []float64) { row[i] = 1 })
 }
 
 func diagonal(x value.Array) (starlark.Value, error) {
@@ -100,12 +118,7 @@ func diagonal(x value.Array) (starlark.Value, error) {
 		}
 		return value.NewVector(entries), nil
 	}
-	return tabulate(len(x.Data), len(x.Data), func(i, j int) float64 {
-		if i == j {
-			return x.Data[i]
-		}
-		return 0
-	})
+	return tabulate(len(x.Data), len(x.Data), func(i int, row []float64) { row[i] = x.Data[i] })
 }
 
 func solve(r *bind.Run, a square, right starlark.Value) (starlark.Value, error) {
@@ -119,54 +132,75 @@ func solve(r *bind.Run, a square, right starlark.Value) (starlark.Value, error) 
 	}
 	// Equilibrating the rows and columns keeps mere differences of units from passing for singularity.
 	scaled, rowScale, colScale := equilibrate(a)
-	var lu mat.LU
-	if lu.Factorize(scaled); !(lu.Cond() < 1/(float64(n)*0x1p-52)) {
+	lu := dense.FactorLU(scaled)
+	condition := lu.Condition()
+	if !(condition < 1/(float64(n)*0x1p-52)) {
 		return nil, errors.New("the matrix is singular, or too nearly so for its inverse to mean anything")
 	}
-	x := mat.NewDense(n, len(b.Data)/n, slices.Clone(b.Data))
-	x.Apply(func(i, _ int, v float64) float64 { return v * rowScale[i] }, x)
-	if err := lu.SolveTo(x, false, x); err != nil {
-		return nil, err
-	}
-	x.Apply(func(i, _ int, v float64) float64 { return v * colScale[i] }, x)
-	if loss := lu.Cond() * 0x1p-52; loss > 1e-10 {
+	x := dense.MatrixOf(n, len(b.Data)/n, dense.Clone(b.Data))
+	scaleRows(x, rowScale)
+	lu.Solve(x)
+	scaleRows(x, colScale)
+	if loss := condition * 0x1p-52; loss > 1e-10 {
 		r.Loosen(math.Pow10(int(math.Ceil(math.Log10(loss))) + 1))
 	}
-	return value.Array{Shape: b.Shape}.With(x.RawMatrix().Data), nil
+	return value.Array{Shape: b.Shape}.With(x.Data), nil
+}
+
+func scaleRows(m dense.Matrix, factors []float64) {
+	for i, factor := range factors {
+		floats.Scale(factor, m.Row(i))
+	}
 }
 
 // equilibrate scales the rows and then the columns of a by powers of two, so that each has a largest entry near 1.
-func equilibrate(a square) (scaled *mat.Dense, rowScale, colScale []float64) {
-	scale := func(m *mat.Dense) (factors []float64) {
-		for i := range m.RawMatrix().Rows {
-			_, exponent := math.Frexp(value.Largest(m.RawRowView(i)))
-			factors = append(factors, math.Ldexp(1, -exponent))
-			floats.Scale(factors[i], m.RawRowView(i))
-		}
-		return factors
+func equilibrate(a square) (scaled dense.Matrix, rowScale, colScale []float64) {
+	towardsOne := func(size float64) float64 {
+		_, exponent := math.Frexp(size)
+		return math.Ldexp(1, -exponent)
 	}
-	scaled = mat.DenseCopyOf(a)
-	rowScale = scale(scaled)
-	scaled = mat.DenseCopyOf(scaled.T())
-	colScale = scale(scaled)
-	return mat.DenseCopyOf(scaled.T()), rowScale, colScale
+	scaled = a.copied()
+	for i := range scaled.Rows {
+		rowScale = append(rowScale, towardsOne(dense.Largest(scaled.Row(i))))
+		floats.Scale(rowScale[i], scaled.Row(i))
+	}
+	for _, size := range columnSizes(scaled) {
+		colScale = append(colScale, towardsOne(size))
+	}
+	for i := range scaled.Rows {
+		f64.Mul(scaled.Row(i), scaled.Row(i), colScale)
+	}
+	return scaled, rowScale, colScale
+}
+
+// columnSizes returns the largest magnitude in each column.
+func columnSizes(m dense.Matrix) []float64 {
+	sizes := make([]float64, m.Cols)
+	for i := range m.Rows {
+		for j, entry := range m.Row(i) {
+			if math.Abs(entry) > sizes[j] {
+				sizes[j] = math.Abs(entry)
+			}
+		}
+	}
+	return sizes
 }
 
 // determinant multiplies the pivots. gonum's goes through logarithms, which makes the determinant of [[2]] inexact.
 func determinant(r *bind.Run, a square) float64 {
-	var lu mat.LU
-	var u mat.TriDense
-	lu.Factorize(a)
-	lu.UTo(&u)
-	_, sign := lu.LogDet()
-	fraction, exponent, scale := sign, 0, 1.0
-	for i := range a.RawMatrix().Rows {
+	lu := dense.FactorLU(a.copied())
+	fraction, exponent, scale := 1.0, 0, 1.0
+	for i, size := range columnSizes(a.dense()) {
 		var shift int
-		pivot := math.Abs(u.At(i, i))
+		pivot := lu.Factors.Row(i)[i]
+		if (pivot < 0) != (lu.Pivots[i] != i) {
+			fraction = -fraction
+		}
+		pivot = math.Abs(pivot)
 		fraction, shift = math.Frexp(fraction * pivot)
 		exponent += shift
 		// A pivot that cancelled counts with the size of the column that it came from.
-		if size := value.Largest(mat.Col(nil, i, a)); pivot <= bind.Cancelled*size {
+		if pivot <= bind.Cancelled*size {
 			pivot = size
 		}
 		scale *= pivot
@@ -185,34 +219,31 @@ func rank(a *mat.Dense) (int, error) {
 	return svd.Rank(8 * float64(max(rows, cols)) * 0x1p-52), nil
 }
 
-// symmetric returns a as a symmetric matrix, if it is one up to rounding error.
-func symmetric(a square) (*mat.SymDense, error) {
-	raw := a.RawMatrix()
-	noise := 1e-13 * value.Largest(raw.Data)
-	for i := range raw.Rows {
-		for j := range i {
+// checkSymmetric refuses a matrix that is not symmetric up to rounding error.
+func checkSymmetric(a square) error {
+	m := a.dense()
+	noise := 1e-13 * dense.Largest(m.Data)
+	for i := range m.Rows {
+		for j, entry := range m.Row(i)[:i] {
+			gap := math.Abs(entry - m.Data[j*m.Stride+i])
 			// Each pair is judged on its own scale, since one column may be in far larger units than the rest.
-			scale := max(math.Abs(a.At(i, j)), math.Sqrt(math.Abs(a.At(i, i)))*math.Sqrt(math.Abs(a.At(j, j))))
-			if math.Abs(a.At(i, j)-a.At(j, i)) > 1e-10*scale+noise {
-				return nil, fmt.Errorf("the matrix is not symmetric: the entries [%d, %d] and [%d, %d] differ", j, i, i, j)
+			if gap > noise && gap > noise+1e-10*max(math.Abs(entry), math.Sqrt(math.Abs(a.At(i, i)))*math.Sqrt(math.Abs(a.At(j, j)))) {
+				return fmt.Errorf("the matrix is not symmetric: the entries [%d, %d] and [%d, %d] differ", j, i, i, j)
 			}
 		}
 	}
-	return mat.NewSymDense(raw.Rows, raw.Data), nil
+	return nil
 }
 
-func cholesky(a square) (mat.Matrix, error) {
-	s, err := symmetric(a)
-	if err != nil {
+func cholesky(a square) (*value.Matrix, error) {
+	if err := checkSymmetric(a); err != nil {
 		return nil, err
 	}
-	var factor mat.Cholesky
-	if !factor.Factorize(s) {
+	upper := a.copied()
+	if !dense.Cholesky(upper) {
 		return nil, errors.New("the matrix is not positive definite")
 	}
-	var lower mat.TriDense
-	factor.LTo(&lower)
-	return &lower, nil
+	return value.NewMatrix(upper.Rows, upper.Cols, upper.Data).T(), nil
 }
 
 var errNoEigenvalues = errors.New("the eigenvalues did not converge")
@@ -226,12 +257,12 @@ func eigenvalues(a square) ([]complex128, error) {
 }
 
 func realEigenvalues(a square) ([]float64, error) {
-	if s, err := symmetric(a); err == nil {
-		var eigen mat.EigenSym
-		if !eigen.Factorize(s, false) {
+	if checkSymmetric(a) == nil {
+		values, _, ok := dense.EigenSymmetric(a.dense(), false)
+		if !ok {
 			return nil, errNoEigenvalues
 		}
-		return eigen.Values(nil), nil
+		return values, nil
 	}
 	values, err := eigenvalues(a)
 	var reals []float64
@@ -248,23 +279,19 @@ func realEigenvalues(a square) ([]float64, error) {
 }
 
 func eigenSymmetric(a square) (bind.Record, error) {
-	s, err := symmetric(a)
-	if err != nil {
+	if err := checkSymmetric(a); err != nil {
 		return nil, err
 	}
-	var eigen mat.EigenSym
-	var vectors mat.Dense
-	if !eigen.Factorize(s, true) {
+	values, vectors, ok := dense.EigenSymmetric(a.dense(), true)
+	if !ok {
 		return nil, errNoEigenvalues
 	}
-	eigen.VectorsTo(&vectors)
 	// The first clearly non-zero entry of each vector is made positive, so that signs agree between processors.
-	for j := range s.SymmetricDim() {
-		column := mat.Col(nil, j, &vectors)
-		if column[slices.IndexFunc(column, func(x float64) bool { return math.Abs(x) > 1e-8 })] < 0 {
-			floats.Scale(-1, column)
-			vectors.SetCol(j, column)
+	for i := range vectors.Rows {
+		vector := vectors.Row(i)
+		if vector[slices.IndexFunc(vector, func(x float64) bool { return math.Abs(x) > 1e-8 })] < 0 {
+			floats.Scale(-1, vector)
 		}
 	}
-	return bind.Record{"values", eigen.Values(nil), "vectors", &vectors}, nil
+	return bind.Record{"values", values, "vectors", value.NewMatrix(vectors.Rows, vectors.Cols, vectors.Data).T()}, nil
 }

@@ -9,12 +9,12 @@ import (
 
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
+	"litreport/theory/column"
+	"litreport/theory/dense"
 	"litreport/theory/stats"
 )
 
@@ -97,48 +97,32 @@ func reduction(least int, reduce func(*bind.Run, []float64) float64) func(*bind.
 		if err := x.Complete(); err != nil {
 			return nil, err
 		}
-		rows := value.NewMatrix(1, len(x.Data), x.Data)
-		byAxis := axis != nil && len(x.Shape) == 2
 		if axis != nil && (*axis < -len(x.Shape) || *axis >= len(x.Shape)) {
 			return nil, fmt.Errorf("%s has no axis %d", x, *axis)
 		}
+		byAxis := axis != nil && len(x.Shape) == 2
+		n := len(x.Data)
 		if byAxis {
-			rows = value.NewMatrix(x.Shape[0], x.Shape[1], x.Data)
-			if *axis%2 == 0 {
-				rows = rows.T()
-			}
+			n = x.Shape[(*axis+2)%2]
 		}
-		if rows.Cols < least {
-			return nil, fmt.Errorf("got %d values, want at least %d", rows.Cols, least)
+		if n < least {
+			return nil, fmt.Errorf("got %d values, want at least %d", n, least)
 		}
-		reduced := make([]float64, rows.Rows)
-		for i := range reduced {
-			reduced[i] = reduce(r, rows.Data()[i*rows.Cols:(i+1)*rows.Cols])
+		if !byAxis {
+			return starlark.Float(reduce(r, x.Data)), nil
 		}
-		if byAxis {
-			return value.NewVector(reduced), nil
+		m, each := dense.MatrixOf(x.Shape[0], x.Shape[1], x.Data), dense.Matrix.EachRow
+		if *axis%2 == 0 {
+			each = dense.Matrix.EachColumn
 		}
-		return starlark.Float(reduced[0]), nil
+		reduced := make([]float64, 0, x.Shape[(*axis+3)%2])
+		each(m, func(line []float64) { reduced = append(reduced, reduce(r, line)) })
+		return value.NewVector(reduced), nil
 	}
-}
-
-// PairwiseSum adds in an order that depends on nothing but the length, with an error that grows as its logarithm.
-func PairwiseSum(x []float64) float64 {
-	if len(x) > 128 {
-		return PairwiseSum(x[:len(x)/2]) + PairwiseSum(x[len(x)/2:])
-	}
-	var a, b, c, d float64 // four sums, so that no addition waits for the last
-	for ; len(x) >= 4; x = x[4:] {
-		a, b, c, d = a+x[0], b+x[1], c+x[2], d+x[3]
-	}
-	for _, term := range x {
-		a += term
-	}
-	return (a + b) + (c + d)
 }
 
 func addUp(r *bind.Run, x []float64) float64 {
-	total := PairwiseSum(x)
+	total := dense.Sum(x)
 	if !r.InReplicate {
 		r.NoteCancellation(total, value.Largest(x)*math.Sqrt(float64(len(x))))
 	}
@@ -148,26 +132,14 @@ func addUp(r *bind.Run, x []float64) float64 {
 func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }
 
 func medianOf(_ *bind.Run, x []float64) float64 {
-	return stats.Quantile(slices.Sorted(slices.Values(x)), 0.5)
+	return stats.Quantiles(x, 0.5)[0]
 }
 
-func varianceOf(_ *bind.Run, x []float64) float64 { return variance(x) }
+func varianceOf(_ *bind.Run, x []float64) float64 { return dense.Variance(x) }
 
 func sdOf(_ *bind.Run, x []float64) float64 {
 	scaled, unit := squarable(x)
-	return unit * math.Sqrt(variance(scaled))
-}
-
-// variance is the corrected two-pass algorithm of Chan, Golub and LeVeque (1983).
-func variance(x []float64) float64 {
-	n := float64(len(x))
-	centre := PairwiseSum(x) / n
-	var squares, drift float64
-	for _, term := range x {
-		squares += (term - centre) * (term - centre)
-		drift += term - centre
-	}
-	return max(0, squares-drift*drift/n) / (n - 1)
+	return unit * math.Sqrt(dense.Variance(scaled))
 }
 
 // squarable returns x in a unit, a power of two, in which its squares neither vanish nor overflow.
@@ -185,6 +157,10 @@ func squarable(x []float64) (scaled []float64, unit float64) {
 func sum(r *bind.Run, x starlark.Value, axis *int) (starlark.Value, error) {
 	if total, ok := sumOfInts(x); ok && (axis == nil || *axis == 0) {
 		return total, nil
+	}
+	if mask, ok := x.(*value.Mask); ok && axis == nil {
+		trues, err := countMask(mask)
+		return starlark.MakeInt(trues), err
 	}
 	if list, ok := x.(*starlark.List); ok && axis == nil && list.Len() > 0 {
 		switch list.Index(0).(type) {
@@ -269,8 +245,8 @@ func isArray(v starlark.Value) bool {
 
 // rankable refuses a missing value, and numbers that a bad cell has left as text.
 func rankable(x starlark.Value) error {
-	if column, ok := x.(value.Column); ok {
-		return column.Model().Complete()
+	if c, ok := x.(value.Column); ok {
+		return c.Model().Complete()
 	}
 	a, err := value.AsArray(x)
 	if err != nil && bind.HoldsNaN(x, 0) {
@@ -303,8 +279,9 @@ func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) 
 	if !ok {
 		return universe.Call(r, "sorted", starlark.Tuple{x}, kwargs...)
 	}
-	data := slices.Clone(vector.Data())
-	if slices.Sort(data); reverse {
+	data := dense.Clone(vector.Data())
+	dense.Sort(data)
+	if reverse {
 		slices.Reverse(data)
 	}
 	return value.WholeIf(value.IsWhole(x), value.NewVector(data)), nil
@@ -319,10 +296,22 @@ func indexOf(find func([]float64) int) any {
 	}
 }
 
+// countMask returns the number of true elements, if none is missing.
+func countMask(mask *value.Mask) (int, error) {
+	trues, seen := 0, column.No
+	for _, truth := range mask.Truths {
+		trues, seen = trues+int(truth/column.Yes), seen|truth
+	}
+	if seen&column.Unknown != 0 {
+		return 0, mask.Origin.Missing(mask.FirstMissing())
+	}
+	return trues, nil
+}
+
 func countTruths(x starlark.Iterable) (trues, falses int, err error) {
 	if mask, ok := x.(*value.Mask); ok {
-		which, err := mask.Which()
-		return len(which), mask.Len() - len(which), err
+		trues, err := countMask(mask)
+		return trues, mask.Len() - trues, err
 	}
 	for element := range starlark.Elements(x) {
 		if err := value.Condition(element); err != nil {
@@ -341,56 +330,5 @@ func quantile(x []float64, p value.Array) (starlark.Value, error) {
 	if len(x) == 0 || slices.ContainsFunc(p.Data, func(p float64) bool { return !(p >= 0 && p <= 1) }) {
 		return nil, errors.New("x must not be empty, and p must be from 0 to 1")
 	}
-	ordered := slices.Clone(x)
-	slices.Sort(ordered)
-	return p.Map(func(p float64) float64 { return stats.Quantile(ordered, p) }), nil
-}
-
-func covariances(all *mat.SymDense, columns *mat.Dense) error {
-	stat.CovarianceMatrix(all, columns, nil)
-	return nil
-}
-
-func correlations(all *mat.SymDense, columns *mat.Dense) error {
-	scaled := mat.DenseCopyOf(columns)
-	for j := range scaled.RawMatrix().Cols {
-		column, _ := squarable(mat.Col(nil, j, columns))
-		if slices.Min(column) == slices.Max(column) {
-			return fmt.Errorf("the variable at index %d is constant, so it has no correlation", j)
-		}
-		scaled.SetCol(j, column)
-	}
-	stat.CorrelationMatrix(all, scaled, nil)
-	return nil
-}
-
-func association(measure func(*mat.SymDense, *mat.Dense) error) any {
-	return func(r *bind.Run, x starlark.Value, y []float64) (starlark.Value, error) {
-		if y != nil {
-			first, err := bind.As[[]float64](r, x)
-			if err != nil {
-				return nil, err
-			}
-			if len(first) != len(y) {
-				return nil, fmt.Errorf("the vectors have %d and %d elements", len(first), len(y))
-			}
-			x = value.NewMatrix(2, len(y), slices.Concat(first, y)).T()
-		}
-		columns, err := bind.As[*mat.Dense](r, x)
-		if err != nil {
-			return nil, err
-		}
-		if rows, cols := columns.Dims(); rows < 2 || value.CheckSize(cols, cols) != nil {
-			return nil, errors.New("there must be at least 2 observations, in the rows")
-		}
-		var all mat.SymDense
-		if err := measure(&all, columns); err != nil {
-			return nil, err
-		}
-		if y != nil {
-			r.NoteCancellation(all.At(0, 1), math.Sqrt(all.At(0, 0))*math.Sqrt(all.At(1, 1)))
-			return starlark.Float(all.At(0, 1)), nil
-		}
-		return value.MatrixOf(&all), nil
-	}
+	return p.With(stats.Quantiles(x, p.Data...)), nil
 }

@@ -1,0 +1,179 @@
+package value
+
+import (
+	"math"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/theory/dense"
+)
+
+// A Formula is element-wise work on large arrays that has yet to be done. It is done a piece at a time, on every processor,
+// so the steps of exp(-x*x/2) pass their numbers on in the cache, and only the last needs new memory.
+// The evaluator hands one only to the next step of the same expression: a cell never sees one.
+type Formula struct {
+	unhashable
+	// like has the shape and the origin of the outcome, and no data.
+	like  Array
+	whole bool
+	// piece returns len(out) elements, starting at from. It may write to out and to room, which is rooms times as long.
+	piece func(from int, out, room []float64) []float64
+	rooms int
+}
+
+// pieceSize keeps a few pieces within the first-level cache.
+const pieceSize = 1024
+
+func (f *Formula) Type() string   { return "formula" }
+func (f *Formula) String() string { return f.like.String() }
+func (f *Formula) Freeze()        {}
+
+// IsLarge reports whether v is a formula, or an array that is worth one.
+func IsLarge(v starlark.Value) bool {
+	if n := storage(v); n != nil {
+		return len(n.data) > dense.Block
+	}
+	_, isFormula := v.(*Formula)
+	return isFormula
+}
+
+// formulaOf returns v as a formula, if it is one already or can be an operand of arithmetic.
+func formulaOf(v starlark.Value) (*Formula, bool) {
+	switch v := v.(type) {
+	case *Formula:
+		return v, true
+	case *Vector, *Matrix:
+		storage(v).Data() // a later assignment to v must not reach the formula
+	case *Mask, starlark.Int, starlark.Float:
+	default:
+		return nil, false
+	}
+	a, err := AsArray(v)
+	f := a.formula()
+	f.whole = IsWhole(v)
+	return f, err == nil
+}
+
+// formula returns the one that gives a's elements again and again, as a number or a row is paired with a larger array.
+func (a Array) formula() *Formula {
+	return &Formula{like: Array{Shape: a.Shape, Origin: a.Origin}, piece: func(from int, out, _ []float64) []float64 {
+		rest := a.Data[from%len(a.Data):]
+		if len(rest) >= len(out) {
+			return rest[:len(out)]
+		}
+		repeat(out[copy(out, rest):], a.Data)
+		return out
+	}}
+}
+
+// join returns the formula that applies l to x and y, whose outcome is like the given array.
+func (l loop) join(x, y *Formula, like Array) *Formula {
+	like.Data = nil
+	return &Formula{like: like, rooms: max(x.rooms, 1+y.rooms), piece: func(from int, out, room []float64) []float64 {
+		l(out, x.piece(from, out, room), y.piece(from, room[:len(out)], room[len(out):]))
+		return out
+	}}
+}
+
+func (f *Formula) then(apply func(out, x []float64)) *Formula {
+	return &Formula{like: f.like, rooms: f.rooms, piece: func(from int, out, room []float64) []float64 {
+		apply(out, f.piece(from, out, room))
+		return out
+	}}
+}
+
+// Defer returns x op y as a formula, where x or y is large and ** is syntax.STARSTAR.
+// It declines all that is not plain arithmetic or would fail, and leaves that to Binary and Power.
+func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
+	l, isArithmetic := operators[op]
+	if op == syntax.STARSTAR {
+		l, isArithmetic = powers, true
+	}
+	if !isArithmetic {
+		return nil, false
+	}
+	a, ok := formulaOf(x)
+	if !ok {
+		return nil, false
+	}
+	if exponent, _ := starlark.AsFloat(y); op == syntax.STARSTAR && exponent == 2 {
+		return a.then(func(out, x []float64) { operators[syntax.STAR](out, x, x) }), true
+	}
+	b, ok := formulaOf(y)
+	if !ok || isMask(x) && isMask(y) || a.like.Origin.HasLines() && b.like.Origin.HasLines() && a.like.Origin != b.like.Origin {
+		return nil, false // which of two columns explains a missing value depends on their numbers
+	}
+	like, err := joint(a.like, b.like)
+	if err != nil {
+		return nil, false
+	}
+	joined := l.join(a, b, like)
+	joined.whole = a.whole && b.whole && op != syntax.SLASH && op != syntax.STARSTAR
+	return joined, true
+}
+
+func isMask(v starlark.Value) bool {
+	_, ok := v.(*Mask)
+	return ok
+}
+
+// DeferMap returns the formula that applies f to each element of x, if x is large.
+func DeferMap(x starlark.Value, f func(float64) float64) (*Formula, bool) {
+	if !IsLarge(x) {
+		return nil, false
+	}
+	formula, ok := formulaOf(x)
+	return formula.then(func(out, x []float64) { mapTo(out, x, f) }), ok
+}
+
+// Settled works v out if it is a formula.
+func Settled(v starlark.Value) starlark.Value {
+	if f, ok := v.(*Formula); ok {
+		return WholeIf(f.whole, f.like.With(f.elements()))
+	}
+	return v
+}
+
+func (f *Formula) elements() []float64 {
+	data := make([]float64, f.like.size())
+	dense.InBlocks(len(data), func(from, to int) {
+		room := make([]float64, f.rooms*pieceSize)
+		for ; from < to; from += pieceSize {
+			f.piece(from, data[from:min(from+pieceSize, to)], room) // every step of arithmetic writes to its out
+		}
+	})
+	return data
+}
+
+// Sum returns the sum of the elements as dense.Sum would, their largest magnitude and their number, without ever holding them.
+// It declines ints, and a sum that is NaN, which may have a missing value to report.
+func (f *Formula) Sum() (sum, largest float64, n int, ok bool) {
+	if f.whole {
+		return 0, 0, 0, false
+	}
+	n = f.like.size()
+	sum, largest = f.sumOf(0, n, nil)
+	return sum, largest, n, !math.IsNaN(sum)
+}
+
+// sumOf halves its range as dense.Sum does. It makes room for itself once the range is one processor's.
+func (f *Formula) sumOf(from, to int, room []float64) (sum, largest float64) {
+	if room == nil && to-from <= 4*dense.Block {
+		room = make([]float64, (1+f.rooms)*pieceSize)
+	}
+	if to-from <= pieceSize {
+		x := f.piece(from, room[:to-from], room[pieceSize:])
+		return dense.Sum(x), dense.Largest(x)
+	}
+	cuts := [3]int{from, from + (to-from)/2, to}
+	var sums, sizes [2]float64
+	half := func(i int) { sums[i], sizes[i] = f.sumOf(cuts[i], cuts[i+1], room) }
+	if room == nil {
+		dense.Each(2, half)
+	} else {
+		half(0)
+		half(1)
+	}
+	return sums[0] + sums[1], max(sizes[0], sizes[1])
+}
