@@ -34,11 +34,19 @@ type Func struct {
 	Pairs Pairing
 	// Shortcut, if set, answers the commonest calls in a loop without reflection.
 	Shortcut eval.Shortcut
+	// Step, which needs a Shortcut, lets the function take part in a formula on large arrays.
+	Step eval.Step
 }
 
 // With returns f with a shortcut.
 func (f Func) With(shortcut eval.Shortcut) Func {
 	f.Shortcut = shortcut
+	return f
+}
+
+// InFormulas returns f with a step.
+func (f Func) InFormulas(step eval.Step) Func {
+	f.Step = step
 	return f
 }
 

@@ -66,7 +66,7 @@ func NewLibrary(topics ...Topic) *Library {
 	for _, topic := range topics {
 		maps.Copy(l.Names, topic.Values)
 		for _, f := range topic.Funcs {
-			l.Names[f.Name()] = eval.WithShortcut(f.builtin(false), f.Shortcut)
+			l.Names[f.Name()] = eval.WithStep(eval.WithShortcut(f.builtin(false), f.Shortcut), f.Step)
 			if topic.OfFrames {
 				l.FrameMethods[f.Name()] = l.Names[f.Name()]
 			}

@@ -15,6 +15,7 @@ type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 type builtin struct {
 	*starlark.Builtin
 	shortcut Shortcut
+	step     Step
 }
 
 // WithShortcut returns a built-in function with its shortcut, which may be nil.
@@ -22,7 +23,7 @@ func WithShortcut(b *starlark.Builtin, shortcut Shortcut) starlark.Callable {
 	if shortcut == nil {
 		return b
 	}
-	return &builtin{b, shortcut}
+	return &builtin{Builtin: b, shortcut: shortcut}
 }
 
 // arguments are those of one call in the code.

@@ -23,7 +23,7 @@ func (m *Module) expression(e syntax.Expr) expression {
 	case *syntax.ParenExpr:
 		return m.expression(e.X)
 	case *syntax.UnaryExpr:
-		return m.unary(e)
+		return m.unary(e, false)
 	case *syntax.BinaryExpr:
 		return m.binary(e)
 	case *syntax.CondExpr:
@@ -46,6 +46,9 @@ func (m *Module) expression(e syntax.Expr) expression {
 		x := m.expression(e.X)
 		return func(f *frame) Value { return f.attribute(e, x(f)) }
 	case *syntax.CallExpr:
+		if b := m.stepper(e); b != nil {
+			return m.step(e, b, false)
+		}
 		return m.call(e)
 	case *syntax.LambdaExpr:
 		return m.function(e, e.Function.(*resolve.Function))
@@ -106,7 +109,7 @@ func (m *Module) binary(e *syntax.BinaryExpr) expression {
 	case IsComparison(e):
 		return m.comparison(e, false)
 	}
-	return (&operator{op: e.Op, at: &e.OpPos}).compile(m.expression(e.X), m.expression(e.Y))
+	return m.arithmetic(e, false)
 }
 
 func (m *Module) dict(e *syntax.DictExpr) expression {

@@ -19,6 +19,8 @@ type operator struct {
 	at *syntax.Position
 	// inPlace says that it is written as in x += y, and so changes an array or a list.
 	inPlace bool
+	// isOperand says that its outcome may be left as a formula.
+	isOperand bool
 }
 
 // compile returns x op y. The commonest cases are spelt out, since a further call would cost as much as they do.
@@ -96,6 +98,9 @@ func (o *operator) apply(f *frame, x, y Value) Value {
 }
 
 func (o *operator) general(f *frame, x, y Value) Value {
+	if !o.inPlace && (value.IsLarge(x.boxed) || value.IsLarge(y.boxed)) {
+		return o.onLarge(f, x.Box(), y.Box())
+	}
 	operate := f.thread.binary
 	if o.inPlace {
 		operate = f.thread.update
@@ -156,12 +161,12 @@ func (t *Thread) product(x, y starlark.Value) (starlark.Value, error) {
 	return product, err
 }
 
-func (m *Module) unary(e *syntax.UnaryExpr) expression {
+func (m *Module) unary(e *syntax.UnaryExpr, isOperand bool) expression {
 	if e.Op == syntax.NOT {
 		holds := m.condition(e.X, &e.OpPos)
 		return func(f *frame) Value { return Bool(!holds(f)) }
 	}
-	x, negates := m.expression(e.X), e.Op == syntax.MINUS
+	x, negates := m.operand(e.X), e.Op == syntax.MINUS
 	return func(f *frame) Value {
 		v := x(f)
 		switch {
@@ -169,8 +174,11 @@ func (m *Module) unary(e *syntax.UnaryExpr) expression {
 			return Float(-v.float())
 		case negates && v.kind == integer && v.int() != math.MinInt64:
 			return Int(-v.int())
+		case negates && value.IsLarge(v.boxed):
+			times := operator{op: syntax.STAR, at: &e.OpPos, isOperand: isOperand}
+			return times.onLarge(f, v.boxed, starlark.MakeInt(-1))
 		}
-		z, err := starlark.Unary(e.Op, v.Box())
+		z, err := starlark.Unary(e.Op, value.Settled(v.Box()))
 		f.check(&e.OpPos, err)
 		return Unbox(z)
 	}

@@ -127,6 +127,13 @@ func DeferMap(x starlark.Value, f func(float64) float64) (*Formula, bool) {
 	return formula.then(func(out, x []float64) { mapTo(out, x, f) }), ok
 }
 
+// StartsAbove reports whether one of the first elements is larger than the given share of every element of x.
+func (f *Formula) StartsAbove(share float64, x starlark.Value) bool {
+	a, _ := AsArray(x)
+	room := make([]float64, (1+f.rooms)*pieceSize)
+	return Largest(f.piece(0, room[:pieceSize], room[pieceSize:])) > share*Largest(a.Data)
+}
+
 // Settled works v out if it is a formula.
 func Settled(v starlark.Value) starlark.Value {
 	if f, ok := v.(*Formula); ok {

@@ -9,12 +9,18 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
+	"litreport/theory/dense"
 )
 
 func each(name, doc string, f func(float64) float64) bind.Func {
 	return bind.NewFunc(name+"(x)", doc+", of a number or of each element.", name+"([0.5, 1])",
-		func(x value.Array) starlark.Value { return x.Map(f) }).With(onNumber(f))
+		func(x value.Array) starlark.Value { return x.Map(f) }).With(onNumber(f)).InFormulas(onLarge(f))
+}
+
+func onLarge(f func(float64) float64) eval.Step {
+	return func(_ *eval.Thread, x starlark.Value) (starlark.Value, bool) { return value.DeferMap(x, f) }
 }
 
 func pairs(f func(a, b float64) float64) any {
@@ -27,9 +33,9 @@ var Topic = bind.Topic{
 	Values: starlark.StringDict{"pi": starlark.Float(math.Pi), "inf": starlark.Float(math.Inf(1)), "nan": starlark.Float(math.NaN())},
 	Funcs: []bind.Func{
 		each("sqrt", "The square root", math.Sqrt),
-		each("exp", "The exponential", math.Exp),
+		each("exp", "The exponential", dense.Exp),
 		each("expm1", "exp(x) − 1, accurate near 0", math.Expm1),
-		each("log", "The natural logarithm", math.Log),
+		each("log", "The natural logarithm", dense.Log),
 		each("log1p", "log(1 + x), accurate near 0", math.Log1p),
 		each("log2", "The logarithm to base 2", math.Log2),
 		each("log10", "The logarithm to base 10", math.Log10),
@@ -54,7 +60,7 @@ var Topic = bind.Topic{
 			}),
 		each("sign", "The sign, as −1, 0 or 1", sign),
 		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])",
-			keepingInts(math.Abs, false)).With(onNumberKeepingInts(math.Abs, false)),
+			keepingInts(math.Abs, false)).With(onNumberKeepingInts(math.Abs, false)).InFormulas(onLarge(math.Abs)),
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
 			keepingInts(math.Floor, true)).With(onNumberKeepingInts(math.Floor, true)),
 		bind.NewFunc("ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)",

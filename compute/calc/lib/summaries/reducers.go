@@ -1,9 +1,8 @@
 package summaries
 
 import (
-	"slices"
-
 	"litreport/compute/calc/bind"
+	"litreport/theory/dense"
 )
 
 // A Reducer is what a built-in does to plain numbers, none of them missing, for a caller that has many groups of those.
@@ -22,6 +21,6 @@ var Reducers = map[string]Reducer{
 	"median": {medianOf, 1, false},
 	"var":    {varianceOf, 2, false},
 	"sd":     {sdOf, 2, false},
-	"min":    {func(_ *bind.Run, x []float64) float64 { return slices.Min(x) }, 1, true},
-	"max":    {func(_ *bind.Run, x []float64) float64 { return slices.Max(x) }, 1, true},
+	"min":    {func(_ *bind.Run, x []float64) float64 { return dense.Min(x) }, 1, true},
+	"max":    {func(_ *bind.Run, x []float64) float64 { return dense.Max(x) }, 1, true},
 }

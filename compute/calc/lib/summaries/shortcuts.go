@@ -2,11 +2,11 @@ package summaries
 
 import (
 	"math"
-	"slices"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
+	"litreport/theory/dense"
 )
 
 // onVector is the shortcut of a reduction, for a vector of at least least floats of which none is missing.
@@ -16,7 +16,7 @@ func onVector(least int, reduce func(*bind.Run, []float64) float64) eval.Shortcu
 			return eval.Value{}, false
 		}
 		if vector, ok := args[0].Object().(*value.Vector); ok {
-			if x, ok := vector.Floats(); ok && len(x) >= least && !slices.ContainsFunc(x, math.IsNaN) {
+			if x, ok := vector.Floats(); ok && len(x) >= least && dense.FirstNaN(x) < 0 {
 				return eval.Float(reduce(bind.RunOn(t), x)), true
 			}
 		}

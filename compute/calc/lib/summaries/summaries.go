@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
 	"litreport/theory/column"
@@ -26,16 +27,16 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		bind.NewFunc("sum(x, axis=None)",
 			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
-			"sum([1, 2, 3])", sum).With(onVector(0, addUp)),
+			"sum([1, 2, 3])", sum).With(onVector(0, addUp)).InFormulas(sumOfFormula(false)),
 		summary("prod", "The product.", "[1, 2, 3]", 0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) }),
-		summary("mean", "The mean.", "[1, 2, 6]", 1, meanOf),
+		summary("mean", "The mean.", "[1, 2, 6]", 1, meanOf).InFormulas(sumOfFormula(true)),
 		summary("median", "The median.", "[1, 2, 6]", 1, medianOf),
 		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]", 2, varianceOf),
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]", 2, sdOf),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
-			"min([3, 1, 2])", extreme("min", slices.Min)).With(extremeOfNumbers(slices.Min, func(a, b float64) bool { return a < b })),
+			"min([3, 1, 2])", extreme("min", dense.Min)).With(extremeOfNumbers(dense.Min, func(a, b float64) bool { return a < b })),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
-			"max(3, 1, 2)", extreme("max", slices.Max)).With(extremeOfNumbers(slices.Max, func(a, b float64) bool { return a > b })),
+			"max(3, 1, 2)", extreme("max", dense.Max)).With(extremeOfNumbers(dense.Max, func(a, b float64) bool { return a > b })),
 		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(floats.MinIdx)),
 		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(floats.MaxIdx)),
 		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
@@ -127,6 +128,24 @@ func addUp(r *bind.Run, x []float64) float64 {
 		r.NoteCancellation(total, value.Largest(x)*math.Sqrt(float64(len(x))))
 	}
 	return total
+}
+
+// sumOfFormula is the step of sum or of mean.
+func sumOfFormula(averaged bool) eval.Step {
+	return func(t *eval.Thread, x starlark.Value) (starlark.Value, bool) {
+		formula, ok := x.(*value.Formula)
+		if !ok {
+			return nil, false
+		}
+		total, largest, n, ok := formula.Sum()
+		if r := bind.RunOn(t); ok && !r.InReplicate {
+			r.NoteCancellation(total, largest*math.Sqrt(float64(n)))
+		}
+		if averaged {
+			total /= float64(n)
+		}
+		return starlark.Float(total), ok
+	}
 }
 
 func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }

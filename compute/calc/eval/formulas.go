@@ -1,0 +1,113 @@
+package eval
+
+import (
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/value"
+)
+
+// Arithmetic on large arrays is gathered into a value.Formula for as long as each outcome goes straight to the next step.
+// Only the expressions from Module.operand give one, and whatever takes them settles it if it cannot extend it.
+
+// A Step answers a built-in's call on one large array or formula, and may give a formula. It declines as a Shortcut does.
+type Step func(t *Thread, x starlark.Value) (result starlark.Value, ok bool)
+
+// WithStep gives a step to a function that has a shortcut. The step may be nil.
+func WithStep(fn starlark.Callable, step Step) starlark.Callable {
+	if step != nil {
+		fn.(*builtin).step = step
+	}
+	return fn
+}
+
+// operand compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
+func (m *Module) operand(e syntax.Expr) expression {
+	switch e := unparenthesised(e).(type) {
+	case *syntax.BinaryExpr:
+		if isArithmetic(e.Op) {
+			return m.arithmetic(e, true)
+		}
+	case *syntax.UnaryExpr:
+		return m.unary(e, true)
+	case *syntax.CallExpr:
+		if b := m.stepper(e); b != nil {
+			return m.step(e, b, true)
+		}
+	}
+	return m.expression(e)
+}
+
+func isArithmetic(op syntax.Token) bool {
+	switch op {
+	case syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH, syntax.SLASHSLASH, syntax.PERCENT, Power:
+		return true
+	}
+	return false
+}
+
+func (m *Module) arithmetic(e *syntax.BinaryExpr, isOperand bool) expression {
+	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).compile(m.operand(e.X), m.operand(e.Y))
+}
+
+// stepper returns the built-in that a call names, if it has a step and gets one positional argument.
+func (m *Module) stepper(e *syntax.CallExpr) *builtin {
+	name, ok := e.Fn.(*syntax.Ident)
+	if !ok || len(e.Args) != 1 || bindingOf(name).Scope != resolve.Predeclared {
+		return nil
+	}
+	binary, _ := e.Args[0].(*syntax.BinaryExpr)
+	unary, _ := e.Args[0].(*syntax.UnaryExpr)
+	if binary != nil && binary.Op == syntax.EQ || unary != nil && (unary.Op == syntax.STAR || unary.Op == syntax.STARSTAR) {
+		return nil
+	}
+	if b, ok := m.predeclared[name.Name].(*builtin); ok && b.step != nil {
+		return b
+	}
+	return nil
+}
+
+func (m *Module) step(e *syntax.CallExpr, b *builtin, isOperand bool) expression {
+	callee, argument := Unbox(b), m.operand(e.Args[0])
+	return func(f *frame) Value {
+		x, t := argument(f), f.thread
+		if x.kind == other && value.IsLarge(x.boxed) {
+			if result, ok := b.step(t, x.boxed); ok {
+				return outcome(result, isOperand)
+			}
+			x.boxed = value.Settled(x.boxed)
+		}
+		base := len(t.operands)
+		t.operands = append(t.operands, x)
+		result := f.call(&e.Lparen, callee, t.operands[base:], nil)
+		t.popTo(base)
+		return result
+	}
+}
+
+func outcome(v starlark.Value, isOperand bool) Value {
+	if !isOperand {
+		v = value.Settled(v)
+	}
+	return Unbox(v)
+}
+
+// onLarge is the operator where x or y is a large array or a formula.
+func (o *operator) onLarge(f *frame, x, y starlark.Value) Value {
+	if o.op == syntax.MINUS {
+		x = value.Settled(x) // the digits that cancel are judged by its size
+	}
+	formula, ok := value.Defer(o.op, x, y)
+	if !ok {
+		z, err := f.thread.binary(o.op, value.Settled(x), value.Settled(y))
+		f.check(o.at, err)
+		return Unbox(z)
+	}
+	if o.op == syntax.MINUS && !formula.StartsAbove(Close, x) {
+		difference := outcome(formula, false)
+		f.thread.Host.NoteSubtraction(Unbox(x), difference)
+		return difference
+	}
+	return outcome(formula, o.isOperand)
+}

@@ -1,0 +1,77 @@
+package lib
+
+import (
+	"strings"
+	"testing"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/show"
+	"litreport/theory/montecarlo"
+)
+
+// largeArrays are long enough for formulas, and end in a part of a block.
+const largeArrays = `
+n = 33033
+x = normal(0, 1).sample(n)
+y = uniform(0, 1).sample(n)
+k = frame(k=list(range(n)))["k"]
+m = reshape(x, 231, 143)
+row = y[:143]
+odd = concat(x[:n-4], nan, inf, -inf, 0)
+gaps = frame(a=[1.5] * (n-1) + [None], b=[None] + [2.5] * (n-1))
+def same(v):
+    return v
+`
+
+func outcomeOf(t *testing.T, code string) (string, *bind.Run) {
+	run := Library().NewRun(t.Context())
+	run.Random = new(montecarlo.NewStream(1, "large"))
+	last, err := evaluate(t, run, Library().Names, largeArrays+code)
+	if err != nil {
+		return "error: " + err.Error(), run
+	}
+	text, err := show.JSON(last)
+	if err != nil {
+		t.Fatal(code, err)
+	}
+	return string(text), run
+}
+
+// A step in ‹…› is run once as a part of its formula, and once by itself, by passing it through an author's function.
+func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
+	for _, code := range []string{
+		"sum(‹‹exp(‹‹‹-x›*x›/2›)› * ‹log(‹1 + ‹x*x››)››)", "mean(‹‹abs(‹x - 0.5›)›**1.5›)", "‹y + ‹y * ‹y / ‹1 - ‹x**2››››› % 0.3",
+		"‹‹m * row› - 2› / ‹row + 1›", "sum(‹‹m - row›**2›)", "‹‹k * 2› + 1› // 3", "type(sum(‹‹-k› * 3›))", "‹k / 2› + ‹k**2›",
+		"‹(x > 0) * y› + True", "‹2 * x› + list(y)", "‹x + 1› @ ‹y * 2›", "‹x * 2› > ‹y + 1›", "len(‹x + 1›)", "type(‹x + 1›)", "same(x + 1)",
+		"‹1 / odd› * ‹sqrt(odd)›", "sum(‹odd * 2›)", "sum(‹‹x * 0› + inf›)", "‹x + 1› + ‹row * 2›", `‹x + 1› + "a"`, "~‹x + 1›", "‹x + 1› & x",
+		`sum(‹‹gaps["a"] * 2› + ‹gaps["b"] * 2››)`, `mean(‹‹gaps["a"] + x› * gaps["a"]›)`, "sum(‹‹‹‹x + 0.1› - 0.1› - x› * 2›)",
+		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
+	} {
+		got, fused := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
+		want, apart := outcomeOf(t, strings.NewReplacer("‹", "same(", "›", ")").Replace(code))
+		if got != want || fused.Accuracy.Noise != apart.Accuracy.Noise {
+			t.Errorf("%s\n got %.200s %v\nwant %.200s %v", code, got, fused.Accuracy, want, apart.Accuracy)
+		}
+	}
+}
+
+func TestLargeArraysAgreeWithLoops(t *testing.T) {
+	for _, code := range []string{
+		"list(exp(-x*x/2) * log(1 + x*x)) == [exp(-a*a/2) * log(1 + a*a) for a in x]",
+		"[str(a) for a in (1 - odd) / odd * 2 + odd] == [str(((1 - a) / vector([a]) * 2 + a)[0]) for a in odd]",
+		"list((m - row).flatten()) == [x[i] - row[i % 143] for i in range(n)]",
+		"list((row < m)[230]) == [row[j] < m[230, j] for j in range(143)]",
+		"list(odd >= 0)[-5:] == [x[n-5] >= 0, None, True, False, True]",
+		"sum(x != x[5]) == n - 1 and sum(x <= y) == len([1 for a, b in zip(x, y) if a <= b])",
+		"list(mean(m, axis=0)) == [mean(m.col(j)) for j in range(143)]",
+		"list(median(m, axis=1)) == [sorted(list(r))[71] for r in m]",
+		"list(sorted(x)) == sorted(list(x)) and quantile(x, 0.25) == sorted(list(x))[8258]",
+		"list(x[n - 1 - k]) == list(reversed(list(x))) and x[k - 1][0] == x[-1]",
+		"abs(cor(m)[3, 140] - cor(m.col(3), m.col(140))) < 1e-14 and abs(cov(x, y) - (x - mean(x)) @ y / (n - 1)) < 1e-14",
+		"abs(det(cov(m)) / prod(eigvals(cov(m))) - 1) < 1e-10",
+	} {
+		if got, _ := outcomeOf(t, code); got != "true" {
+			t.Errorf("%s: %.200s", code, got)
+		}
+	}
+}
