@@ -16,7 +16,7 @@ var Manifest embed.FS
 // Theme holds the pages' templates, style sheets and scripts. The last two are joined in name order.
 var Theme = texts{theme}
 
-//go:embed html css js
+//go:embed html css js deck
 var theme embed.FS
 
 // texts are files whose lines end in \n, so that a binary built from a checkout with \r\n writes the same pages.

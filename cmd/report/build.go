@@ -28,7 +28,7 @@ type buildCommand struct {
 
 // formatFlags are those of every command that writes a report.
 type formatFlags struct {
-	To []string `placeholder:"FORMAT" help:"Write these formats: html (the default), pdf, docx."`
+	To []string `placeholder:"FORMAT" help:"Write these formats: html (the default), pdf, docx, or revealjs for slides alone."`
 }
 
 func (buildCommand) Help() string {

@@ -60,6 +60,7 @@ type Build struct {
 	plan       *compute.Plan
 	computed   int
 	renditions []rendition
+	fronts     []string
 }
 
 // Run takes a project through every phase. The caller closes the build.
@@ -234,15 +235,10 @@ func LedgerName(source string, single bool) string {
 }
 
 // FrontPage is the file that a reader opens first.
-func (b *Build) FrontPage() string { return b.FrontPages()[0] }
+func (b *Build) FrontPage() string { return b.fronts[0] }
 
 // FrontPages names that file for each format.
-func (b *Build) FrontPages() (names []string) {
-	for _, format := range b.Formats {
-		names = append(names, b.Book.FileIn(format))
-	}
-	return names
-}
+func (b *Build) FrontPages() []string { return b.fronts }
 
 // DefaultOutput is out, or out-teacher for the profile teacher.
 func DefaultOutput(profile string) string {

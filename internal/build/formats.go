@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,7 +17,7 @@ import (
 	"litreport/internal/write"
 )
 
-// A rendition is the book as one format shows it. All the renditions of a build have the same cells, in the same order.
+// A rendition is the book as one format shows it, or one of its decks. All the renditions of a build have the same cells, in the same order.
 type rendition struct {
 	book *book.Book
 	job  *write.Job
@@ -35,22 +36,47 @@ func chooseFormats(asked []string) ([]string, error) {
 	if len(asked) == 0 {
 		return []string{markdown.HTML}, nil
 	}
-	return slices.DeleteFunc(known, func(name string) bool { return !slices.Contains(asked, name) }), nil
+	// Decks come with the pages.
+	isLeftOut := func(name string) bool {
+		return !slices.Contains(asked, name) || name == markdown.Slides && slices.Contains(asked, markdown.HTML)
+	}
+	return slices.DeleteFunc(known, isLeftOut), nil
 }
 
 func isHTML(format string) bool { return format == markdown.HTML }
 
 // readRenditions reads the book once for each format. The first is the build's Book.
 func (b *Build) readRenditions(source string) {
+	// A book in one file has no other beside it.
+	withDecks := slices.Contains(b.Formats, markdown.Slides) || slices.Contains(b.Formats, markdown.HTML) && !b.SingleFile
 	for _, format := range b.Formats {
 		read, problems := book.Read(b.Files, book.Options{
 			Source: source, Profile: b.Profile, Params: b.Params, NoExecute: b.NoExecute, InputsOnly: b.InputsOnly,
-			Format: format, Formats: b.Formats,
+			Format: format, Formats: b.Formats, WithDecks: withDecks,
 		})
+		b.Book = cmp.Or(b.Book, read)
 		b.Problems.Add(problems...)
-		b.renditions = append(b.renditions, rendition{read, write.NewJob(format, weave.NewSources(read, b.Engine.Cache))})
+		parts := partsToWrite(read)
+		if parts == nil && !problems.Failed() {
+			b.Problems.Add(diag.Errorf(diag.Pos{}, "the folder has nothing to write as %s", format).
+				WithHint("--to revealjs writes the decks of a folder, and the other formats its chapters; to put a deck on paper, build its file alone"))
+		}
+		for _, part := range parts {
+			b.renditions = append(b.renditions, rendition{part, write.NewJob(part.Format, weave.NewSources(part, b.Engine.Cache))})
+		}
+		b.fronts = append(b.fronts, read.FileIn(format))
 	}
-	b.Book, b.Problems = b.renditions[0].book, b.Problems.Sorted()
+	b.Problems = b.Problems.Sorted()
+}
+
+// partsToWrite returns the book and its decks. With no chapter, the book is only a front page that lists the decks.
+func partsToWrite(b *book.Book) []*book.Book {
+	isFront := func(deck *book.Book) bool { return deck.Chapters[0].Page == "index.html" }
+	onlyDecks := b.Format == markdown.Slides && !b.Single
+	if onlyDecks || len(b.Chapters) == 0 && (b.Decks == nil || slices.ContainsFunc(b.Decks, isFront)) {
+		return b.Decks
+	}
+	return append([]*book.Book{b}, b.Decks...)
 }
 
 // listedFormats is empty for HTML alone, as in the ledgers of the releases that wrote nothing else.
@@ -73,9 +99,13 @@ func (b *Build) eachRendition(ctx context.Context, work func(i int, r rendition)
 
 // Pages writes every format with the given results, which need not be the build's own.
 func (b *Build) Pages(ctx context.Context, results *result.Results) (map[string][]byte, diag.List) {
+	ids := b.plan.IDs()
+	for _, r := range b.renditions {
+		b.shareIDs(ids, r.book.Program)
+	}
 	written := make([]map[string][]byte, len(b.renditions))
 	problems := b.eachRendition(ctx, func(i int, r rendition) (problems diag.List) {
-		written[i], problems = r.job.Render(ctx, results, b.idsIn(r.book.Program))
+		written[i], problems = r.job.Render(ctx, results, ids)
 		return problems
 	})
 	if problems.Failed() {
@@ -88,13 +118,11 @@ func (b *Build) Pages(ctx context.Context, results *result.Results) (map[string]
 	return files, problems
 }
 
-// idsIn gives each cell of a rendition the id of the one that ran for it.
-func (b *Build) idsIn(program *cell.Program) weave.IDs {
-	ids := b.plan.IDs()
+// shareIDs gives each cell of a rendition the id of the one that ran for it.
+func (b *Build) shareIDs(ids weave.IDs, program *cell.Program) {
 	for i, chapter := range program.Chapters {
 		for j, c := range chapter.Cells {
 			ids[c] = ids[b.Book.Program.Chapters[i].Cells[j]]
 		}
 	}
-	return ids
 }

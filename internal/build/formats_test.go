@@ -75,7 +75,7 @@ func expectText(t *testing.T, b *build.Build, file string, has, lacks []string) 
 
 var byFormat = map[string]string{
 	"a.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`, "paper.svg": `<svg xmlns="http://www.w3.org/2000/svg"/>`,
-	"a.md": strings.ReplaceAll(`# A
+	"a.md": `# A
 
 ::: {.content-visible when-format="html:js"}
 '''{calc}
@@ -103,12 +103,12 @@ plot([2, 1])
 
 See @fig-twin and @fig-shared: '{calc} x + 1' [in Typst^[paperword]]{.content-visible when-format="typst"}
 [in Word]{.content-visible when-format="docx"} end^[Last].
-`, "'", "`"),
+`,
 }
 
 func TestFormatsShareTheirNumbersAndShowTheirOwnContent(t *testing.T) {
 	standInForPaper(t)
-	dir := booktest.Project(t, byFormat).Dir
+	dir := project(t, byFormat)
 	all, alone := built(t, dir, "pdf", "docx", "html", "pdf"), built(t, dir, "pdf")
 	shared := []string{"See Figure 1.1 and Figure 1.3: 42", "Figure 1.3: Shared", "end1."}
 	expectText(t, all, "a.html", append(shared, "Figure 1.1: Moving", "Figure 1.2: Web alone", "PDF", "Word"), []string{"paperword", "in Word"})
@@ -126,7 +126,7 @@ func TestFormatsShareTheirNumbersAndShowTheirOwnContent(t *testing.T) {
 }
 
 func TestPagesAloneHoldNothingOfOtherFormats(t *testing.T) {
-	for name, content := range built(t, booktest.Project(t, byFormat).Dir).Output {
+	for name, content := range built(t, project(t, byFormat)).Output {
 		if found := regexp.MustCompile(`paperword|paper\.svg|x = 7|"formats"|book\.pdf`).Find(content); found != nil {
 			t.Errorf("%s holds %s", name, found)
 		}
@@ -137,7 +137,7 @@ func TestFaultsOfFormats(t *testing.T) {
 	standInForPaper(t)
 	const webOnly = "::: {.content-visible when-format=\"html\"}\n$$x$$ {#eq-a}\n:::\n\n"
 	for _, c := range []struct{ format, text, want string }{
-		{"pfd", "Text", `unknown format "pfd"; the formats are html, docx, pdf`},
+		{"pfd", "Text", `unknown format "pfd"; the formats are html, docx, pdf, revealjs`},
 		{"pdf", webOnly + "@eq-a", "the format pdf does not show eq-a"},
 		{"html", webOnly + "$$y$$ {#eq-a}", "the label eq-a is already used"},
 		{"html", `[a]{.content-visible when-format="revaeljs"}`, `unknown format "revaeljs"`},
@@ -159,7 +159,7 @@ func TestHiddenContentInsideAnotherFormatsStillCounts(t *testing.T) {
 
 func TestVerifyCoversEveryFormatAndALaterBuildLeavesNone(t *testing.T) {
 	standInForPaper(t)
-	dir, out := booktest.Project(t, byFormat).Dir, t.TempDir()
+	dir, out := project(t, byFormat), t.TempDir()
 	publishAs := func(formats ...string) {
 		if err := publish.Write(out, built(t, dir, formats...).Output, "ledger.json"); err != nil {
 			t.Fatal(err)

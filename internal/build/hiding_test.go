@@ -47,6 +47,9 @@ type author struct {
 	params    []string
 	overrides []string
 	count     int
+	// embeds are what a deck can show of the chapters.
+	embeds []string
+	inDeck bool
 }
 
 func (a *author) name(reader audience) string {
@@ -122,7 +125,11 @@ func (a *author) block(reader audience, depth int) string {
 	case "attachments":
 		return a.attachments(reader)
 	}
-	return a.fill(rapid.SampledFrom(blockPatterns).Draw(a.T, "block"), reader)
+	pattern := rapid.SampledFrom(blockPatterns).Draw(a.T, "block")
+	if a.inDeck { // where notes are not hidden, but deck writes them
+		pattern = strings.Replace(pattern, ".notes", ".hidden", 1)
+	}
+	return a.fill(pattern, reader)
 }
 
 func (a *author) include(reader audience, depth int) string {
@@ -151,10 +158,43 @@ func (a *author) attachments(reader audience) string {
 	return strings.ReplaceAll("![](/X.svg) [data](/X.csv) [@X] and[^X] [a link][X] `{calc} len(read_csv('/X.csv'))`", "X", name)
 }
 
+// embeddable writes a theorem for a chapter, and an embed of it for the deck.
+func (a *author) embeddable(chapter string, reader audience) string {
+	label := "thm-" + a.name(reader)
+	theorem, embed := "::: {#"+label+"}\n"+a.blocks(reader, 1)+":::", "{{< embed "+chapter+"#"+label+" >}}"
+	if reader == teachers {
+		const condition = "::: {.content-visible when-profile=\"teacher\"}\n%s\n:::"
+		theorem, embed = fmt.Sprintf(condition, theorem), fmt.Sprintf(condition, embed)
+	}
+	a.embeds = append(a.embeds, embed)
+	return "\n" + theorem + "\n"
+}
+
+// deck writes slides whose notes are for teachers, by a setting or by a condition on each.
+func (a *author) deck() string {
+	a.inDeck = true
+	defer func() { a.inDeck = false }()
+	front, notes := "speaker-notes: teacher", "::: {.notes}\n"
+	if rapid.Bool().Draw(a.T, "conditional notes") {
+		front, notes = "incremental: true", "::: {.notes .content-visible when-profile=\"teacher\"}\n"
+	}
+	return strings.Join([]string{
+		"---\nformat: revealjs\n" + front + a.fill("\ntitle: W\nfooter: W <!-- N -->\n---", everyone),
+		"## One", a.blocks(everyone, 1), notes + a.blocks(teachers, 1) + ":::",
+		a.fill("## N {visibility=\"hidden\"}\n\nN^[N]", everyone),
+		"## Two", strings.Join(a.embeds, "\n\n. . .\n\n"),
+		"::: {.content-visible when-profile=\"teacher\"}\n" + a.fill("## W\n\nI\n:::\n", teachers),
+	}, "\n\n")
+}
+
 func writeBook(t *rapid.T) *author {
 	a := &author{T: t, files: map[string]string{}, words: map[audience][]string{}}
-	for _, chapter := range []string{"index.md", "b.md"} {
-		a.files[chapter] = "# A chapter\n\n" + a.blocks(everyone, 2)
+	for _, chapter := range []string{"index.md", "b.md", "deck.md"} {
+		if chapter == "deck.md" {
+			a.files[chapter] = a.deck()
+		} else {
+			a.files[chapter] = "# A chapter\n\n" + a.blocks(everyone, 2) + a.embeddable(chapter, everyone) + a.embeddable(chapter, teachers)
+		}
 		a.files[chapter] += a.files["ends"]
 		delete(a.files, "ends")
 	}

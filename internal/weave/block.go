@@ -1,5 +1,7 @@
 package weave
 
+import "litreport/internal/diag"
+
 // A Block is a pointer to one of the types that embed block, here and in output.go.
 type Block interface{ isBlock() }
 
@@ -24,6 +26,7 @@ type Picture struct {
 type Heading struct {
 	block
 	Attrs
+	At      diag.Pos
 	Level   int
 	Number  string
 	Content []Inline

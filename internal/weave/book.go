@@ -39,12 +39,13 @@ type Book struct {
 	// File is the name of this format's first file, such as book.pdf. Others are the other formats of the build.
 	File   string
 	Others []OtherFormat
+	Decks  []DeckLink
 }
 
 // An OtherFormat is the same book in another file of the output folder.
 type OtherFormat struct{ Title, File string }
 
-var formatTitles = map[string]string{markdown.HTML: "HTML", markdown.PDF: "PDF", markdown.Word: "Word"}
+var formatTitles = map[string]string{markdown.HTML: "HTML", markdown.Slides: "HTML", markdown.PDF: "PDF", markdown.Word: "Word"}
 
 // A Chapter is one source file with its includes.
 type Chapter struct {
@@ -108,6 +109,8 @@ type Attrs struct {
 type Pair struct {
 	Key, Value string
 	Standard   bool
+	// IsFile is set if Value is the path of a file of the project.
+	IsFile bool
 }
 
 // An Entry is a heading in a chapter's contents. Depth starts at 1, and never rises by more than 1.

@@ -81,7 +81,7 @@ func (w *weaver) code(c *markdown.Cell) []Block {
 }
 
 func (w *weaver) cellCode(c *markdown.Cell, text string, fold markdown.Fold) []Block {
-	if strings.TrimSpace(text) == "" {
+	if strings.TrimSpace(text) == "" || w.hidesCode() {
 		return nil
 	}
 	if c.Options.Fenced {

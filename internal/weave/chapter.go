@@ -30,6 +30,8 @@ type weaver struct {
 	slots []Block
 	// inLink is set where the text is, or will be, inside a link. inCopy is set where it repeats a heading.
 	inLink, inCopy bool
+	// excerpted is set where only that much of the chapter is woven.
+	excerpted *markdown.Embed
 }
 
 func (s *Sources) weaveChapter(i int, trail *trail) (*Chapter, diag.List) {
@@ -38,24 +40,38 @@ func (s *Sources) weaveChapter(i int, trail *trail) (*Chapter, diag.List) {
 		ChapterSource: s.Chapters[i], About: c.About, Lang: c.Lang, Page: c.Page, Number: c.Number,
 		Part: c.Part, OpensPart: c.OpensPart, Appendix: c.Appendix,
 	}
+	w := s.newWeaver(c, woven, trail)
+	for _, note := range c.Notes {
+		woven.Notes = append(woven.Notes, w.notes[note])
+	}
+	w.title()
+	woven.Body = w.blocks(c.Root)
+	w.fillNotes()
+	woven.Works = w.ownWorks(i == len(s.Chapters)-1)
+	woven.Passages = w.passages()
+	woven.Origins = trail.originsOf(c)
+	woven.Checked = w.checked()
+	return woven, w.faults
+}
+
+func (s *Sources) newWeaver(c *book.Chapter, woven *Chapter, trail *trail) *weaver {
 	w := &weaver{
 		Sources: s, trail: trail, chapter: c, doc: c.Document, woven: woven,
 		notes: map[*markdown.Note]*Note{}, worded: map[ast.Node]string{}, guestText: map[*markdown.Cell]string{},
 	}
 	for _, note := range c.Notes {
 		w.notes[note] = &Note{Number: note.Number}
-		woven.Notes = append(woven.Notes, w.notes[note])
 	}
-	w.title()
-	woven.Body = w.blocks(c.Root)
-	for _, note := range c.Notes {
-		w.notes[note].Content = w.blocks(note)
+	return w
+}
+
+// fillNotes weaves the footnotes of the chapter, or of the part of it that a deck embeds.
+func (w *weaver) fillNotes() {
+	for _, note := range w.chapter.Notes {
+		if w.excerpted == nil || slices.Contains(w.excerpted.Notes, note) {
+			w.notes[note].Content = w.blocks(note)
+		}
 	}
-	woven.Works = w.ownWorks(i == len(s.Chapters)-1)
-	woven.Passages = w.passages()
-	woven.Origins = trail.originsOf(c)
-	woven.Checked = w.checked()
-	return woven, w.faults
 }
 
 func (w *weaver) say(english string, args ...any) string {
@@ -76,6 +92,10 @@ func (w *weaver) title() {
 		woven.Name, woven.PlainName = heading.Content, c.Title
 	}
 	woven.Heading, woven.Subtitle = heading, w.phrase(c.SubtitlePhrase)
+	if c.Deck != nil {
+		woven.HeadingHidden = c.TitleHeading == nil
+		return
+	}
 	// The title would only stand below its twin, or the file's name above the author's own top headings.
 	woven.HeadingHidden = w.repeatsBookTitle() || c.TitleHeading == nil && w.book.Single && slices.ContainsFunc(c.Targets, isTopHeading)
 }
@@ -100,7 +120,7 @@ func (w *weaver) copyOf(n ast.Node) []Inline {
 }
 
 func (w *weaver) heading(h *markdown.Heading) Block {
-	heading := &Heading{Attrs: attrsOf(h, w.anchor(h.Target)), Level: h.Level, Number: h.Target.Number, Content: w.inlines(h)}
+	heading := &Heading{Attrs: attrsOf(h, w.anchor(h.Target)), At: h.Target.At, Level: h.Level, Number: h.Target.Number, Content: w.inlines(h)}
 	if h.Depth == 0 || h.Depth > w.chapter.ContentsDepth || h.Unlisted {
 		return heading
 	}
@@ -135,7 +155,7 @@ func attrsOf(n ast.Node, anchor Anchor) Attrs {
 	typed := markdown.AttrsOf(n)
 	attrs := Attrs{Anchor: anchor, Classes: typed.Classes}
 	for _, pair := range typed.Pairs {
-		attrs.Pairs = append(attrs.Pairs, Pair{pair.Key, pair.Value, pair.IsHTML()})
+		attrs.Pairs = append(attrs.Pairs, Pair{pair.Key, pair.Value, pair.IsHTML(), pair.IsFile})
 	}
 	return attrs
 }

@@ -54,6 +54,8 @@ func (w *weaver) block(n ast.Node) Block {
 		return w.div(n)
 	case *markdown.Cell:
 		return w.cell(n)
+	case *markdown.Embed:
+		return w.embed(n)
 	case *markdown.Raw:
 		return &RawBlock{Raw: raw(n)}
 	}

@@ -35,6 +35,8 @@ type Sources struct {
 type ChapterSource struct {
 	// File is relative to the project root.
 	File string
+	// Deck is set if the chapter is slides.
+	Deck *Deck
 	// Macros start with the book's. Formulas are those that hold no computed value.
 	Macros   []Macro
 	Formulas []*Math
@@ -52,10 +54,7 @@ func NewSources(b *book.Book, store *cache.Cache) *Sources {
 		Files: b.Files(), Cache: store, Format: b.Format, Profile: b.Profile, Lenient: b.Lenient, CSS: b.CSS, Templates: b.Templates, book: b,
 	}
 	for _, c := range b.Chapters {
-		source := &ChapterSource{File: c.File}
-		for _, macro := range c.Macros {
-			source.Macros = append(source.Macros, Macro{macro.At, macro.TeX})
-		}
+		source := &ChapterSource{File: c.File, Deck: c.Deck, Macros: macrosOf(c)}
 		for _, f := range c.Formulas {
 			if !f.Computed() {
 				source.Formulas = append(source.Formulas, &Math{TeX: f.TeX(nil), Display: f.Display, At: f.At, typed: f})
@@ -64,6 +63,13 @@ func NewSources(b *book.Book, store *cache.Cache) *Sources {
 		s.Chapters = append(s.Chapters, source)
 	}
 	return s
+}
+
+func macrosOf(c *book.Chapter) (macros []Macro) {
+	for _, macro := range c.Macros {
+		macros = append(macros, Macro{macro.At, macro.TeX})
+	}
+	return macros
 }
 
 // Check reads the bibliography, and each file that the book shows or offers.
@@ -96,7 +102,7 @@ func (s *Sources) Weave(ctx context.Context, results *result.Results, ids IDs) (
 		About: b.About, Lang: b.Lang, Single: b.Single, OneFile: b.Single || results.SingleFile, Computed: len(results.Cells) > 0,
 		Chapters: make([]*Chapter, len(b.Chapters)), Works: s.bibliography.works, WorksPage: s.bibliography.page,
 	}
-	woven.File = b.FileIn(b.Format)
+	woven.File, woven.Decks = b.FileIn(b.Format), deckLinks(b)
 	for _, format := range b.Formats {
 		if format != b.Format {
 			woven.Others = append(woven.Others, OtherFormat{formatTitles[format], b.FileIn(format)})

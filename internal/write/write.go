@@ -24,7 +24,8 @@ type Writer interface {
 
 // Formats makes the writer of each format.
 var Formats = map[string]func(*weave.Sources) Writer{
-	"html": func(s *weave.Sources) Writer { return html.New(s) },
+	"html":     func(s *weave.Sources) Writer { return html.New(s) },
+	"revealjs": func(s *weave.Sources) Writer { return html.NewDeck(s) },
 }
 
 // A Job weaves one book and writes it.

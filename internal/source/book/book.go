@@ -21,6 +21,8 @@ type Options struct {
 	// Formats are all those of the build, and Format is the one to read for. Both are HTML if unset.
 	Formats []string
 	Format  string
+	// WithDecks asks for the decks of a folder. Without it they are read, but neither run nor resolved.
+	WithDecks bool
 	// Params holds the overrides as typed after -P: name:value.
 	Params []string
 	// NoExecute leaves every cell out of the program, and shows placeholders.
@@ -39,6 +41,8 @@ type Book struct {
 	Lang     Language
 	Seed     int64
 	Chapters []*Chapter
+	// Decks each have one chapter. A single file that is a deck has none, but the Format revealjs in place of html.
+	Decks []*Book
 	// NoAudit is set by audit: false.
 	NoAudit bool
 
@@ -102,6 +106,8 @@ type Chapter struct {
 	OpensPart bool
 	Appendix  bool
 	Lang      Language
+	// Deck is set if the file is slides.
+	Deck *Deck
 	// ContentsDepth is the number of levels in the page's contents, and zero under toc: false.
 	ContentsDepth int
 

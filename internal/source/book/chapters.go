@@ -21,6 +21,9 @@ type entry struct {
 	chapter Chapter
 }
 
+// isApart reports whether the entry is listed elsewhere than under chapters:.
+func (e entry) isApart() bool { return e.chapter.Appendix || e.chapter.Deck != nil }
+
 func isMarkdown(file string) bool {
 	return slices.Contains([]string{".md", ".qmd", ".markdown"}, strings.ToLower(path.Ext(file)))
 }
@@ -100,7 +103,7 @@ func (r *reader) listChapters() []*source {
 	if r.Single {
 		return []*source{{Chapter: &Chapter{File: r.Source}}}
 	}
-	if !slices.ContainsFunc(r.entries, func(e entry) bool { return !e.chapter.Appendix }) {
+	if !slices.ContainsFunc(r.entries, func(e entry) bool { return !e.isApart() }) {
 		r.findChapters()
 	}
 	var chapters, appendices []*source
@@ -140,7 +143,7 @@ func (r *reader) findChapters() {
 		e := entry{chapter: Chapter{File: file}}
 		switch {
 		case r.isForOthers(file):
-		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.chapter.Appendix && other.chapter.File == file }):
+		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.isApart() && other.chapter.File == file }):
 		case stem(path.Base(file)) == "index":
 			r.entries = slices.Insert(r.entries, 0, e)
 		default:
@@ -161,7 +164,7 @@ func (c *Chapter) takeTitle(single bool) {
 			}
 		}
 	}
-	if len(headings) > 0 && headings[0].Level == 1 && headings[0].Parent() == c.Root && (!single || tops == 1 && !followsText(headings[0])) {
+	if c.Deck == nil && len(headings) > 0 && headings[0].Level == 1 && headings[0].Parent() == c.Root && (!single || tops == 1 && !followsText(headings[0])) {
 		if first := headings[0]; c.TitleHeading == nil || c.Plain(first, nil) == c.Plain(c.TitleHeading, nil) {
 			c.Root.RemoveChild(c.Root, first)
 			c.Targets = slices.DeleteFunc(c.Targets, func(t *markdown.Target) bool { return t.Heading != nil && t.Heading == c.TitleHeading })
@@ -198,10 +201,10 @@ func (r *reader) namePages() {
 	}
 	byDepth := slices.Clone(r.Chapters)
 	slices.SortStableFunc(byDepth, func(a, b *Chapter) int { return strings.Count(a.File, "/") - strings.Count(b.File, "/") })
-	hasIndex := false
+	hasIndex, onlyDecks := false, !slices.ContainsFunc(r.Chapters, func(c *Chapter) bool { return !isDeck(c) })
 	for _, c := range byDepth {
 		base := pageName(stem(strings.TrimPrefix(c.File, r.dir+"/")))
-		if base == "index" && !hasIndex {
+		if base == "index" && !hasIndex && (onlyDecks || !isDeck(c)) {
 			c.Page, hasIndex = "index.html", true
 			continue
 		}

@@ -30,6 +30,9 @@ type config struct {
 	numberSections        string
 	numberDepth, tocDepth int
 	toc                   bool
+	// deck is set for a deck. forDecks are the options under format: revealjs:, which wait for one.
+	deck     *Deck
+	forDecks []settings.Pair
 	// layers are the files of settings and the front matter, the nearest last.
 	layers []settings.Value
 }
@@ -74,6 +77,7 @@ var keys = sync.OnceValue(func() map[string]setter {
 		"audit":        func(r *reader, _ *config, v settings.Value) { r.NoAudit = !v.Bool() },
 		"chapters":     func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, false) },
 		"appendices":   func(r *reader, c *config, v settings.Value) { r.addEntries(c, v, true) },
+		"slides":       (*reader).listDecks,
 		"params":       func(r *reader, _ *config, v settings.Value) { r.declareParams(v) },
 		"profiles":     func(r *reader, _ *config, v settings.Value) { r.declareProfiles(v) },
 		"bibliography": func(r *reader, _ *config, v settings.Value) { r.Bibliography = r.addFiles(r.Bibliography, v) },
@@ -122,12 +126,20 @@ func (r *reader) apply(c *config, layer settings.Value) {
 
 // applyKeys reads a map of settings. Quarto nests some of them, under the keys that prefix lists.
 func (r *reader) applyKeys(c *config, v settings.Value, prefix string) {
-	for _, pair := range v.Pairs() {
+	r.applyPairs(c, v.Pairs(), prefix)
+}
+
+func (r *reader) applyPairs(c *config, pairs []settings.Pair, prefix string) {
+	for _, pair := range pairs {
 		set, known := keys()[pair.Name]
 		switch {
 		case !pair.Value.Present():
 		case known:
 			set(r, c, pair.Value)
+		case c.deck != nil && deckKeys()[pair.Name] != nil:
+			deckKeys()[pair.Name](r, c.deck, pair.Value)
+		case pair.Name == "speaker-notes" || deckKeys()[pair.Name] != nil && asksForDeck(c.layers):
+			c.forDecks = append(slices.Clip(c.forDecks), pair)
 		// At the top, output: is R Markdown's name for a format.
 		case pair.Name != "output" && c.cells.SetDefault(pair.Name, pair.Value):
 		case r.applyQuartoKey(c, pair, prefix):
@@ -141,7 +153,7 @@ func (r *reader) applyKeys(c *config, v settings.Value, prefix string) {
 	}
 }
 
-var hidingKeys = []string{"echo", "include", "output", "execute", "draft"}
+var hidingKeys = []string{"echo", "include", "output", "execute", "draft", "speaker-notes"}
 
 // meansToHide reports whether an unknown key looks meant to keep something from readers, so that a warning would not do.
 func meansToHide(pair settings.Pair) bool {
@@ -153,6 +165,9 @@ func meansToHide(pair settings.Pair) bool {
 	case "publish", "published":
 		return value == false
 	default:
+		if diag.DidYouMean(pair.Name, []string{"speaker-notes"}) != "" {
+			return true
+		}
 		_, isSwitch := value.(bool)
 		return (isSwitch || pair.Value.IsMap()) && diag.DidYouMean(pair.Name, hidingKeys) != ""
 	}

@@ -6,10 +6,25 @@ import (
 	"litreport/internal/source/markdown"
 )
 
-// formatsOf lists the formats whose content counts in a chapter: the web's, and then the others of the build.
-func (b *Book) formatsOf(*Chapter) []string {
-	others := slices.DeleteFunc(slices.Clone(b.Formats), func(format string) bool { return format == markdown.HTML })
-	return append([]string{markdown.HTML}, others...)
+func isOnWeb(format string) bool {
+	return format == "" || format == markdown.HTML || format == markdown.Slides
+}
+
+// formatsOf lists the formats whose content counts in a chapter, the web's first, and the one to parse it for.
+// A deck goes on paper only if it is built alone.
+func (b *Book) formatsOf(c *Chapter) (all []string, format string) {
+	web := markdown.HTML
+	if c.Deck != nil {
+		web = markdown.Slides
+	}
+	if c.Deck != nil && !b.Single {
+		return []string{web}, web
+	}
+	all = append([]string{web}, slices.DeleteFunc(slices.Clone(b.Formats), isOnWeb)...)
+	if isOnWeb(b.Format) {
+		return all, web
+	}
+	return all, b.Format
 }
 
 // pairTwins finds the labels that a chapter uses once for some formats and again for others, as for a figure and its
@@ -19,7 +34,7 @@ func (c *Chapter) pairTwins() {
 	first := map[string]*markdown.Target{}
 	for _, onWeb := range []bool{true, false} {
 		for _, t := range c.Targets {
-			if !t.Global || slices.Contains(t.Formats, markdown.HTML) != onWeb {
+			if !t.Global || slices.ContainsFunc(t.Formats, isOnWeb) != onWeb {
 				continue
 			}
 			if twin := first[t.ID]; twin == nil {
@@ -50,6 +65,10 @@ func (r *reader) dropOtherFormats() {
 // FileIn names the file that a reader opens first in a format: index.html or book.pdf, and note.html or note.pdf for note.md.
 func (b *Book) FileIn(format string) string {
 	switch {
+	case format == markdown.Slides && len(b.Decks) > 0:
+		return b.Decks[0].Chapters[0].Page
+	case format == markdown.Slides && len(b.Chapters) > 0:
+		return b.Chapters[0].Page
 	case b.Single && len(b.Chapters) > 0:
 		return stem(b.Chapters[0].Page) + "." + format
 	case format == markdown.HTML:

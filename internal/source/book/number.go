@@ -69,7 +69,7 @@ func (r *reader) number() {
 }
 
 func (r *reader) isNumbered(c *Chapter) bool {
-	if r.Single || c.OpensPart || c.config.numberSections == "false" {
+	if r.Single || c.Deck != nil || c.OpensPart || c.config.numberSections == "false" {
 		return false
 	}
 	if c.TitleHeading == nil || c.TitleHeading.Target.At == c.config.title.Pos() {
@@ -118,6 +118,9 @@ func (c *Chapter) numberSections(single bool) {
 	numbered, depthLimit := c.Number != "", c.config.numberDepth-1
 	if single {
 		numbered, depthLimit = c.config.numberSections == "true" || c.config.numberSections == "" && c.refersToSection(), c.config.numberDepth
+	}
+	if c.Deck != nil {
+		numbered, depthLimit = c.config.numberSections == "true", c.config.numberDepth
 	}
 	// Each audience has an outline of the headings that it is sure to see.
 	root := []section{{number: c.Number, numbered: numbered, children: &counter{}}}

@@ -43,7 +43,17 @@ func (b *Book) strictest() bool {
 	return b.Profile == "" && (len(b.profiles) > 1 || slices.ContainsFunc(b.profiles, markdown.IsPublic))
 }
 
-func (r *reader) checkProfiles() {
+func (r *reader) checkProfiles(sources []*source) {
+	for _, s := range sources {
+		if s.Deck == nil {
+			continue
+		}
+		for _, name := range s.Deck.NotesFor {
+			if !slices.Contains(r.profiles, name) {
+				r.diags.Add(markdown.UnknownProfile(s.Deck.notesAt, name, r.profiles))
+			}
+		}
+	}
 	for _, name := range r.activeProfiles() {
 		if !slices.Contains(r.profiles, name) {
 			r.diags.Add(markdown.UnknownProfile(diag.Pos{}, name, r.profiles))

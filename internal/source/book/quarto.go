@@ -27,6 +27,11 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	case (name == "book" || name == "format" || name == "format.html") && pair.Value.IsMap():
 		r.applyKeys(c, pair.Value, name+".")
 	case name == "format" && pair.Value.Silent().Text() == "html" || name == "format.html":
+	case prefix == "format." && isRevealFormat(pair.Name) && pair.Value.IsMap() && c.deck != nil:
+		r.applyKeys(c, pair.Value, name+".")
+	case prefix == "format." && isRevealFormat(pair.Name) && pair.Value.IsMap():
+		c.forDecks = slices.Concat(c.forDecks, pair.Value.Pairs())
+	case name == "format" && isRevealFormat(pair.Value.Silent().Text()) || prefix == "format." && isRevealFormat(pair.Name):
 	case name == "project" && pair.Value.IsMap():
 		for _, inner := range pair.Value.Pairs() {
 			switch inner.Name {

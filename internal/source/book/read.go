@@ -32,6 +32,10 @@ type reader struct {
 	declared map[string]diag.Pos // parameters
 	ignored  ignoredKeys
 	hints    int
+
+	// chapters are the book's, for the reader of a deck. deckPages gives the page of each deck by its path.
+	chapters  []*Chapter
+	deckPages map[string]string
 }
 
 // A source is a chapter on its way to being parsed.
@@ -58,7 +62,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 	for _, s := range sources {
 		r.readFrontMatter(s)
 	}
-	r.checkProfiles()
+	r.checkProfiles(sources)
 	r.overrideParams()
 	r.Lenient = r.Lenient || r.quarto && slices.ContainsFunc(sources, (*source).hasGuests)
 	r.each(sources, r.parse)
@@ -67,11 +71,13 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 		r.addChapter(s.Chapter)
 	}
 	r.namePages()
+	decks := r.takeDecks()
 	r.describe()
 	r.indexLabels()
 	r.number()
 	r.dropOtherFormats()
 	r.resolve()
+	r.addDecks(decks)
 	r.ignored.report(&r.diags)
 	return r.Book, r.diags.Sorted()
 }
@@ -116,10 +122,18 @@ func (r *reader) readFrontMatter(s *source) {
 	s.config = r.config
 	s.config.root = r.dir
 	s.config.titleBlock = titleBlock{}
+	var layers []settings.Value
 	for _, file := range r.folderSettings(s.File) {
-		r.apply(&s.config, r.readYAMLFile(file))
+		layers = append(layers, r.readYAMLFile(file))
 	}
-	r.apply(&s.config, settings.Parse(settings.Lines(s.File, 2, front), &s.diags))
+	layers = append(layers, settings.Parse(settings.Lines(s.File, 2, front), &s.diags))
+	if s.Deck != nil || asksForDeck(slices.Concat(s.config.layers, layers)) || r.Single && r.isNamedDeck() {
+		r.readDeckSettings(s, layers)
+		return
+	}
+	for _, layer := range layers {
+		r.apply(&s.config, layer)
+	}
 }
 
 func (b *Book) parse(s *source) {
@@ -136,9 +150,8 @@ func (b *Book) parse(s *source) {
 }
 
 func (b *Book) markdownOptions(c *Chapter) markdown.Options {
-	return markdown.Options{
+	options := markdown.Options{
 		Files: b.files, File: c.File, Title: c.config.title, Subtitle: c.config.subtitle, Abstract: c.config.abstract,
-		Formats: b.formatsOf(c), Format: b.Format,
 		Profiles: b.profiles, Active: b.activeProfiles(), Strictest: b.strictest(),
 		Meta: func(name, profile string) (any, bool) { return b.meta(c, name, profile) }, Use: b.use,
 		Var: func(name string) (any, bool) {
@@ -148,6 +161,11 @@ func (b *Book) markdownOptions(c *Chapter) markdown.Options {
 		Defaults: c.config.cells, NoExecute: b.NoExecute, Lenient: b.Lenient, Cites: len(b.Bibliography) > 0,
 		Knitr: c.config.knitr || strings.EqualFold(path.Ext(c.File), ".rmd"),
 	}
+	options.Formats, options.Format = b.formatsOf(c)
+	if c.Deck != nil {
+		options.Deck = &c.Deck.DeckOptions
+	}
+	return options
 }
 
 // meta looks a name up in the parameters as -P left them, then in the front matter, then in the book's settings.
@@ -186,7 +204,9 @@ func (r *reader) addChapter(c *Chapter) {
 	if c.HasHidden {
 		r.noteHidden(c.HiddenAt)
 	}
-	r.Program.Chapters = append(r.Program.Chapters, c.program())
+	if c.Deck == nil || r.Single {
+		r.Program.Chapters = append(r.Program.Chapters, c.program())
+	}
 }
 
 func (b *Book) noteHidden(at diag.Pos) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -92,6 +93,9 @@ func (r *reader) resolve() {
 		}
 		for _, link := range c.Links {
 			r.resolveLink(c, link, pages)
+		}
+		for _, embed := range c.Embeds {
+			r.resolveEmbed(c, embed)
 		}
 	}
 }
@@ -182,12 +186,12 @@ func (r *reader) resolveVerdict(v *markdown.Verdict) {
 }
 
 // chaptersByPath lets a link name a chapter's source, or the page that Quarto would make of it.
-func (b *Book) chaptersByPath() map[string]*Chapter {
-	pages := map[string]*Chapter{}
-	for _, c := range b.Chapters {
+func (r *reader) chaptersByPath() map[string]*Chapter {
+	pages, all := map[string]*Chapter{}, slices.Concat(r.chapters, r.Chapters)
+	for _, c := range all {
 		pages[stem(c.File)+".html"] = c
 	}
-	for _, c := range b.Chapters {
+	for _, c := range all {
 		pages[c.File] = c
 	}
 	return pages
@@ -201,6 +205,8 @@ func (r *reader) resolveLink(c *Chapter, link *markdown.Link, pages map[string]*
 	case to != nil:
 		link.Doc = to.Document
 		r.resolveFragment(to, link)
+	case r.deckPages[link.Path] != "":
+		link.URL = (&url.URL{Path: r.deckPages[link.Path], Fragment: link.Fragment}).String()
 	case !r.files.Exists(link.Path):
 		if name := path.Base(link.Path); name != "ledger.json" && !slices.Contains(sitePages, strings.TrimSuffix(name, ".html")) {
 			_, err := r.files.Read(link.Path)

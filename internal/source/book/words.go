@@ -175,6 +175,7 @@ var japanese = map[string]string{
 	"Seed":                            "乱数の種",
 	"Engine":                          "エンジン",
 	"Edition":                         "版",
+	"Slides":                          "スライド",
 	"Audit":                           "監査",
 	"Claim":                           "主張",
 	"Claims":                          "主張",

@@ -15,11 +15,14 @@ type Attrs struct {
 	Pairs   []Attr
 
 	offset, idOffset int
+	forSpeaker       bool // they are those of notes that a deck has
 }
 
 // An Attr is one key="value".
 type Attr struct {
-	Key, Value          string
+	Key, Value string
+	// IsFile is set if Value has been made a path from the project root.
+	IsFile              bool
 	offset, valueOffset int
 }
 

@@ -43,6 +43,7 @@ func (divParser) Open(_ ast.Node, reader text.Reader, pc parser.Context) (ast.No
 	case length < len(rest.text):
 		p.object(rest.from(length).trimmed().offset(0), "start the div's content on the next line", "text follows the attributes of a div")
 	}
+	p.markNotes(a)
 	return withAttrs(&Div{open: true, end: line.offset(len(line.text))}, a), parser.HasChildren
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	// Both are HTML if unset.
 	Formats []string
 	Format  string
+	// Deck is set if the chapter is slides.
+	Deck *DeckOptions
 	// Strictest hides all that the edition of any one profile hides, too.
 	Strictest bool
 	// Meta looks up a dotted name in the settings of a profile's edition, or of this one for "". Var looks in _variables.yml.
@@ -64,6 +66,7 @@ type Document struct {
 	Verdicts   []*Verdict
 	Cited      []*CitationItem
 	Notes      []*Note
+	Embeds     []*Embed
 
 	// HasHidden reports whether the sources hold text that no output has: another edition's, a note or a comment. HiddenAt is one such place.
 	HasHidden bool
@@ -97,17 +100,18 @@ type state struct {
 	verbatim, simpleTable ast.Node
 
 	// While the tree is cut and visited.
-	notes       map[string]*Note
-	macros      map[string]Macro
-	conditional map[ast.Node]condition
-	formats     map[ast.Node][]string // that show a node, where not all do
-	elsewhere   []ast.Node            // what only other formats show
-	hides       bool                  // some div or span is left out
-	typed       []*Span
-	place       place
-	lastTheorem *Target
-	unrun       map[*cell.Cell]*Cell
-	hiddenByR   map[string]bool // the options that R code has switched off for later cells
+	notes        map[string]*Note
+	macros       map[string]Macro
+	conditional  map[ast.Node]condition
+	formats      map[ast.Node][]string // that show a node, where not all do
+	elsewhere    []ast.Node            // what only other formats show
+	hiddenSlides []ast.Node            // their headings
+	hides        bool                  // some div or span is left out
+	typed        []*Span
+	place        place
+	lastTheorem  *Target
+	unrun        map[*cell.Cell]*Cell
+	hiddenByR    map[string]bool // the options that R code has switched off for later cells
 }
 
 // place describes what surrounds the node being visited.
@@ -170,6 +174,9 @@ func newState(options Options) *state {
 
 func (p *state) finish() {
 	p.cut(p.doc.Root)
+	if p.Deck != nil {
+		p.prepareDeck()
+	}
 	if p.Title.Present() {
 		title := &Heading{Level: 1}
 		adopt(title, p.settingPhrase(p.Title))

@@ -57,6 +57,10 @@ func (p *state) cut(n ast.Node) {
 			continue
 		}
 		p.cut(child)
+		if p.isHiddenSlide(child) {
+			p.hiddenSlides = append(p.hiddenSlides, child)
+			continue
+		}
 		// A div has cells to run, and a caption's attributes go to the div around its table.
 		if hasAttrs(child) && AttrsOf(child).isUnseen() && !is[*Div](child) && !p.isCaption(child) {
 			p.dropUnseen(child)
@@ -101,7 +105,8 @@ func (p *state) admit(n ast.Node) bool {
 	a := AttrsOf(n)
 	p.checkCondition(n, a)
 	formats := p.formatsShowing(a, p.place.formats)
-	shown, byEdition := len(formats) > 0, slices.ContainsFunc(a.Pairs, isEditionCondition)
+	shown := len(formats) > 0
+	byEdition := slices.ContainsFunc(a.Pairs, isEditionCondition) || a.forSpeaker && p.Deck.NotesFor != nil
 	leavesWeb := shown && formats[0] != p.place.formats[0] && p.place.formats[0] == p.webFormat()
 	if shown && byEdition || leavesWeb {
 		shownTo := func(profile string) bool { return p.showsWith(a, []string{profile}, formats[0]) }
@@ -113,6 +118,9 @@ func (p *state) admit(n ast.Node) bool {
 	if !shown && (byEdition || !slices.ContainsFunc(a.Pairs, isCondition)) {
 		p.noteHidden(a.offset)
 		p.hides = true
+	}
+	if a.forSpeaker && p.format() != Slides {
+		p.noteHidden(a.offset)
 	}
 	p.useSwitches(a)
 	a.Pairs = slices.DeleteFunc(a.Pairs, isCondition)
@@ -136,10 +144,11 @@ func (p *state) useSwitches(a *Attrs) {
 	}
 }
 
-// isUnseen reports whether no edition shows what has these attributes. Speaker notes are such.
+// isUnseen reports whether no edition shows what has these attributes. Speaker notes are such, outside a deck.
 func (a *Attrs) isUnseen() bool {
 	isInvisible := func(pair Attr) bool { return pair.Key == "visibility" && pair.Value == "hidden" }
-	return a.Has("hidden") || a.Has("notes") || a.Has("speaker-notes") || slices.ContainsFunc(a.Pairs, isInvisible)
+	isNotes := a.Has(NotesClass) || a.Has("speaker-notes")
+	return a.Has("hidden") || isNotes && !a.forSpeaker || slices.ContainsFunc(a.Pairs, isInvisible)
 }
 
 func (a *Attrs) isConditional() bool {
@@ -166,6 +175,9 @@ func (p *state) showsIn(a *Attrs, format string) bool {
 
 // showsWith applies Quarto's rule: a block's conditions must all be met for its class to take effect.
 func (p *state) showsWith(a *Attrs, active []string, format string) bool {
+	if a.forSpeaker && !p.showsNotes(active, format) {
+		return false
+	}
 	met := !slices.ContainsFunc(a.Pairs, func(pair Attr) bool { return isCondition(pair) && !p.meets(pair, active, format) })
 	if a.Has("content-hidden") {
 		return !met

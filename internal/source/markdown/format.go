@@ -49,15 +49,15 @@ func (o Options) allFormats() []string {
 
 func (o Options) webFormat() string { return o.allFormats()[0] }
 
+func (o Options) format() string { return cmp.Or(o.Format, o.webFormat()) }
+
 // formatsShowing returns those among formats in which this edition shows what has the attributes.
 func (p *state) formatsShowing(a *Attrs, formats []string) []string {
 	return slices.DeleteFunc(slices.Clone(formats), func(format string) bool { return !p.showsIn(a, format) })
 }
 
 // isElsewhere reports whether only other formats show the place.
-func (p *state) isElsewhere() bool {
-	return !slices.Contains(p.place.formats, cmp.Or(p.Format, p.webFormat()))
-}
+func (p *state) isElsewhere() bool { return !slices.Contains(p.place.formats, p.format()) }
 
 // enterFormats narrows the place to the formats that show n. Call the result once n is visited.
 func (p *state) enterFormats(n ast.Node, formats []string) (leave func()) {
@@ -97,9 +97,6 @@ func (p *state) dropOtherFormats() {
 		}
 	}
 	d, shown := p.doc, nodeSet{}
-	for _, note := range d.Notes {
-		note.First = nil
-	}
 	if d.TitleHeading != nil {
 		shown.add(d.TitleHeading)
 	}
@@ -107,35 +104,46 @@ func (p *state) dropOtherFormats() {
 		shown.add(d.SubtitlePhrase)
 	}
 	shown.add(d.Root)
+	for _, note := range d.Notes {
+		note.First, _ = shown[note].(*NoteRef)
+	}
+	d.Embeds = among(shown, d.Embeds)
 	d.Formulas, d.Images, d.Links = among(shown, d.Formulas), among(shown, d.Images), among(shown, d.Links)
 	d.References, d.Verdicts, d.Cited = among(shown, d.References), among(shown, d.Verdicts), among(shown, d.Cited)
 }
 
-type nodeSet map[ast.Node]bool
+// A nodeSet holds nodes, each with the one through which it was first reached.
+type nodeSet map[ast.Node]ast.Node
 
-// add takes in n and all that it shows, and tells each footnote its first reference.
-func (s nodeSet) add(n ast.Node) {
-	s[n] = true
+// add takes in n and all that it shows.
+func (s nodeSet) add(n ast.Node) { s.reach(n, n) }
+
+func (s nodeSet) reach(n, from ast.Node) {
+	if s[n] != nil {
+		return
+	}
+	s[n] = from
+	var images []*Image
 	switch n := n.(type) {
 	case *NoteRef:
-		if n.Note.First == nil {
-			n.Note.First = n
-			s.add(n.Note)
-		}
+		s.reach(n.Note, n)
 	case *Raw:
-		for _, image := range n.Images {
-			s[image] = true
-		}
+		images = n.Images
+	case *Heading:
+		images = n.backgrounds
 	case *Formula:
 		for _, part := range n.parts {
-			s[part.ref] = true
+			s[part.ref] = n
 		}
 	}
+	for _, image := range images {
+		s[image] = n
+	}
 	for child := range Children(n) {
-		s.add(child)
+		s.reach(child, n)
 	}
 }
 
 func among[T ast.Node](s nodeSet, nodes []T) []T {
-	return slices.DeleteFunc(nodes, func(n T) bool { return !s[n] })
+	return slices.DeleteFunc(slices.Clone(nodes), func(n T) bool { return s[n] == nil })
 }

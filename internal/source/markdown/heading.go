@@ -1,12 +1,15 @@
 package markdown
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 
 	"litreport/internal/source/label"
 )
@@ -22,6 +25,33 @@ type Heading struct {
 	Nested bool
 	// Depth is set by package book: 1 for the chapter's sections, 2 for theirs, and so on.
 	Depth int
+
+	backgrounds []*Image
+}
+
+// headingParser lets the attributes of a heading run over several lines, as a slide's many do.
+type headingParser struct{ parser.BlockParser }
+
+func (headingParser) Continue(n ast.Node, reader text.Reader, pc parser.Context) parser.State {
+	if n.Lines().Len() == 0 || stateOf(pc).printed {
+		return parser.Close
+	}
+	source, typed := reader.Source(), n.Lines().At(0)
+	brace := bytes.LastIndexByte(typed.Value(source), '{')
+	if brace < 0 {
+		return parser.Close
+	}
+	start := typed.Start + brace
+	rest, _, _ := bytes.Cut(source[start:min(len(source), start+maxArgument)], []byte("\n\n"))
+	_, length := scanAttrs(excerpt{text: rest}, false)
+	after, _, _ := bytes.Cut(rest[length:], []byte("\n"))
+	_, line := reader.PeekLine()
+	if start+length <= line.Start || len(bytes.TrimSpace(after)) > 0 {
+		return parser.Close
+	}
+	n.Lines().Set(0, typed.WithStop(start+length))
+	reader.AdvanceToEOL()
+	return parser.Continue | parser.NoChildren
 }
 
 func (p *state) heading(h *Heading) {
@@ -37,6 +67,7 @@ func (p *state) heading(h *Heading) {
 	if t, ok := h.FirstChild().(*ast.Text); ok && (hasPrefix(t.Value(p.doc.Source), "(PART") || hasPrefix(t.Value(p.doc.Source), "(APPENDIX)")) {
 		p.warn(h.Pos(), "list parts under chapters:, and appendices under appendices:, in report.yml", "this is bookdown's way to start a part")
 	}
+	p.findBackgrounds(h)
 	p.visitChildren(h)
 }
 

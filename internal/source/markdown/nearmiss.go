@@ -22,7 +22,7 @@ func (p *state) checkHidden(n ast.Node) {
 		if hasAttrs(child) {
 			a := AttrsOf(child)
 			p.checkCondition(child, a)
-			if a.isUnseen() || slices.ContainsFunc(a.Pairs, isEditionCondition) {
+			if a.isUnseen() || a.forSpeaker || slices.ContainsFunc(a.Pairs, isEditionCondition) {
 				p.noteHidden(a.offset)
 			}
 		}
@@ -43,7 +43,7 @@ func (p *state) checkCondition(n ast.Node, a *Attrs) {
 	switch {
 	case classed && (is[*ast.Heading](n) || is[*ast.Paragraph](n) || is[*ast.TextBlock](n)):
 		p.fail(a.offset, useDiv, "a heading or a caption cannot be conditional")
-	case a.isUnseen() && is[*ast.Heading](n):
+	case a.isUnseen() && is[*ast.Heading](n) && !p.isHiddenSlide(n):
 		p.fail(a.offset, useDiv, "a heading cannot hide its section")
 	case conditioned && !classed:
 		p.fail(a.offset, "add .content-visible or .content-hidden", "this condition does not say whether it shows or hides")

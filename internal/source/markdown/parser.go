@@ -26,7 +26,7 @@ var parsers = sync.OnceValue(func() parserSet {
 	common := []parser.BlockParser{
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(),
 		letteredListParser{}, letteredItemParser{},
-		parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), cellNoter{parser.NewFencedCodeBlockParser()},
+		parser.NewCodeBlockParser(), headingParser{parser.NewATXHeadingParser()}, cellNoter{parser.NewFencedCodeBlockParser()},
 		parser.NewBlockquoteParser(), extension.NewDefinitionListParser(), extension.NewDefinitionDescriptionParser(),
 	}
 	typed := []parser.BlockParser{divParser{}, includeParser{}, noteParser{extension.NewFootnoteBlockParser()}, htmlParser{parser.NewHTMLBlockParser()}}

@@ -78,8 +78,15 @@ func (p *state) expand(s *shortcode) string {
 			"a report cannot read the environment, since nobody could rebuild it")
 	case "include":
 		p.fail(offset, "", "an include must stand alone on its line")
+	case "embed":
+		if p.isEmbed(s) {
+			p.fail(offset, "put a blank line above and below it", "an embed must stand in a paragraph of its own")
+		} else {
+			p.warn(offset, "", "only a deck can embed, and only from a chapter, so this shows as typed")
+		}
+		return s.typed.String()
 	default:
-		if hint := diag.DidYouMean(s.name, []string{"include", "meta", "var", "verdict"}); hint != "" {
+		if hint := diag.DidYouMean(s.name, []string{"embed", "include", "meta", "var", "verdict"}); hint != "" {
 			p.object(offset, hint, "unknown shortcode %q", s.name)
 		} else {
 			p.warn(offset, "", "the shortcode %q is not supported, and shows as typed", s.name)

@@ -53,6 +53,9 @@ func (p *state) visit(n ast.Node) {
 type visitor interface{ visit(p *state) }
 
 func (p *state) paragraph(n ast.Node) {
+	if p.takePause(n) || p.takeEmbeds(n) {
+		return
+	}
 	for _, piece := range p.splitAtFigures(n) {
 		p.plainParagraph(piece)
 	}

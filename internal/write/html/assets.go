@@ -15,22 +15,11 @@ import (
 type assets struct{ Styles, Scripts template.HTML }
 
 func (s *site) publishAssets() (assets, error) {
-	styles := "<script>" + joined("js/head/*.js", "", "") + "</script>\n"
-	if s.hasMaths.Load() {
-		css, err := s.mathsStyle()
-		if err != nil {
-			return assets{}, err
-		}
-		styles += s.out.style("assets/katex.css", css)
+	styles, err := s.styles(s.out.style("assets/report.css", joined("css/*.css", "", "\n")))
+	if err != nil {
+		return assets{}, err
 	}
-	styles += s.out.style("assets/report.css", joined("css/*.css", "", "\n"))
-	for _, sheet := range s.sources.CSS {
-		css, err := s.styleSheet(sheet.Path, s.out, nil)
-		if err != nil {
-			return assets{}, err
-		}
-		styles += s.out.style("files/"+sheet.Path, css)
-	}
+	styles = "<script>" + joined("js/head/*.js", "", "") + "</script>\n" + styles
 
 	scripts := s.out.lazyScript("assets/search-index.js", dataScript("report.passages", s.passages()))
 	s.publishPreviews()
@@ -43,6 +32,26 @@ func (s *site) publishAssets() (assets, error) {
 	}
 	scripts += s.out.script("assets/report.js", []byte(joined("js/*.js", "{\n", "}\n")))
 	return assets{template.HTML(styles), template.HTML(scripts)}, nil
+}
+
+// styles puts the styles of formulas before the theme's, and the author's after them.
+func (s *site) styles(theme string) (string, error) {
+	styles := theme
+	if s.hasMaths.Load() {
+		css, err := s.mathsStyle()
+		if err != nil {
+			return "", err
+		}
+		styles = s.out.style("assets/katex.css", css) + theme
+	}
+	for _, sheet := range s.sources.CSS {
+		css, err := s.styleSheet(sheet.Path, s.out, nil)
+		if err != nil {
+			return "", err
+		}
+		styles += s.out.style("files/"+sheet.Path, css)
+	}
+	return styles, nil
 }
 
 var fontSources = regexp.MustCompile(`url\((fonts/[\w-]+\.woff2)\)[^}]*`)

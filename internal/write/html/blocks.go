@@ -9,9 +9,13 @@ import (
 	"litreport/internal/weave"
 	"litreport/internal/write/highlight"
 	"litreport/internal/write/memo"
+	"litreport/internal/write/slides"
 )
 
 func (p *page) blocks(blocks []weave.Block) {
+	if p.Deck != nil {
+		blocks = slides.Steps(blocks)
+	}
 	for i, b := range blocks {
 		p.block(b)
 		if text, ok := b.(*weave.Paragraph); ok && text.Tight && len(text.Content) > 0 && i+1 < len(blocks) {
@@ -49,7 +53,13 @@ func (p *page) block(b weave.Block) {
 	case *weave.Table:
 		p.typedTable(b)
 	case *weave.Div:
-		p.div(b)
+		if p.Deck != nil {
+			p.slideDiv(b)
+		} else {
+			p.div(b)
+		}
+	case *weave.Embed:
+		p.embed(b)
 	case *weave.Float:
 		p.float(b)
 	case *weave.Theorem:
@@ -93,7 +103,11 @@ func (p *page) list(l *weave.List) {
 	}
 	p.write(">\n")
 	for _, item := range l.Items {
-		p.write("<li>")
+		if p.incremental {
+			p.write(`<li class="fragment">`)
+		} else {
+			p.write("<li>")
+		}
 		if len(item) > 0 && !isTight(item[0]) {
 			p.write("\n")
 		}

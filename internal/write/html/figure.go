@@ -18,6 +18,10 @@ func (p *page) figure(f *weave.Figure) {
 	d, button := p.drawer(f), ""
 	p.write(`<div class="plot">`)
 	d.picture()
+	if p.Deck != nil {
+		p.write("</div>")
+		return
+	}
 	if chart := d.chart(); chart != "" {
 		p.hasCharts.Store(true)
 		p.write(`<script type="application/json" class="chart-option">`, chart, "</script>")
@@ -62,6 +66,9 @@ type drawer struct {
 
 func (p *page) drawer(f *weave.Figure) drawer {
 	options := figure.Options{Width: f.Width, Height: f.Height, Page: true, Title: f.Alt}
+	if p.Deck != nil {
+		options.Width, options.Height = slideSize(f)
+	}
 	if options.Title == "" {
 		options.Title = figure.Phrases(p.Lang.Say).Describe(f.Plot)
 	}

@@ -23,6 +23,9 @@ var fragmentEscapes = strings.NewReplacer("%", "%25", " ", "%20")
 // href returns the address of an anchor, from this page.
 func (p *page) href(to weave.Anchor) string {
 	here := p.out.onePage || to.Page == p.Page
+	if p.Deck != nil {
+		here = to.Page == p.Page || !to.Local && p.Deck.Embedded[to.ID]
+	}
 	if here && to.ID == "" {
 		to = p.byName[to.Page].Heading.Anchor
 	}
@@ -82,6 +85,10 @@ func (p *page) noteID(kind string, note *weave.Note) string {
 }
 
 func (p *page) noteRef(ref *weave.NoteRef) {
+	if p.Deck != nil {
+		p.slideNoteRef(ref)
+		return
+	}
 	if !ref.InLink {
 		p.write(`<a class="footnote-ref"`, attribute("href", "#"+p.noteID("fn", ref.Note)), ` role="doc-noteref"`)
 		if ref.First {

@@ -16,6 +16,7 @@ type navigation struct {
 	groups, links []string
 	opensPart     []bool
 	all           string // a link to the whole list
+	decks         string // the items that end the list
 }
 
 func (s *site) navigation() *navigation {
@@ -31,6 +32,12 @@ func (s *site) navigation() *navigation {
 		}
 		n.groups, n.opensPart = append(n.groups, group), append(n.opensPart, p.OpensPart)
 		n.links = append(n.links, ` href="`+s.out.link(p.Page, id)+`">`+numbered(p.Number, p.name)+"</a>")
+	}
+	if s.book.Decks != nil {
+		n.decks = `<li class="part">` + s.book.Lang.Say("Slides") + "</li>"
+	}
+	for _, deck := range s.book.Decks {
+		n.decks += "<li><a" + attribute("href", deck.Address) + ">" + numbered("", escape(deck.Title)) + "</a></li>\n"
 	}
 	return n
 }
@@ -70,7 +77,7 @@ func (n *navigation) list(first, end, current int) template.HTML {
 	if end < len(n.links) {
 		out.WriteString(n.all)
 	}
-	return template.HTML(out.String() + "</ol>")
+	return template.HTML(out.String() + n.decks + "</ol>")
 }
 
 // listContents lists the page's headings, nested by depth.

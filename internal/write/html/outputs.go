@@ -54,6 +54,9 @@ func (p *page) output(b weave.Block) {
 
 // tools writes the row of small links below an output. The last says where the output came from.
 func (p *page) tools(from *weave.Origin, links ...string) {
+	if p.Deck != nil {
+		return
+	}
 	p.write(`<div class="tools">`)
 	p.write(links...)
 	p.write(`<a href="#`, html.EscapeString(from.Anchor().ID), `"`, originAttribute(from), ">", p.say("Source"), "</a></div>")
@@ -61,6 +64,9 @@ func (p *page) tools(from *weave.Origin, links ...string) {
 
 // download offers data as a file, under a name that may be a cell's label.
 func (p *page) download(name, extension string, data []byte, text string) string {
+	if p.Deck != nil {
+		return ""
+	}
 	name = fileName(name) + extension
 	return fmt.Sprintf(`<a class="download" href="%s" download="%s">%s</a>`,
 		html.EscapeString(p.out.offer("downloads/"+name, data)), html.EscapeString(name), text)

@@ -17,6 +17,7 @@ type page struct {
 	*weave.Chapter
 	buffer *bytes.Buffer
 	faults diag.List
+	slideState
 
 	// The pieces of HTML that the templates put together. name is the heading for use in a link.
 	heading, name, subtitle, body, works, origins, contents string
@@ -136,6 +137,9 @@ func (p *page) open(tag string, a weave.Attrs, classes, style string, more ...st
 	p.write("<", tag, attribute("id", p.id(a.Anchor)), attribute("class", strings.Join(all, " ")))
 	p.write(more...)
 	for _, pair := range a.Pairs {
+		if pair.IsFile {
+			pair.Value = p.publish(weave.File{Path: pair.Value})
+		}
 		switch isSize := pair.Key == "width" || pair.Key == "height"; {
 		case pair.Key == "style":
 			style += strings.TrimSuffix(strings.TrimSpace(pair.Value), ";") + ";"

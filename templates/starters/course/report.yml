@@ -8,3 +8,5 @@ chapters:
   - index.md
   - mean.md
   - references.md
+slides:
+  - mean-slides.md
