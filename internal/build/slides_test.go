@@ -89,7 +89,7 @@ $$\v$$ {#eq-a}
 '''{calc}
 #| label: clm-a
 #| clm-cap: Five
-len(x) == 5
+holds(len(x) == 5)
 '''
 
 ::: {.content-visible when-profile="teacher"}
