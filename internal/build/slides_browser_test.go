@@ -80,12 +80,7 @@ func TestDeckInABrowser(t *testing.T) {
 	b.Type(kb.ArrowRight + " ")
 	expect(shown, "3")
 
-	b.Eval(`const open = window.open; window.open = (...how) => window.speaker = open(...how); true`)
-	b.Type("s")
-	b.Wait(`window.speaker?.document.querySelector(".speaker-controls-notes math")`)
-	expect(`speaker.document.querySelector(".speaker-controls-notes").textContent.includes("aloud")`, "true")
-	expect(`speaker.close(), document.querySelector("aside.notes").checkVisibility()`, "false")
-
+	b.Wait(`getComputedStyle(document.querySelector(".present div.fragment")).opacity === "1"`)
 	b.Click(".present a.xref")
 	b.Wait(`Reveal.getCurrentSlide().id === "dark"`)
 	b.Wait(`report.all(".slide-background").filter((e) => getComputedStyle(e).opacity > 0).length === 1`)
@@ -105,6 +100,13 @@ func TestDeckInABrowser(t *testing.T) {
 	if pages := regexp.MustCompile(`/MediaBox \[0 0 960 540\]`).FindAll(printed, -1); len(pages) != 6 {
 		t.Errorf("six slides print on %d pages of their size", len(pages))
 	}
+
+	// Last, since its window takes the focus.
+	b.Eval(`Reveal.slide(1); const open = window.open; window.open = (...how) => window.speaker = open(...how); true`)
+	b.Type("s")
+	b.Wait(`window.speaker?.document.querySelector(".speaker-controls-notes math")`)
+	expect(`speaker.document.querySelector(".speaker-controls-notes").textContent.includes("aloud")`, "true")
+	expect(`speaker.close(), document.querySelector("aside.notes").checkVisibility()`, "false")
 }
 
 func TestColumnsOfAPageStandSideBySide(t *testing.T) {

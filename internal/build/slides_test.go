@@ -123,9 +123,9 @@ func TestDeckShowsWhatItsBookHas(t *testing.T) {
 	b := built(t, dir)
 	expectText(t, b, "talks-deck.html",
 		[]string{"Figure 2.1: Draws", "Theorem 2.1", "Footed", "Table 2.1: Typed", "Claim 2.1 ✓ holds", "(2.1)", "α", "Figure 1: Mine",
-			"Figure 2.1 in Chapter 2", "Chapter Work", "Deck Work", "Course"},
+			"Figure 2.1 in Chapter 2", "Chapter work", "Deck work", "Course"},
 		[]string{"chatter", "normal", "Zebra", "β"})
-	expectText(t, b, "one.html", []string{"Chapter Work", "SlidesTalk"}, []string{"Deck Work"})
+	expectText(t, b, "one.html", []string{"Chapter work", "SlidesTalk"}, []string{"Deck work"})
 	for file, link := range map[string]string{
 		"talks-deck.html": `(?s)href="#fig-draws".*href="two.html#sec-two"`, "one.html": `href="talks-deck.html">The talk`,
 	} {
