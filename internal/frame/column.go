@@ -158,6 +158,29 @@ func Concat(parts ...Column) (Column, error) {
 	return joined.From(concatOrigins(parts, n)), nil
 }
 
+// Where is column.Where for any two columns that Concat would take.
+func Where(truths []column.Truth, yes, no Column) (Column, error) {
+	// Numbers need no common levels or offsets, and so no copy, unless it is open whose lines count.
+	if yes.Kind != column.Numbers || no.Kind != column.Numbers || yes.Origin.HasLines() && no.Origin.HasLines() {
+		both, err := Concat(no, yes)
+		if err != nil {
+			return Column{}, err
+		}
+		no, yes = both.Window(0, no.Len()), both.Window(no.Len(), both.Len())
+	}
+	chosen := Column{Column: column.Where(truths, yes.Column, no.Column), Flaw: no.Flaw}
+	lines := [2][]int32{{0}, {0}}
+	for k, o := range []*Origin{yes.Origin, no.Origin} {
+		if o.HasLines() {
+			lines[k], chosen.Origin = o.Lines, &Origin{File: o.File, Column: o.Column}
+		}
+	}
+	if chosen.Origin != nil {
+		chosen.Origin.Lines = column.Blend(truths, lines[0], lines[1], 0)
+	}
+	return chosen.WithLines(), nil
+}
+
 // concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any.
 func concatOrigins(parts []Column, n int) *Origin {
 	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() && c.Origin.File != "" })

@@ -151,6 +151,15 @@ func (f *Frame) Take(rows []int) *Frame {
 	return &Frame{Columns: takeAll(f.Columns, rows), Rows: f.Rows.Take(rows), Names: f.Names, places: f.places}
 }
 
+// Window returns the rows from start up to end, without copying them.
+func (f *Frame) Window(start, end int) *Frame {
+	columns := make([]Column, len(f.Columns))
+	for j, c := range f.Columns {
+		columns[j] = c.Window(start, end)
+	}
+	return &Frame{Columns: columns, Rows: f.Rows.Window(start, end), Names: f.Names, places: f.places}
+}
+
 // takeAll is Take for each column. Those of one file share their lines, and go on doing so.
 func takeAll(columns []Column, rows []int) []Column {
 	taken := make([]Column, len(columns))

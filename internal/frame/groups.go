@@ -62,6 +62,18 @@ func (f *Frame) Group() (Groups, error) {
 	return groups, nil
 }
 
+// classes numbers the distinct rows in no particular order. Not every number below the bound need occur.
+func (f *Frame) classes() (of []int32, bound int) {
+	for j, c := range f.Columns {
+		more, count := c.Classes()
+		if j > 0 {
+			more, count = column.PairClasses(of, more)
+		}
+		of, bound = more, count
+	}
+	return of, bound
+}
+
 // GroupBy partitions the rows by the named columns, which it also returns. A missing key is an error.
 func (f *Frame) GroupBy(names []string) (Groups, *Frame, error) {
 	keys, err := f.Choose(names)
@@ -90,11 +102,11 @@ func (f *Frame) Keys(firsts []int) *Frame {
 
 // Unique returns the distinct rows in the order of their first appearance.
 func (f *Frame) Unique() (*Frame, error) {
-	groups, err := f.Group()
-	if err != nil {
+	if err := f.flaw(); err != nil {
 		return nil, err
 	}
-	distinct := f.Take(slices.Sorted(slices.Values(groups.Firsts())))
+	_, firsts := column.Distinct(f.classes())
+	distinct := f.Take(firsts)
 	if f.Rows == nil {
 		return distinct, nil
 	}

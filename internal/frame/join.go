@@ -82,16 +82,6 @@ func (p pairs) leftSide(f, keys *Frame) *Frame {
 	return &side
 }
 
-// classes numbers the distinct rows of a frame in which nothing is missing. Not every number below the bound need occur.
-func (f *Frame) classes() (of []int32, bound int) {
-	of, bound = f.Columns[0].Classes()
-	for _, c := range f.Columns[1:] {
-		more, _ := c.Classes()
-		of, bound = column.RankPairs(of, more)
-	}
-	return of, bound
-}
-
 // lookUp finds the one partner of each row on the left, or −1. It reports whether that is all there is to the join,
 // which is the common case, and copies none of the left's columns.
 func (join Join) lookUp(left []int32, partners column.Partition) ([]int, bool) {

@@ -27,6 +27,6 @@ func (file File) Reading(part string, columns []Column, lines []int32, warnings 
 	for j, c := range columns {
 		placed[j] = c.From(&Origin{File: file.Name + part, Column: c.Name, Lines: lines})
 	}
-	f, err := On(newRows(mixText(0, file.Path+part), len(lines)), placed)
+	f, err := On(newRows(mixText(0, file.Path+part), make([]uint64, len(lines))), placed)
 	return &Reading{f, warnings}, err
 }

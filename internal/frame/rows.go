@@ -42,10 +42,9 @@ func mixText(hash uint64, text string) uint64 {
 	return mix(hash, uint64(len(text)))
 }
 
-// newRows returns the n rows of a source, in order.
-func newRows(source uint64, n int) *Rows {
-	ids := make([]uint64, n)
-	parallel.Spans(n, func(from, to int) {
+// newRows returns the rows of a source, in order. It fills ids, which has a place for each.
+func newRows(source uint64, ids []uint64) *Rows {
+	parallel.Spans(len(ids), func(from, to int) {
 		for i := from; i < to; i++ {
 			ids[i] = source + uint64(i)
 		}
@@ -149,7 +148,11 @@ func (r *Rows) Merge(other *Rows) *Rows {
 
 // stackRows returns the rows of several frames, one below another. Each is followed by its first trace.
 func stackRows(parts []*Rows) *Rows {
-	var stacked Trace
+	n := 0
+	for _, part := range parts {
+		n += part.Len()
+	}
+	stacked := Trace{IDs: make([]uint64, 0, n)}
 	counted := map[uint64]bool{}
 	for _, part := range parts {
 		if part == nil {
@@ -174,15 +177,19 @@ func (f *Frame) hashRows() []uint64 {
 		for code, level := range texts.Levels {
 			ofLevel[code+1] = mixText(0, level)
 		}
-		for i, code := range texts.Codes {
-			hashes[i] = mix(hashes[i], ofLevel[code+1])
-		}
-		for i, x := range c.SortKeys() {
-			if math.IsNaN(x) {
-				x = math.NaN() // of which there are many
+		numbers := c.SortKeys()
+		parallel.Spans(len(hashes), func(from, to int) {
+			for i := from; i < to; i++ {
+				switch {
+				case c.Kind == column.Texts:
+					hashes[i] = mix(hashes[i], ofLevel[texts.Codes[i]+1])
+				case math.IsNaN(numbers[i]): // of which there are many
+					hashes[i] = mix(hashes[i], math.MaxUint64)
+				default:
+					hashes[i] = mix(hashes[i], math.Float64bits(numbers[i]+0))
+				}
 			}
-			hashes[i] = mix(hashes[i], math.Float64bits(x+0))
-		}
+		})
 	}
 	return hashes
 }
@@ -193,8 +200,9 @@ func (f *Frame) ownRows() *Rows {
 	for _, name := range f.Names {
 		source = mixText(source, name)
 	}
-	for _, hash := range f.hashRows() {
+	hashes := f.hashRows()
+	for _, hash := range hashes {
 		source = mix(source, hash)
 	}
-	return newRows(source, f.Len())
+	return newRows(source, hashes)
 }

@@ -1,12 +1,16 @@
 package column
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A table numbers keys from 0 in the order in which it first meets them, by open addressing.
 // It codes a column about three times as fast as a map does.
 type table struct {
-	slots []slot
-	count int32
+	slots   []slot
+	count   int32
+	fetched int32 // keeps the compiler from dropping the reads of fetch
 }
 
 type slot struct {
@@ -47,7 +51,47 @@ func (t *table) add(i, key uint64) int32 {
 	return t.count - 1
 }
 
-// number returns the number of a key. The table must have had room reserved.
+// batch is how many keys are looked up together.
+const batch = 256
+
+// fetch reads the first slot of each key. The processor overlaps these misses of its cache, which it cannot do across the
+// branches of a look-up. With 100,000 keys that halves the time.
+func (t *table) fetch(keys []uint64) {
+	const fitsCache = 1 << 13
+	if t.reserve(0); len(t.slots) <= fitsCache {
+		return
+	}
+	mask, sum := uint64(len(t.slots)-1), int32(0)
+	for _, key := range keys {
+		sum += t.slots[scramble(key)&mask].number
+	}
+	t.fetched = sum
+}
+
+// expect makes room for all of n keys at once, if the first few thousand were distinct. They are then probably identifiers,
+// for which growing the table would cost more than filling it.
+func (t *table) expect(done, n int) {
+	const sample = 16 * batch
+	if done == sample && t.count > sample*99/100 {
+		t.reserve(n)
+	}
+}
+
+// numberAll returns the number of each of n keys, which fill yields batch by batch.
+func (t *table) numberAll(n int, fill func(keys []uint64, from int)) []int32 {
+	numbers, space := make([]int32, n), make([]uint64, min(n, batch))
+	for from := 0; from < n; from += batch {
+		keys := space[:min(batch, n-from)]
+		fill(keys, from)
+		t.expect(from, n)
+		t.fetch(keys)
+		for i, key := range keys {
+			numbers[from+i] = t.number(key)
+		}
+	}
+	return numbers
+}
+
 func (t *table) number(key uint64) int32 {
 	mask := uint64(len(t.slots) - 1)
 	for i := scramble(key) & mask; ; i = (i + 1) & mask {
@@ -77,15 +121,36 @@ type Coder struct {
 	table table
 }
 
-// Code returns the number of a text, which it copies only if that is new.
-func Code[T string | []byte](c *Coder, text T) int32 {
-	if c.table.slots == nil {
-		c.table.reserve(0)
+// Code sets each of codes to the number of its text, which it copies only if that is new.
+func Code[T string | []byte](c *Coder, codes []int32, texts []T) {
+	var space [batch]uint64
+	for from := 0; from < len(texts); from += batch {
+		keys := space[:min(batch, len(texts)-from)]
+		for i := range keys {
+			keys[i] = keyOfText(texts[from+i])
+		}
+		c.table.expect(from, len(texts))
+		c.table.fetch(keys)
+		for i, key := range keys {
+			codes[from+i] = code(c, key, texts[from+i])
+		}
 	}
-	key, mask := keyOfText(text), uint64(len(c.table.slots)-1)
+}
+
+// Code returns the number of one text.
+func (c *Coder) Code(text string) int32 {
+	c.table.reserve(0)
+	return code(c, keyOfText(text), text)
+}
+
+func code[T string | []byte](c *Coder, key uint64, text T) int32 {
+	mask := uint64(len(c.table.slots) - 1)
 	for i := scramble(key) & mask; ; i = (i + 1) & mask {
 		switch s := c.table.slots[i]; {
 		case s.number == 0:
+			if len(c.Texts) == cap(c.Texts) { // append would grow them by only a quarter
+				c.Texts = slices.Grow(c.Texts, len(c.table.slots)/2-len(c.Texts))
+			}
 			c.Texts = append(c.Texts, string(text))
 			return c.table.add(i, key)
 		case s.key == key && (len(text) < 8 || c.Texts[s.number-1] == string(text)):
@@ -121,11 +186,14 @@ func fourBytes[T string | []byte](text T) uint64 {
 // levels codes texts as the levels of a column, so the empty one is −1.
 func (c *Coder) levels(texts []string) []int32 {
 	codes := make([]int32, len(texts))
-	for i, text := range texts {
-		codes[i] = -1
-		if text != "" {
-			codes[i] = Code(c, text)
+	for from := 0; from < len(texts); from++ {
+		to := len(texts)
+		if gap := slices.Index(texts[from:], ""); gap >= 0 {
+			to = from + gap
+			codes[to] = -1
 		}
+		Code(c, codes[from:to], texts[from:to])
+		from = to
 	}
 	return codes
 }

@@ -110,7 +110,10 @@ func (c *Column) Floats() []float64 {
 }
 
 // Take returns the elements at rows. A negative row gives a missing value.
-func (c Column) Take(rows []int) Column {
+func (c Column) Take(rows []int) Column { return Spread(c, rows) }
+
+// Spread is Take for codes too: it gives each row the element of c that its code names.
+func Spread[Row int | int32](c Column, rows []Row) Column {
 	switch c.Kind {
 	case Texts:
 		c.Codes = Pick(c.Codes, rows, -1)

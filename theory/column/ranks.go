@@ -7,28 +7,47 @@ import (
 	"strings"
 )
 
-// Classes numbers the distinct values in no particular order. It returns each element's number, which is −1 for a missing one,
+// Classes numbers the distinct values in no particular order, with missing as one of them. It returns each element's number,
 // and a bound on the numbers, not all of which need occur. The result may be shared with c.
 func (c Column) Classes() (classes []int32, bound int) {
-	if c.Kind == Texts {
-		c = c.Trimmed()
+	if c.Kind != Texts {
+		classes, keys := classesOfNumbers(c.SortKeys())
+		return classes, len(keys)
+	}
+	c = c.Trimmed()
+	if c.FirstMissing() < 0 {
 		return c.Codes, len(c.Levels)
 	}
-	classes, keys := classesOfNumbers(c.SortKeys())
-	return classes, len(keys)
+	same := make([]int32, len(c.Levels))
+	for code := range same {
+		same[code] = int32(code)
+	}
+	return Pick(same, c.Codes, int32(len(same))), len(same) + 1
+}
+
+// Distinct numbers the classes afresh in the order of their first rows, and returns those rows too.
+func Distinct(classes []int32, bound int) (of []int32, firsts []int) {
+	numbers, of := slices.Repeat([]int32{-1}, bound), make([]int32, len(classes))
+	firsts = make([]int, 0, min(bound, len(classes)))
+	for row, class := range classes {
+		if numbers[class] < 0 {
+			numbers[class], firsts = int32(len(firsts)), append(firsts, row)
+		}
+		of[row] = numbers[class]
+	}
+	return of, firsts
 }
 
 // classesOfNumbers also returns the key of each class.
 func classesOfNumbers(values []float64) (classes []int32, keys []uint64) {
 	var known table
-	known.reserve(0)
-	classes = make([]int32, len(values))
-	for i, x := range values {
-		classes[i] = -1
-		if !math.IsNaN(x) {
-			classes[i] = known.number(keyOfNumber(x))
+	classes = known.numberAll(len(values), func(keys []uint64, from int) {
+		for i, x := range values[from : from+len(keys)] {
+			if keys[i] = keyOfNumber(x); math.IsNaN(x) {
+				keys[i] = missingKey
+			}
 		}
-	}
+	})
 	return classes, known.keys()
 }
 
@@ -50,15 +69,25 @@ func (c Column) Ranks() (ranks []int32, count int) {
 	return Pick(placesOf(items, len(c.Levels)), c.Codes, -1), len(used)
 }
 
-// RankPairs is Ranks for the pairs of a[i] and b[i], neither of which is negative.
+// PairClasses is Classes for the pairs of a[i] and b[i].
+func PairClasses(a, b []int32) (classes []int32, bound int) {
+	var known table
+	return known.numberPairs(a, b), int(known.count)
+}
+
+// RankPairs is Ranks for such pairs, in which nothing is negative.
 func RankPairs(a, b []int32) (ranks []int32, count int) {
 	var known table
-	known.reserve(0)
-	classes := make([]int32, len(a))
-	for i := range classes {
-		classes[i] = known.number(uint64(a[i])<<32 | uint64(b[i]))
-	}
+	classes := known.numberPairs(a, b)
 	return rankClasses(classes, known.keys())
+}
+
+func (t *table) numberPairs(a, b []int32) []int32 {
+	return t.numberAll(len(a), func(keys []uint64, from int) {
+		for i := range keys {
+			keys[i] = uint64(a[from+i])<<32 | uint64(uint32(b[from+i]))
+		}
+	})
 }
 
 // rankClasses renumbers classes, in place, by their rising keys.
@@ -68,8 +97,13 @@ func rankClasses(classes []int32, keys []uint64) (ranks []int32, count int) {
 		items[class] = item{key, class}
 	}
 	sortItems(items, make([]item, len(items)))
-	pickInto(classes, placesOf(items, len(keys)), classes, -1)
-	return classes, len(keys)
+	places, count := placesOf(items, len(keys)), len(keys)
+	if count > 0 && items[count-1].key == missingKey {
+		count--
+		places[items[count].row] = -1
+	}
+	pickInto(classes, places, classes, -1)
+	return classes, count
 }
 
 // placesOf returns the place among the items of each of n rows.

@@ -19,7 +19,8 @@ type Function struct {
 // code is what all the functions made by one def or lambda share.
 type code struct {
 	*resolve.Function
-	body statement
+	module *Module
+	body   statement
 	// positional counts the parameters that can be given by position, and named all but * and **.
 	positional, named int
 	// isCaptured says that inner functions use its variables, which must then outlive the call.
@@ -40,7 +41,7 @@ func (m *Module) function(node syntax.Node, resolved *resolve.Function) expressi
 		}
 	}
 	c := &code{
-		Function: resolved, body: m.block(resolved.Body), globals: m.globalsIn(node),
+		Function: resolved, module: m, body: m.block(resolved.Body), globals: m.globalsIn(node),
 		named: len(defaults), positional: len(defaults) - resolved.NumKwonlyParams,
 		isCaptured: slices.ContainsFunc(resolved.Locals, func(b *resolve.Binding) bool { return b.Scope == resolve.Cell }),
 	}

@@ -115,11 +115,10 @@ func (f *Frame) Index(i int) starlark.Value {
 func (f *Frame) Iterate() starlark.Iterator { return Iterate(f) }
 
 func (f *Frame) Slice(start, end, step int) starlark.Value {
-	part := f.Take(Span(start, end, step))
 	if step == 1 {
-		part.Rows = f.Rows.Window(start, end)
+		return WrapFrame(f.Window(start, max(start, end)))
 	}
-	return part
+	return f.Take(Span(start, end, step))
 }
 
 func (f *Frame) Has(key starlark.Value) (bool, error) {

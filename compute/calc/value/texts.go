@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/frame"
+	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -125,13 +126,16 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	if err != nil {
 		return nil, err
 	}
-	joined := make([]string, t.Len())
-	for i := range joined {
-		if !t.IsMissing(i) && !second.IsMissing(i) {
-			joined[i] = t.Text(i) + second.Text(i)
+	of, firsts := column.Distinct(column.PairClasses(t.Codes, second.Codes))
+	joined := make([]string, len(firsts))
+	parallel.Spans(len(firsts), func(from, to int) {
+		for k := from; k < to; k++ {
+			if i := firsts[k]; !t.IsMissing(i) && !second.IsMissing(i) {
+				joined[k] = t.Text(i) + second.Text(i)
+			}
 		}
-	}
-	return Wrap(frame.Texts(joined).From(origin)), nil
+	})
+	return Wrap(frame.Column{Column: column.Spread(column.OfTexts("", joined), of), Origin: origin}), nil
 }
 
 func (t *Texts) Unary(op syntax.Token) (starlark.Value, error) { return signed(op, t) }

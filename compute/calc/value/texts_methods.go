@@ -6,6 +6,9 @@ import (
 	"strings"
 
 	"go.starlark.net/starlark"
+
+	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 // textMethods are those of a single text that a column applies to each of its elements.
@@ -43,15 +46,16 @@ func (t *Texts) each(name string) method {
 	}
 }
 
-// mapped returns the column of f(text). Missing values stay missing.
+// mapped returns the column of f(text), with one call for each distinct text. Missing values stay missing.
 func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlark.Value, error) {
-	results := slices.Repeat(starlark.Tuple{starlark.None}, t.Len())
-	for i, text := range t.Strings() {
-		if text == "" {
+	of, firsts := column.Distinct(t.Classes())
+	results := slices.Repeat(starlark.Tuple{starlark.None}, len(firsts))
+	for k, row := range firsts {
+		if t.IsMissing(row) {
 			continue
 		}
 		var err error
-		if results[i], err = f(starlark.String(text)); err != nil {
+		if results[k], err = f(starlark.String(t.Text(row))); err != nil {
 			return nil, err
 		}
 	}
@@ -59,7 +63,7 @@ func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlar
 	if err != nil {
 		return nil, err
 	}
-	return Wrap(c.From(t.Origin)), nil
+	return Wrap(frame.Column{Column: column.Spread(c.Column, of), Origin: t.Origin}), nil
 }
 
 // replace changes whole values, as in pandas. A single text's replace changes parts, so it stops where the two would differ.
@@ -78,7 +82,7 @@ func (t *Texts) replace(thread *starlark.Thread, args starlark.Tuple, kwargs []s
 	if err := starlark.UnpackPositionalArgs("replace", args, kwargs, 2, &from, &to, &count); err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(t.Strings(), func(text string) bool { return text != from && strings.Contains(text, from) })
+	i := slices.Index(t.Where(func(text string) bool { return text != from && strings.Contains(text, from) }).Truths, column.Yes)
 	if i >= 0 && len(args) == 2 {
 		hint := fmt.Sprintf("write .replace({%q: %q}) for whole values, or .str.replace(%[1]q, %[2]q) for parts of them", from, to)
 		return nil, Hinted(hint, "replace: %q is only a part of %q%s", from, t.Text(i), t.Origin.At(i))

@@ -179,8 +179,13 @@ func (r *csvReader) gatherColumn(p *part, j, rows, expected int) {
 	if c.Kind == column.Texts {
 		at := len(c.Of)
 		c.Of = reserve(c.Of, rows, expected)[:at+len(p.lines)]
-		for k, added := 0, c.Of[at:]; k < len(added); k++ {
-			added[k] = column.Code(&r.coders[j], p.cells[k*width+j].text(p.data))
+		var space [256][]byte
+		for from := 0; from < len(p.lines); from += len(space) {
+			texts := space[:min(len(space), len(p.lines)-from)]
+			for k := range texts {
+				texts[k] = p.cells[(from+k)*width+j].text(p.data)
+			}
+			column.Code(&r.coders[j], c.Of[at+from:], texts)
 		}
 		return
 	}

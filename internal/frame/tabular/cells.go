@@ -39,7 +39,7 @@ func (c *draftColumn) recode() {
 	renumbered := slices.Repeat([]int32{-1}, len(c.Texts))
 	for row, k := range c.Of {
 		if renumbered[k] < 0 {
-			renumbered[k] = column.Code(&coder, c.Texts[k])
+			renumbered[k] = coder.Code(c.Texts[k])
 		}
 		c.Of[row] = renumbered[k]
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"net/netip"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,10 +16,13 @@ import (
 
 // This file tells labels that look like numbers from amounts.
 
-// isIdentifier reports whether a cell would not survive as a number: 007, more digits than a float64 keeps, or 1E5.
+// isIdentifier reports whether a cell would not survive as a number: 007, (030), more digits than a float64 keeps, or 1E5.
 func isIdentifier(cell string) bool {
 	if n := countDigits(cell); n > 0 && n < len(cell) && cell[n]|0x20 == 'e' && allDigits(cell[n+1:]) {
 		return isCodeWithE(n, cell[n])
+	}
+	if inner, ok := strings.CutPrefix(cell, "(0"); ok && allDigits(strings.TrimSuffix(inner, ")")) && strings.HasSuffix(inner, ")") {
+		return true
 	}
 	if !allDigits(strings.TrimPrefix(cell, "-")) || strings.HasPrefix(cell, "-0") {
 		return false
@@ -54,7 +58,16 @@ func arePhoneNumbers(cells []string) bool {
 	return found
 }
 
+// areAddresses reports whether a column is named for network addresses, and has one such as 10.100.200.100.
+func areAddresses(name string, cells []string) bool {
+	return addressName().MatchString(name) && slices.ContainsFunc(cells, func(cell string) bool {
+		address, err := netip.ParseAddr(cell)
+		return err == nil && address.Is4()
+	})
+}
+
 var (
+	addressName = lazyPattern(`(?i)(^|[\W_])(ip|ipv4|src|dst|dns)($|[\W_])|(?-i:IP)|host|addr|adresse|gateway|mask|subnet|アドレス`)
 	versionName = lazyPattern(`(?i)(version|versión|versione|firmware|(^|[\W_])ver\.?|バージョン|版本?|버전)([\W_]*(no|nr|number|id))?$`)
 	outlineName = lazyPattern(`(?i)(^|[\W_])(release|revision|build|sdk|api|os|python|section|clause|chapter|paragraph|article|question|` +
 		`item|task|step|exercise|lesson|app|model|tag|label|key|ref|sku|group|category|class|type|code|id|no|nr|icd\d*|wbs|` +

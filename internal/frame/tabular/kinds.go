@@ -136,7 +136,7 @@ func (c *typer) survey() {
 	if c.Kind != column.Texts || c.declared() == "text" || c.declared() == "date" {
 		return
 	}
-	if _, certain := c.numbering(); c.declared() == "" && (certain || arePhoneNumbers(c.Texts)) {
+	if _, certain := c.numbering(); c.declared() == "" && (certain || arePhoneNumbers(c.Texts) || areAddresses(c.Name, c.Texts)) {
 		return
 	}
 	numbers, others, identifiers, unit := 0, 0, false, ""

@@ -174,6 +174,7 @@ func (f *totalFinder) labelled(j int, candidates []marked) []int {
 		}
 		sample := same[:min(len(same), sampleSize)]
 		switch sums, repeats := e.count(sample); {
+		case f.isGrade(j, candidates[same[0]]) && f.haveOwnNames(j, rows):
 		case f.standsOut(j, e, same), e.sumTogether(same), e.sumUpAll(same):
 			sure = append(sure, rows...)
 		case sums > 0 && 2*(sums+repeats) > len(sample):
@@ -201,8 +202,26 @@ func (f *totalFinder) standsOut(j int, e *evidence, same []int) bool {
 	case total:
 		return atEnd || hasNumbers && (len(same) == 1 && m.row == 0 && e.isLargest(0) || f.lacksOtherLabels(j, e, same))
 	case average:
-		isGrade := slices.ContainsFunc(f.Columns[j].firstCells(sampleSize), gradeWords().MatchString)
-		return hasNumbers && !isGrade && (atEnd && e.plain >= 2 || f.lacksOtherLabels(j, e, same))
+		return hasNumbers && !f.isGrade(j, m) && (atEnd && e.plain >= 2 || f.lacksOtherLabels(j, e, same))
+	}
+	return false
+}
+
+// isGrade reports whether a label is "Average" in a column that has other grades.
+func (f *totalFinder) isGrade(j int, m marked) bool {
+	return m.label == average && slices.ContainsFunc(f.Columns[j].firstCells(sampleSize), gradeWords().MatchString)
+}
+
+// haveOwnNames reports whether another column than j gives each of the rows an ordinary label that no other row has.
+func (f *totalFinder) haveOwnNames(j int, rows []int) bool {
+	for other, c := range f.Columns {
+		if other == j || c.Kind != column.Texts || f.parsed[other] != nil {
+			continue
+		}
+		counts := c.counts()
+		if !slices.ContainsFunc(rows, func(row int) bool { return counts[c.Of[row]] > 1 || labelOf(c.cell(row)) != ordinary }) {
+			return true
+		}
 	}
 	return false
 }

@@ -286,7 +286,7 @@ func (t *draft) appendRow(r record, coders []column.Coder) {
 			cell = r.cells[j]
 		}
 		c := &t.Columns[j]
-		c.Of = append(c.Of, column.Code(&coders[j], cell))
+		c.Of = append(c.Of, coders[j].Code(cell))
 		c.Texts = coders[j].Texts
 	}
 }

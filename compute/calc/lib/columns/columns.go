@@ -81,7 +81,7 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 		return x, fmt.Errorf("k must be at least 1, not %d", k)
 	}
 	n := max(0, x.Len()-k)
-	later, earlier := x.Take(value.Span(x.Len()-n, x.Len(), 1)), x.Take(value.Span(0, n, 1))
+	later, earlier := x.Window(x.Len()-n, x.Len()), x.Window(0, n)
 	subtracted, err := r.Subtract(value.Wrap(later), value.Wrap(earlier))
 	if err != nil {
 		return x, err
@@ -99,24 +99,18 @@ func Where(condition, yes, no starlark.Value) (frame.Column, error) {
 	if !ok {
 		return frame.Column{}, bind.Expect(false, condition, "a mask as the condition")
 	}
-	n := mask.Len()
-	first, err := value.Broadcast(yes, n)
-	if err != nil {
-		return frame.Column{}, err
+	var sides [2]frame.Column
+	for k, side := range []starlark.Value{yes, no} {
+		n := mask.Len()
+		if value.IsScalar(side) {
+			n = min(n, 1)
+		}
+		var err error
+		if sides[k], err = value.Broadcast(side, n); err != nil {
+			return frame.Column{}, err
+		}
 	}
-	second, err := value.Broadcast(no, n)
-	if err != nil {
-		return frame.Column{}, err
-	}
-	both, err := frame.Concat(second, first)
-	if err != nil {
-		return frame.Column{}, err
-	}
-	rows := make([]int, n)
-	for i, truth := range mask.Truths {
-		rows[i] = [...]int{column.No: i, column.Yes: n + i, column.Unknown: -1}[truth]
-	}
-	return both.Gather(rows), nil
+	return frame.Where(mask.Truths, sides[0], sides[1])
 }
 
 func isIn(x, values frame.Column) (*value.Mask, error) {
@@ -127,9 +121,10 @@ func isIn(x, values frame.Column) (*value.Mask, error) {
 	classes, bound := both.Classes()
 	found := make([]column.Truth, bound)
 	for _, class := range classes[x.Len():] {
-		if class >= 0 {
-			found[class] = column.Yes
-		}
+		found[class] = column.Yes
+	}
+	if i := both.FirstMissing(); i >= 0 {
+		found[classes[i]] = column.Unknown
 	}
 	return value.MaskOf(column.Pick(found, classes[:x.Len()], column.Unknown), x.Origin), nil
 }
@@ -161,8 +156,9 @@ func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
 	return value.Wrap(names.Take(classes).From(x.Origin)), nil
 }
 
-// ParseTexts reads a text, or each of a column of texts, as a number. A missing text stays missing.
-func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64, bool)) (value.Array, error) {
+// ParseTexts reads a text, or each of a column of texts, as a number or a date. A missing text stays missing.
+// It parses each distinct text once.
+func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64, column.Offset, bool)) (value.Clocks, error) {
 	shape := []int{starlark.Len(x)}
 	if value.IsScalar(x) {
 		x, shape = starlark.Tuple{x}, nil
@@ -170,26 +166,30 @@ func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64
 	c, _ := value.AsColumn(x)
 	texts, ok := c.(*value.Texts)
 	if !ok {
-		return value.Array{}, errors.New("x must be a text or a column of texts")
+		return value.Clocks{}, errors.New("x must be a text or a column of texts")
 	}
-	parsed := value.Array{Data: make([]float64, texts.Len()), Shape: shape, Origin: texts.Origin}
-	for i, text := range texts.Strings() {
-		parsed.Data[i], ok = parse(text)
+	of, firsts := column.Distinct(texts.Classes())
+	numbers, offsets := make([]float64, len(firsts)), make([]column.Offset, len(firsts))
+	for k, row := range firsts {
+		text := texts.Text(row)
+		numbers[k], offsets[k], ok = parse(text)
 		if text == "" {
-			parsed.Data[i] = math.NaN()
+			numbers[k] = math.NaN()
 		} else if !ok {
-			return value.Array{}, value.Hinted(hint, "%q%s is not %s", text, texts.Origin.At(i), want)
+			return value.Clocks{}, value.Hinted(hint, "%q%s is not %s", text, texts.Origin.At(row), want)
 		}
 	}
-	return parsed, nil
+	parsed := column.Spread(column.Column{Values: numbers, Offsets: column.KnownOffsets(offsets)}, of)
+	return value.Clocks{Array: value.Array{Data: parsed.Values, Shape: shape, Origin: texts.Origin}, Offsets: parsed.Offsets}, nil
 }
 
 func toNumber(x starlark.Value, decimal string) (starlark.Value, error) {
 	if a, err := value.AsArray(x); err == nil {
 		return a.With(slices.Clone(a.Data)), nil
 	}
-	parsed, err := ParseTexts(x, "a number", `decimal is "." or ","`, func(text string) (float64, bool) {
-		return tabular.ParseNumber(text, decimal)
+	parsed, err := ParseTexts(x, "a number", `decimal is "." or ","`, func(text string) (float64, column.Offset, bool) {
+		number, ok := tabular.ParseNumber(text, decimal)
+		return number, column.Offset{}, ok
 	})
 	if err != nil {
 		return nil, err
@@ -197,4 +197,12 @@ func toNumber(x starlark.Value, decimal string) (starlark.Value, error) {
 	return parsed.With(parsed.Data), nil
 }
 
-func toText(x frame.Column) frame.Column { return frame.Texts(x.Labels()).From(x.Origin) }
+func toText(x frame.Column) frame.Column {
+	if slices.ContainsFunc(x.Values, func(v float64) bool { return v == 0 && math.Signbit(v) }) { // equal to 0, but spelt otherwise
+		return frame.Texts(x.Labels()).From(x.Origin)
+	}
+	x.Offsets = nil // a label shows the clock, whatever the instant
+	of, firsts := column.Distinct(x.Classes())
+	labels := column.OfTexts("", x.Take(firsts).Labels())
+	return frame.Column{Column: column.Spread(labels, of), Origin: x.Origin}
+}

@@ -76,16 +76,11 @@ func newDate(x, month, day starlark.Value, order string) (starlark.Value, error)
 		return nil, err
 	}
 	const hint = `write it like 2024-01-31, with four digits for the year, or pass order="dmy", "mdy" or "ymd"`
-	var offsets []column.Offset
-	seconds, err := columns.ParseTexts(x, "a date", hint, func(text string) (float64, bool) {
-		clock, offset, ok := parse(text)
-		offsets = append(offsets, offset)
-		return clock, ok
-	})
+	dates, err := columns.ParseTexts(x, "a date", hint, parse)
 	if err != nil {
 		return nil, err
 	}
-	return value.AsDates(seconds, offsets)
+	return value.AsDates(dates.Array, dates.Offsets)
 }
 
 func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
@@ -154,16 +149,17 @@ func formatDate(x starlark.Value, pattern string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts := make([]string, len(dates.Data))
-	for i, seconds := range dates.Data {
-		if math.IsNaN(seconds) {
+	of, firsts := column.Distinct(column.Column{Values: dates.Data}.Classes())
+	texts := make([]string, len(firsts))
+	for k, row := range firsts {
+		if math.IsNaN(dates.Data[row]) {
 			continue
 		}
-		if texts[i], err = strftime(frame.Time(seconds), pattern); err != nil {
+		if texts[k], err = strftime(frame.Time(dates.Data[row]), pattern); err != nil {
 			return nil, err
 		}
 	}
-	written := value.Wrap(frame.Texts(texts).From(dates.Origin))
+	written := value.Wrap(frame.Column{Column: column.Spread(column.OfTexts("", texts), of), Origin: dates.Origin})
 	if len(dates.Shape) == 0 {
 		return written.Index(0), nil
 	}

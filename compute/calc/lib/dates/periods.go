@@ -13,6 +13,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -40,8 +41,13 @@ var periodsPart = bind.Topic{
 
 // monthsLater keeps the day of the month as far as the new month has it, where time.AddDate would spill into the next.
 func monthsLater(t time.Time, n int, day int) time.Time {
-	first := t.AddDate(0, 0, 1-t.Day()).AddDate(0, n, 0)
-	return first.AddDate(0, 0, min(day, first.AddDate(0, 1, -1).Day())-1)
+	year, month, _ := t.Date()
+	first := time.Date(year, month+time.Month(n), 1, 0, 0, 0, 0, time.UTC)
+	if day > 28 {
+		day = min(day, first.AddDate(0, 1, -1).Day())
+	}
+	const wholeDay = 24 * time.Hour
+	return first.Add(time.Duration(day-1)*wholeDay + t.Sub(t.Truncate(wholeDay)))
 }
 
 func addMonths(x starlark.Value, n value.Array) (starlark.Value, error) {
@@ -197,17 +203,25 @@ func startOf(x starlark.Value, period string) (starlark.Value, error) {
 	if err = cmp.Or(err, unknown); err != nil {
 		return nil, err
 	}
-	dates.Data = slices.Clone(dates.Data)
-	for i, seconds := range dates.Data {
-		if math.IsNaN(seconds) {
-			continue
+	starts := make([]float64, len(dates.Data))
+	parallel.Spans(len(starts), func(from, to int) {
+		for i := from; i < to; i++ {
+			starts[i] = s.start(dates.Data[i])
 		}
-		// Truncate counts from 1 January of the year 1, which was a Monday.
-		t := frame.Time(seconds).Truncate(time.Duration(max(s.seconds, 86400)) * time.Second)
-		if s.months > 0 {
-			t = monthsLater(t, -(int(t.Month())-1)%s.months, 1)
-		}
-		dates.Data[i] = frame.SecondsOf(t)
-	}
+	})
+	dates.Data = starts
 	return value.AsDates(dates.Array, nil)
+}
+
+// start returns the first day of the period in which a date lies.
+func (s stride) start(seconds float64) float64 {
+	if math.IsNaN(seconds) {
+		return seconds
+	}
+	t := frame.Time(seconds)
+	if s.months == 0 { // Truncate counts from 1 January of the year 1, which was a Monday
+		return frame.SecondsOf(t.Truncate(time.Duration(max(s.seconds, 86400)) * time.Second))
+	}
+	year, month, _ := t.Date()
+	return frame.SecondsOf(time.Date(year, month-(month-1)%time.Month(s.months), 1, 0, 0, 0, 0, time.UTC))
 }

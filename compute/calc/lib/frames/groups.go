@@ -1,7 +1,6 @@
 package frames
 
 import (
-	"cmp"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -45,55 +44,6 @@ var groupsPart = bind.Topic{
 	},
 }
 
-// A definition says how to compute a column: by a function of a frame, or of the one column of a frame.
-type definition struct {
-	fn       starlark.Callable
-	input    *frame.Frame
-	ofColumn bool
-}
-
-func define(d *frame.Frame, given starlark.Value) (definition, error) {
-	if fn, ok := given.(starlark.Callable); ok {
-		return definition{fn: fn, input: d}, nil
-	}
-	if !isFunctional(given) {
-		return definition{}, value.Hinted(`write ("sales", sum), or lambda g: sum(g["sales"])`,
-			"got %s, want a function, or a column's name and a function", given.Type())
-	}
-	pair := given.(starlark.Tuple)
-	name, _ := starlark.AsString(pair[0])
-	input, err := d.Choose([]string{name})
-	if err != nil {
-		return definition{}, err
-	}
-	return definition{pair[1].(starlark.Callable), input, true}, nil
-}
-
-// onWhole evaluates the definition on all rows.
-func (def definition) onWhole(r *bind.Run) (starlark.Value, error) {
-	if def.ofColumn {
-		return r.Call(def.fn, def.input.Columns[0])
-	}
-	return r.Call(def.fn, def.input)
-}
-
-// onParts evaluates the definition on each part of its input.
-func (def definition) onParts(r *bind.Run, parts frame.Parts) ([]starlark.Value, error) {
-	results := make([]starlark.Value, parts.Len())
-	for k := range results {
-		var err error
-		if def.ofColumn {
-			results[k], err = r.Call(def.fn, parts.Column(k, 0))
-		} else {
-			results[k], err = r.Call(def.fn, parts.Frame(k))
-		}
-		if err = cmp.Or(err, r.Context.Err()); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
-}
-
 func isFunctional(definition starlark.Value) bool {
 	if pair, ok := definition.(starlark.Tuple); ok && len(pair) == 2 {
 		definition = pair[1]
@@ -103,16 +53,16 @@ func isFunctional(definition starlark.Value) bool {
 }
 
 // partition groups the rows by some columns, and also returns a frame of each group's keys.
-// With no columns, all rows are one group, even if there are no rows.
-func partition(d *frame.Frame, by []string) (column.Partition, *frame.Frame, error) {
+// With no columns it returns nil, which stands for all rows as one group, even if there are none.
+func partition(d *frame.Frame, by []string) (*column.Partition, *frame.Frame, error) {
 	if len(by) == 0 {
-		return column.Partition{Rows: value.Span(0, d.Len(), 1), Starts: []int{0, d.Len()}}, &frame.Frame{}, nil
+		return nil, &frame.Frame{}, nil
 	}
 	groups, keys, err := d.GroupBy(by)
 	if err != nil {
-		return column.Partition{}, nil, err
+		return nil, nil, err
 	}
-	return groups.Split(), keys.Keys(groups.Firsts()), nil
+	return new(groups.Split()), keys.Keys(groups.Firsts()), nil
 }
 
 func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
@@ -120,18 +70,13 @@ func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record)
 		return nil, value.Hinted(`write a function of the group, as in share=lambda g: g["x"] / sum(g["x"])`,
 			"by has no effect on values that were computed before the call")
 	}
-	var groups *column.Partition
-	if len(by) > 0 {
-		found, _, err := d.GroupBy(by)
-		if err != nil {
-			return nil, err
-		}
-		groups = new(found.Split())
+	groups, _, err := partition(d, by)
+	if err != nil {
+		return nil, err
 	}
 	// Columns are added together, up to the next function that must see them.
 	var columns []frame.Column
 	for j, name := range definitions.Names {
-		var err error
 		if isFunctional(definitions.Values[j]) {
 			if d, err = d.With(columns); err != nil {
 				return nil, err
@@ -175,7 +120,7 @@ func derivedByGroup(r *bind.Run, def definition, groups column.Partition, name s
 	if reduced, ok := def.reduce(r, groups); ok {
 		return reduced.Take(groups.Owners()), nil
 	}
-	parts := def.input.Split(groups)
+	parts := def.split(groups)
 	results, err := def.onParts(r, parts)
 	if err != nil {
 		return frame.Column{}, err
@@ -217,14 +162,13 @@ func summariseGroups(r *bind.Run, d *frame.Frame, by []string, definitions *valu
 }
 
 // summary returns a column with one value for each group.
-func summary(r *bind.Run, def definition, groups column.Partition, name string) (frame.Column, error) {
-	if reduced, ok := def.reduce(r, groups); ok {
-		return reduced, nil
+func summary(r *bind.Run, def definition, groups *column.Partition, name string) (frame.Column, error) {
+	if groups != nil {
+		if reduced, ok := def.reduce(r, *groups); ok {
+			return reduced, nil
+		}
 	}
-	if def.ofColumn {
-		def.input = def.input.On(nil) // its rows would be split for nothing
-	}
-	results, err := def.onParts(r, def.input.Split(groups))
+	results, err := def.onGroups(r, groups)
 	if err != nil {
 		return frame.Column{}, err
 	}
@@ -244,7 +188,10 @@ func framesByKey(d *frame.Frame, by []string) (*starlark.Dict, error) {
 	if err != nil {
 		return nil, err
 	}
-	dict, frames := starlark.NewDict(groups.Len()), d.Split(groups)
+	if groups == nil {
+		groups = &column.Partition{Rows: value.Span(0, d.Len(), 1), Starts: []int{0, d.Len()}}
+	}
+	dict, frames := starlark.NewDict(groups.Len()), d.Split(*groups)
 	for g := range groups.Len() {
 		parts := starlark.Tuple(value.WrapFrame(keys).Index(g).(*value.Record).Values)
 		var key starlark.Value = parts

@@ -11,6 +11,7 @@ import (
 	"litreport/compute/calc/lib/columns"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/theory/column"
 )
 
 var missingPart = bind.Topic{
@@ -36,11 +37,15 @@ var missingPart = bind.Topic{
 	},
 }
 
-func missingRows(d *frame.Frame) []bool {
-	missing := make([]bool, d.Len())
+// missingRows returns whether each row has a missing value.
+func missingRows(d *frame.Frame) []column.Truth {
+	missing := make([]column.Truth, d.Len())
 	for _, c := range d.Columns {
-		for i := range missing {
-			missing[i] = missing[i] || c.IsMissing(i)
+		if c.FirstMissing() < 0 {
+			continue
+		}
+		for i, gap := range c.Gaps() {
+			missing[i] |= gap
 		}
 	}
 	return missing
@@ -55,7 +60,7 @@ func isMissing(x starlark.Value) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return missingRows(d), nil
+	return value.MaskOf(missingRows(d), nil), nil
 }
 
 func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
@@ -67,8 +72,15 @@ func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	missing := missingRows(checked)
-	return back(d.Take(slices.DeleteFunc(value.Span(0, d.Len(), 1), func(i int) bool { return len(missing) > 0 && missing[i] }))), nil
+	complete := missingRows(checked)
+	if !slices.Contains(complete, column.Yes) {
+		return back(d), nil
+	}
+	for i, missing := range complete {
+		complete[i] = column.Yes - missing
+	}
+	rows, err := frame.Booleans(complete).Which()
+	return back(d.Take(rows)), err
 }
 
 func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
@@ -92,9 +104,9 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 	}
 	filled := make([]frame.Column, len(byColumn.Names))
 	for j, name := range byColumn.Names {
-		column, err := d.Column(name)
+		c, err := d.Column(name)
 		if err == nil {
-			filled[j], err = fill(column, byColumn.Values[j])
+			filled[j], err = fill(c, byColumn.Values[j])
 		}
 		if err != nil {
 			return nil, err
@@ -108,7 +120,7 @@ func fillMissing(x, filler, method starlark.Value) (starlark.Value, error) {
 }
 
 func fillWith(x frame.Column, filler starlark.Value) (frame.Column, error) {
-	return columns.Where(value.NewMask(x.Len(), x.IsMissing), filler, value.Wrap(x))
+	return columns.Where(value.MaskOf(x.Gaps(), nil), filler, value.Wrap(x))
 }
 
 func fillBy(x frame.Column, method starlark.Value) (frame.Column, error) {

@@ -1,0 +1,57 @@
+package eval
+
+import (
+	"slices"
+
+	"go.starlark.net/resolve"
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// KeysRead returns the texts with which fn indexes its one parameter, as in g["price"]. It reports whether fn does nothing else
+// with the parameter but take its len, so that a frame of only those columns serves as well.
+func (fn *Function) KeysRead() (keys []string, only bool) {
+	if len(fn.Params) != 1 {
+		return nil, false
+	}
+	parameter, ok := fn.Params[0].(*syntax.Ident)
+	if !ok {
+		return nil, false
+	}
+	isParameter := func(n syntax.Node) bool {
+		id, ok := n.(*syntax.Ident)
+		return ok && id.Name == parameter.Name
+	}
+	only = true
+	visit := func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.IndexExpr:
+			if key, ok := n.Y.(*syntax.Literal); ok && key.Token == syntax.STRING && isParameter(n.X) {
+				keys = append(keys, key.Value.(string))
+				return false
+			}
+		case *syntax.CallExpr:
+			if len(n.Args) == 1 && isParameter(n.Args[0]) && fn.module.isLen(n.Fn) {
+				return false
+			}
+		}
+		only = only && !isParameter(n)
+		return only
+	}
+	for _, statement := range fn.Body {
+		syntax.Walk(statement, visit)
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys), only
+}
+
+// isLen reports whether e names the built-in len, and not an author's own.
+func (m *Module) isLen(e syntax.Expr) bool {
+	id, ok := e.(*syntax.Ident)
+	if !ok || id.Name != "len" {
+		return false
+	}
+	builtin, ok := m.predeclared[id.Name].(*starlark.Builtin)
+	scope := bindingOf(id).Scope
+	return scope == resolve.Universal || scope == resolve.Predeclared && ok && builtin.Name() == "len"
+}

@@ -1,0 +1,49 @@
+package column
+
+import (
+	"math"
+
+	"litreport/internal/parallel"
+)
+
+// Where takes each element from yes or from no, as its truth says, and is missing where that is unknown.
+// The two have the same kind and levels. Each has an element for every truth, or one for all.
+func Where(truths []Truth, yes, no Column) Column {
+	no.Whole = (no.Whole || no.allMissing()) && (yes.Whole || yes.allMissing()) && (no.Whole || yes.Whole)
+	switch no.Kind {
+	case Texts:
+		no.Codes = Blend(truths, yes.Codes, no.Codes, -1)
+	case Booleans:
+		no.Truths = Blend(truths, yes.Truths, no.Truths, Unknown)
+	default:
+		no.Values = Blend(truths, yes.Values, no.Values, math.NaN())
+	}
+	if no.Offsets != nil {
+		no.Offsets = Blend(truths, yes.Offsets, no.Offsets, Offset{})
+	}
+	return no
+}
+
+// Blend is Where for slices.
+func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
+	blended := make([]T, len(truths))
+	parallel.Spans(len(truths), func(from, to int) {
+		sources := [...][]T{No: no, Unknown: {missing}, Yes: yes}
+		for i := from; i < to; i++ {
+			source := sources[truths[i]]
+			blended[i] = source[min(i, len(source)-1)]
+		}
+	})
+	return blended
+}
+
+// Gaps returns whether each element is missing.
+func (c *Column) Gaps() []Truth {
+	gaps := make([]Truth, c.Len())
+	parallel.Spans(len(gaps), func(from, to int) {
+		for i := from; i < to; i++ {
+			gaps[i] = TruthOf(c.IsMissing(i))
+		}
+	})
+	return gaps
+}
