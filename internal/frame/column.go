@@ -66,7 +66,7 @@ func (c Column) Take(rows []int) Column {
 func (c Column) Window(start, end int) Column {
 	window := Column{Column: c.Column.Window(start, end), Flaw: c.Flaw}
 	if o := c.Origin; o.HasLines() {
-		window.Origin = &Origin{File: o.File, Column: o.Column, Lines: o.Lines[start:end:end]}
+		window.Origin = o.withLines(o.Lines[start:end:end])
 	}
 	return window
 }
@@ -172,7 +172,7 @@ func Where(truths []column.Truth, yes, no Column) (Column, error) {
 	lines := [2][]int32{{0}, {0}}
 	for k, o := range []*Origin{yes.Origin, no.Origin} {
 		if o.HasLines() {
-			lines[k], chosen.Origin = o.Lines, &Origin{File: o.File, Column: o.Column}
+			lines[k], chosen.Origin = o.Lines, o.withLines(nil)
 		}
 	}
 	if chosen.Origin != nil {
@@ -190,7 +190,7 @@ func concatOrigins(parts []Column, n int) *Origin {
 	if first < 0 {
 		return nil
 	}
-	o := &Origin{File: parts[first].Origin.File, Column: parts[first].Origin.Column, Lines: make([]int32, n)}
+	o := parts[first].Origin.withLines(make([]int32, n))
 	rest := o.Lines
 	for _, part := range parts {
 		if part.Origin.HasLines() && part.Origin.File == o.File && part.Origin.Column == o.Column {

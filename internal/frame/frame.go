@@ -172,7 +172,7 @@ func takeAll(columns []Column, rows []int) []Column {
 		if lines == nil || &lines[0] != &c.Origin.Lines[0] {
 			lines, takenLines = c.Origin.Lines, column.Pick(c.Origin.Lines, rows, 0)
 		}
-		taken[j].Origin = &Origin{File: c.Origin.File, Column: c.Origin.Column, Lines: takenLines}
+		taken[j].Origin = c.Origin.withLines(takenLines)
 	}
 	return taken
 }

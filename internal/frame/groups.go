@@ -40,9 +40,19 @@ func (f *Frame) flaw() error {
 	return nil
 }
 
+// checkKeys refuses columns whose values might be grouped wrongly.
+func (f *Frame) checkKeys() error {
+	for _, c := range f.Columns {
+		if c.Origin != nil && c.Origin.Twin != nil && c.Kind == column.Numbers && slices.Contains(c.Values, c.Origin.Twin.Value) {
+			return c.Origin.Twin.Flaw
+		}
+	}
+	return f.flaw()
+}
+
 // Group groups the rows by all of the frame's columns. A missing value is a key of its own, after all others.
 func (f *Frame) Group() (Groups, error) {
-	if err := f.flaw(); err != nil {
+	if err := f.checkKeys(); err != nil {
 		return Groups{}, err
 	}
 	var groups Groups
@@ -102,7 +112,7 @@ func (f *Frame) Keys(firsts []int) *Frame {
 
 // Unique returns the distinct rows in the order of their first appearance.
 func (f *Frame) Unique() (*Frame, error) {
-	if err := f.flaw(); err != nil {
+	if err := f.checkKeys(); err != nil {
 		return nil, err
 	}
 	_, firsts := column.Distinct(f.classes())

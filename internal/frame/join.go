@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,7 +30,7 @@ func (f *Frame) Join(right *Frame, join Join) (*Frame, error) {
 		if sides[i], err = side.Choose(join.On); err != nil {
 			return nil, err
 		}
-		if err := sides[i].Complete(); err != nil {
+		if err := cmp.Or(sides[i].Complete(), sides[i].checkKeys()); err != nil {
 			return nil, err
 		}
 	}

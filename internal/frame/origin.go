@@ -3,6 +3,7 @@ package frame
 import (
 	"fmt"
 
+	"litreport/internal/diag"
 	"litreport/theory/column"
 )
 
@@ -12,6 +13,19 @@ type Origin struct {
 	// Lines holds the file's line for each element, or 0 for one that is not from the file. It may be empty.
 	Lines []int32
 	Rows  *Rows
+	// Twin is set if the file writes one of the column's numbers in two ways.
+	Twin *Twin
+}
+
+// A Twin is a number such as 1.1 that is also written 1.10. It is fit for arithmetic, but as a key it may be two labels.
+type Twin struct {
+	Value float64
+	Flaw  diag.Diagnostic
+}
+
+// withLines returns the origin of other elements from the same column of the file. They belong to no rows.
+func (o *Origin) withLines(lines []int32) *Origin {
+	return &Origin{File: o.File, Column: o.Column, Lines: lines, Twin: o.Twin}
 }
 
 // HasLines reports whether the column's gaps are missing data, and not failed arithmetic.
@@ -22,7 +36,7 @@ func (o *Origin) Take(rows []int) *Origin {
 	if !o.HasLines() {
 		return nil
 	}
-	return &Origin{File: o.File, Column: o.Column, Lines: column.Pick(o.Lines, rows, 0)}
+	return o.withLines(column.Pick(o.Lines, rows, 0))
 }
 
 // BelongsTo returns the rows, if they are known.
@@ -39,7 +53,7 @@ func (o *Origin) On(rows *Rows) *Origin {
 	case o.BelongsTo() == rows:
 		return o
 	case o.HasLines():
-		return &Origin{File: o.File, Column: o.Column, Lines: o.Lines, Rows: rows}
+		return &Origin{File: o.File, Column: o.Column, Lines: o.Lines, Rows: rows, Twin: o.Twin}
 	case rows == nil:
 		return nil
 	}

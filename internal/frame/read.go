@@ -26,6 +26,9 @@ func (file File) Reading(part string, columns []Column, lines []int32, warnings 
 	placed := make([]Column, len(columns))
 	for j, c := range columns {
 		placed[j] = c.From(&Origin{File: file.Name + part, Column: c.Name, Lines: lines})
+		if c.Origin != nil {
+			placed[j].Origin.Twin = c.Origin.Twin
+		}
 	}
 	f, err := On(newRows(mixText(0, file.Path+part), make([]uint64, len(lines))), placed)
 	return &Reading{f, warnings}, err

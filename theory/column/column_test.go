@@ -1,8 +1,10 @@
 package column
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -46,4 +48,24 @@ func TestManyDistinctTextsKeepTheirCodes(t *testing.T) {
 	if len(c.Levels) != 6000 || c.FirstMissing() != 8000 || !slices.Equal(c.Strings(), texts) {
 		t.Errorf("%d levels, first missing at %d", len(c.Levels), c.FirstMissing())
 	}
+}
+
+// The texts are of every length around 8 bytes, share long starts, and differ by zero bytes at their ends.
+func TestLongAndShortTextsAreCodedAndRanked(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1))
+		start, texts := strings.Repeat("é", random.IntN(40)*random.IntN(2)), make([]string, random.IntN(3000))
+		for i := range texts {
+			texts[i] = start
+			for range random.IntN(12) {
+				texts[i] += []string{"a", "b", "\x00"}[random.IntN(3)]
+			}
+		}
+		c := OfTexts("x", texts)
+		levels := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool { return text == "" })
+		ranks, count := c.Ranks()
+		if count != len(levels) || len(c.Levels) != count || !slices.Equal(c.Strings(), texts) || !slices.Equal(Pick(levels, ranks, ""), texts) {
+			t.Fatal(count, len(levels))
+		}
+	})
 }

@@ -52,6 +52,7 @@ func TestFrames(t *testing.T) {
 		{"d", `read_csv("sales.csv")`},
 		{"e", `frame(k=["c", "a", "b"], units=[1, 2, 3], price=[100, 10, 1])`},
 		{"s", `e.sort("price")`},
+		{"twins", `read_csv("twins.csv")`},
 		{"berlin", `read_csv("berlin.csv")`},
 		{"dawn", `read_csv("tokyo.csv")["t"][2]`},
 		{"fit", `ols(e, "price", ["units"])`},
@@ -78,6 +79,47 @@ func TestAFrameTakesAColumnJustWhenTheRowsAreTheSame(t *testing.T) {
 		same, _ := afterCells(t, nil, cells, `list(a["id"]) == list(b["id"])`)
 		if got, taken := afterCells(t, nil, cells, `a.derive(z=column)`); taken != (same == "true") {
 			rt.Fatal(same, got)
+		}
+	})
+}
+
+// drawFrame returns the code of a frame with the key k, and a column x of some kind that may have gaps.
+func drawFrame(t *rapid.T) string {
+	n := rapid.IntRange(0, 12).Draw(t, "rows")
+	list := func(elements ...string) string {
+		return "[" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(elements), n, n).Draw(t, "column"), ", ") + "]"
+	}
+	elements := rapid.SampledFrom([][]string{
+		{"0.1", "-0.3", "1e17", "0.2", "-0.0"}, {"1", "-4", "9007199254740991"}, {"True", "False"}, {"1", "2", "3", "None"},
+		{"inf", "-inf", "2.5"}, {`"a"`, `"ab"`, `"7"`, "None"}, {"date(2024, 1, 31)", "date(2023, 12, 1)", "None"},
+	}).Draw(t, "kind")
+	return fmt.Sprintf("frame(k=%s, x=%s, y=%s)", list(`"a"`, `"b"`), list(elements...), list("1", "2"))
+}
+
+// Each quick way stands beside code that gives the same by the general way, and the answers or the errors must be the same.
+func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		cells := [][2]string{{"d", drawFrame(rt)}}
+		reducer := rapid.SampledFrom([]string{"len", "sum", "mean", "median", "var", "sd", "min", "max"}).Draw(rt, "reducer")
+		for _, pair := range [][2]string{
+			{`d.summarise("k", s=("x", F))["s"]`, `d.summarise("k", s=("x", lambda x: F(x)))["s"]`},
+			{`d.derive(by="k", s=("x", F))["s"]`, `d.derive(by="k", s=("x", lambda x: F(x)))["s"]`},
+			{`d.summarise("k", s=lambda g: F(g["x"]))["s"]`, `d.summarise("k", s=lambda g: F([g][0]["x"]))["s"]`},
+			{`d.derive(by="k", s=lambda g: g["y"] / len(g))["s"]`, `d.derive(by="k", s=lambda g: g["y"] / g.shape[0])["s"]`},
+			{`d.summarise("k", s=lambda g: F(g["z"]))["s"]`, `d.summarise("k", s=lambda g: F([g][0]["z"]))["s"]`},
+			{`where(d["y"] > 1, d["x"], None)`, `[x if y > 1 else None for x, y in zip(d["x"], d["y"])]`},
+			{`to_text(d["x"])`, `[to_text([x])[0] for x in d["x"]]`},
+			{`d["k"].upper() + d["k"] if len(d) else []`, `[k.upper() + k for k in d["k"]]`},
+			{`d["k"] < "b" if len(d) else []`, `[k < "b" for k in d["k"]]`},
+			{`d[1:-1]["x"]`, `list(d["x"])[1:-1]`},
+		} {
+			var got [2]string
+			for i, code := range pair {
+				got[i], _ = afterCells(t, nil, cells, "[str(x) for x in ("+strings.ReplaceAll(code, "F", reducer)+")]")
+			}
+			if got[0] != got[1] {
+				rt.Fatalf("%s\n%s\n%s", pair[0], got[0], got[1])
+			}
 		}
 	})
 }

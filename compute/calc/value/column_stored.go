@@ -78,7 +78,12 @@ func (e *encoder) origin(o *frame.Origin) {
 		e.ints(-1)
 		return
 	}
-	e.ints(0)
+	e.ints(int(indicator(o.Twin != nil)))
+	if o.Twin != nil {
+		e.floats([]float64{o.Twin.Value})
+		e.text(o.Twin.Flaw.Message)
+		e.text(o.Twin.Flaw.Hint)
+	}
 	e.text(o.File)
 	e.text(o.Column)
 	e.once(o.Rows, func() { e.rows(o.Rows) })
@@ -97,10 +102,14 @@ func (e *encoder) lines(lines []int32) {
 }
 
 func (d *decoder) origin() *frame.Origin {
-	if d.int() < 0 {
+	var twin *frame.Twin
+	switch d.int() {
+	case -1:
 		return nil
+	case 1:
+		twin = &frame.Twin{Value: d.floats()[0], Flaw: diag.Diagnostic{Message: d.text(), Hint: d.text()}}
 	}
-	return &frame.Origin{File: d.text(), Column: d.text(), Rows: once(d, d.rows), Lines: once(d, d.lines)}
+	return &frame.Origin{Twin: twin, File: d.text(), Column: d.text(), Rows: once(d, d.rows), Lines: once(d, d.lines)}
 }
 
 func (d *decoder) lines() []int32 {

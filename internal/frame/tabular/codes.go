@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"litreport/internal/frame"
 	"litreport/theory/column"
 )
 
@@ -139,16 +140,45 @@ func (c *typer) numbering() (possible, certain bool) {
 	return numbering(c.Name, c.firstCells(len(c.Of)))
 }
 
-// mayNumber reports whether a column that starts with these cells has to be read as text for numbering to judge it.
+// mayNumber reports whether a column that starts with these cells has to be read as text for numbering or twins to judge it.
 func mayNumber(name string, start []string) bool {
 	possible, _ := numbering(name, start)
 	named := versionName().MatchString(name) || outlineName().MatchString(name)
-	return possible || named && slices.ContainsFunc(start, func(cell string) bool { return strings.Contains(cell, ".") })
+	_, _, hasTwins := twins(name, start)
+	return possible || hasTwins || named && slices.ContainsFunc(start, func(cell string) bool { return strings.Contains(cell, ".") })
 }
 
 func (c *typer) refuseNumbering() error {
 	return c.flawed(c.errorf(slices.IndexFunc(c.Texts, losesZero), "may be a number, or a label such as a version").
 		WithHint(fmt.Sprintf("pass %s or %s", c.as("number"), c.as("text"))))
+}
+
+// twins finds two cells such as 1.1 and 1.10, in a column whose name does not say that it holds amounts.
+func twins(name string, cells []string) (first, second int, found bool) {
+	if !slices.ContainsFunc(cells, losesZero) || amountName().MatchString(name) {
+		return 0, 0, false
+	}
+	seen := map[float64]int{}
+	for i, cell := range cells {
+		d, ok := parseDotted(cell)
+		if !ok {
+			continue
+		}
+		if earlier, ok := seen[d.value]; ok && cells[earlier] != cell {
+			return earlier, i, true
+		}
+		seen[d.value] = i
+	}
+	return 0, 0, false
+}
+
+// noteTwins keeps a column with twins from being a key. It has a value for each text.
+func (c *typer) noteTwins(values []float64) {
+	if first, second, found := twins(c.Name, c.Texts); found && c.declared() == "" {
+		flaw := c.errorf(second, "is the same number as %q, but may be another label", c.Texts[first]).
+			WithHint(fmt.Sprintf("pass %s or %s", c.as("number"), c.as("text")))
+		c.Origin = &frame.Origin{Twin: &frame.Twin{Value: values[second], Flaw: flaw}}
+	}
 }
 
 // labelRows turns the row numbers that R and pandas write into labels, which no model takes for a variable.

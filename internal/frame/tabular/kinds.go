@@ -242,6 +242,7 @@ func (c *typer) readNumbers(g gathered) error {
 			values[i] = shifted(values[i], -2)
 		}
 	}
+	c.noteTwins(values)
 	c.become(column.Numbers, values)
 	return nil
 }

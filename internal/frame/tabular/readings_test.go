@@ -3,11 +3,16 @@ package tabular
 import (
 	"strings"
 	"testing"
+	"time"
+
+	"pgregory.net/rapid"
 )
 
 func TestCodesStayText(t *testing.T) {
 	checkForms(t, []form{
 		{name: "phones", content: rows("p +4930123456 +33_123_456_789 5551234"), want: `p="+4930123456","+33 123 456 789","5551234"`},
+		{name: "addresses", content: rows("ip,n 10.100.200.100,(030) 192.168.100.200,(089)"), want: `ip="10.100.200.100","192.168.100.200" n="(030)","(089)"`},
+		{name: "losses", content: rows("shipped,n 10.100.200.100,(30) 192.168.100.200,(0)"), want: "shipped=10100200100,192168100200 n=-30,…0"},
 		{name: "changes", content: rows("a,b,c +3.2,+12000000,+12000000 +1,-5,+350"), want: "a=3.2,1 b=12000000,-5 c=12000000,350"},
 		{name: "codes with an E", content: rows("a,b,c 2310009E13,1E5,12e345 7,2B7,77"), want: `a="2310009E13","7" b="1E5","2B7" c="12e345","77"`},
 		{name: "exponents", content: rows("a,b,c,d 1E-05,1e5,1E5,1E5 1.5E+10,2e+05,2.5,1E-3"),
@@ -101,4 +106,15 @@ func TestDoubtfulTextsCannotBeGrouped(t *testing.T) {
 			t.Error(outcome(table, err))
 		}
 	}
+}
+
+func TestTheShortWayToISODatesAgreesWithTheLayouts(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`(0000|1900|2000|202[34])-(0[0-4]|1[23])-(0[01]|2[89]|3[0-2])([ T](00|2[34]):(07|59|60):(00|59|60))?`).Draw(t, "date")
+		layout := time.DateTime[:len(text)]
+		want, isDate := parseMoment(layout, strings.Replace(text, "T", " ", 1))
+		if got, ok := isoMoment(text); ok != isDate || ok && got != want {
+			t.Fatal(got, ok, want, isDate)
+		}
+	})
 }
