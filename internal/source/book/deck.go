@@ -162,7 +162,7 @@ func (r *reader) resolveEmbed(deck *Chapter, embed *markdown.Embed) {
 	i := slices.Index(files, embed.Path)
 	switch {
 	case r.Single:
-		fail("list the deck under slides: in report.yml, and build the whole folder", "a deck that is built alone has no chapter to embed from")
+		fail("build or serve the whole folder, with the deck under slides: in its report.yml", "a deck that is built alone has no chapter to embed from")
 		return
 	case i < 0:
 		fail(diag.DidYouMean(embed.Path, files), "%s is not a chapter of this book", embed.Path)
