@@ -2,6 +2,8 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -45,14 +47,24 @@ func (p *state) checkSurroundings(s *Span) {
 		match = []string{"", before[len(before)-len("0,"):]}
 	case parts.pValue.MatchString(before) && parts.readsP.MatchString(s.Typed.Code):
 		match = parts.pValue.FindStringSubmatch(before)
-	// An expression that multiplies by 100 already allows for the sign.
-	case parts.percent.MatchString(after) && !strings.Contains(s.Typed.Code, "100"):
+	case parts.percent.MatchString(after) && mayBeShare(s.Typed.Text, s.Typed.Code):
 		match = []string{"", "%"}
 	default:
 		return
 	}
 	p.fail(s.Pos(), `put all of the number inside, as in [−2.5]{check="x"}, [<0.001]{check="p"} or [35%]{check="share"}, where share is 0.35`,
 		"%q is read as part of this number, but stands outside its brackets and would not be checked", strings.TrimSpace(strings.Join(match[1:], "")))
+}
+
+// mayBeShare reports whether a number before a percent sign could hold against a share, as 0.35% would against 0.35.
+// No share is above 1, and an expression that multiplies by 100 or names a percentage already allows for the sign.
+func mayBeShare(text, code string) bool {
+	digits := strings.Trim(strings.ReplaceAll(width.Fold.String(text), ",", ""), "+-−–<>≤≥= ")
+	if size, err := strconv.ParseFloat(digits, 64); err == nil && size > 1 {
+		return false
+	}
+	code = strings.ToLower(code)
+	return !slices.ContainsFunc([]string{"100", "pct", "percent"}, func(word string) bool { return strings.Contains(code, word) })
 }
 
 // textBeside returns what a reader sees just before or after an inline node, in the same line of type.
