@@ -17,9 +17,15 @@ func WithoutRows(cells []*Cell) []*Cell {
 		}
 		published[i] = new(*c)
 		published[i].Outputs = slices.Clone(c.Outputs)
+		alike := map[series]int{}
+		for _, o := range c.Outputs {
+			if o.Check != nil {
+				alike[o.Check.series()]++
+			}
+		}
 		for j, o := range c.Outputs {
 			if o.Check != nil {
-				published[i].Outputs[j].Check = o.Check.withoutRows()
+				published[i].Outputs[j].Check = o.Check.withoutRows(alike[o.Check.series()] > maxAlike)
 			}
 		}
 	}
@@ -48,8 +54,27 @@ func privateCells(cells []*Cell) map[string]bool {
 	return private
 }
 
-func (c Check) withoutRows() *Check {
+// A series is what the checks of one loop over rows have in common. More than maxAlike of them in a cell are taken for such a loop.
+type series struct {
+	kind           CheckKind
+	relation, name string
+}
+
+const maxAlike = 3
+
+func (c *Check) series() series {
+	if c.Kind == HoldsCheck { // whose names may be the rows' own
+		return series{kind: c.Kind, relation: c.Relation}
+	}
+	return series{kind: c.Kind, name: c.Name}
+}
+
+func (c Check) withoutRows(inLoop bool) *Check {
 	switch {
+	case inLoop && c.Kind == HoldsCheck:
+		c.Left, c.Right = nil, nil
+	case inLoop && c.Kind == CloseCheck && c.N == 1:
+		c.Left, c.Right, c.Gap, c.Allowed = nil, nil, twoDigits(c.Gap), twoDigits(c.Allowed)
 	case c.Kind == HoldsCheck:
 		c.Left, c.Right = c.Left.ifOneNumber(), c.Right.ifOneNumber()
 	case c.Kind == MatchesCheck && c.Table != nil:
