@@ -181,7 +181,8 @@ func Where(truths []column.Truth, yes, no Column) (Column, error) {
 	return chosen.WithLines(), nil
 }
 
-// concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any.
+// concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any,
+// and the blanks.
 func concatOrigins(parts []Column, n int) *Origin {
 	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() && c.Origin.File != "" })
 	if first < 0 {
@@ -193,7 +194,7 @@ func concatOrigins(parts []Column, n int) *Origin {
 	o := parts[first].Origin.withLines(make([]int32, n))
 	rest := o.Lines
 	for _, part := range parts {
-		if part.Origin.HasLines() && part.Origin.File == o.File && part.Origin.Column == o.Column {
+		if from := part.Origin; from.HasLines() && (from.File == "" || from.File == o.File && from.Column == o.Column) {
 			copy(rest, part.Origin.Lines)
 		}
 		rest = rest[part.Len():]

@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"fmt"
 
 	"litreport/internal/diag"
@@ -10,7 +11,7 @@ import (
 // An Origin says where a column came from: which rows it belongs to, and the line to name for a missing value.
 type Origin struct {
 	File, Column string
-	// Lines holds the file's line for each element, or 0 for one that is not from the file. It may be empty.
+	// Lines holds the file's line for each element, or 0 or Blank for one that is not from the file. It may be empty.
 	Lines []int32
 	Rows  *Rows
 	// Twin is set if the file writes one of the column's numbers in two ways.
@@ -26,6 +27,31 @@ type Twin struct {
 // withLines returns the origin of other elements from the same column of the file. They belong to no rows.
 func (o *Origin) withLines(lines []int32) *Origin {
 	return &Origin{File: o.File, Column: o.Column, Lines: lines, Twin: o.Twin}
+}
+
+// Blank is the line of a text that code gave as "". It counts as missing, but joining it to another text leaves that one.
+const Blank = -1
+
+// IsBlank reports whether element i has the line Blank.
+func (o *Origin) IsBlank(i int) bool { return o.HasLines() && o.Lines[i] == Blank }
+
+// WithBlanks returns the origin of n elements of which exactly those that isBlank picks are blank.
+func (o *Origin) WithBlanks(n int, isBlank func(i int) bool) *Origin {
+	marked := o
+	for i := range n {
+		if isBlank(i) == o.IsBlank(i) {
+			continue
+		}
+		if marked == o {
+			marked = new(*cmp.Or(o, &Origin{}))
+			marked.Lines = append(make([]int32, 0, n), marked.Lines...)[:n]
+		}
+		marked.Lines[i] = 0
+		if isBlank(i) {
+			marked.Lines[i] = Blank
+		}
+	}
+	return marked
 }
 
 // HasLines reports whether the column's gaps are missing data, and not failed arithmetic.
@@ -68,7 +94,7 @@ func (o *Origin) Paired(a, b *Origin) (*Origin, error) {
 
 // At places element i for a message, as ` in column "y" at line 3 of d.csv` or ` at index 1`.
 func (o *Origin) At(i int) string {
-	if !o.HasLines() || o.Lines[i] == 0 {
+	if !o.HasLines() || o.Lines[i] <= 0 {
 		return fmt.Sprintf(" at index %d", i)
 	}
 	return fmt.Sprintf(" in column %q at line %d of %s", o.Column, o.Lines[i], o.File)

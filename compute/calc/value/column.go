@@ -107,7 +107,9 @@ func AsColumn(v starlark.Value) (Column, error) {
 	}
 	switch elements[first].(type) {
 	case starlark.String:
-		return NewTexts(unbox(elements, "", func(s starlark.String) string { return string(s) })), nil
+		texts := NewTexts(unbox(elements, "", func(s starlark.String) string { return string(s) }))
+		texts.Origin = texts.Origin.WithBlanks(len(elements), func(i int) bool { return elements[i] == starlark.String("") })
+		return texts, nil
 	case Date:
 		clocks := unbox(elements, math.NaN(), func(d Date) float64 { return d.Clock })
 		return Wrap(frame.Dates(clocks, unbox(elements, column.Offset{}, func(d Date) column.Offset { return d.Offset }))), nil

@@ -116,9 +116,6 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	if err := t.Refuse(second.Refuse(nil)); err != nil {
 		return nil, err
 	}
-	if other == starlark.String("") { // which in a column would be missing
-		return t, nil
-	}
 	if side == starlark.Right {
 		t, second = second, t
 	}
@@ -130,13 +127,21 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	joined := make([]string, len(firsts))
 	parallel.Spans(len(firsts), func(from, to int) {
 		for k := from; k < to; k++ {
-			if i := firsts[k]; !t.IsMissing(i) && !second.IsMissing(i) {
-				joined[k] = t.Text(i) + second.Text(i)
-			}
+			joined[k] = t.Text(firsts[k]) + second.Text(firsts[k])
 		}
 	})
-	return Wrap(frame.Column{Column: column.Spread(column.OfTexts("", joined), of), Origin: origin}), nil
+	sum := column.Spread(column.OfTexts("", joined), of)
+	given := func(i int) bool { return t.isGiven(i) && second.isGiven(i) }
+	for i := range sum.Codes {
+		if !given(i) {
+			sum.Codes[i] = -1
+		}
+	}
+	origin = origin.WithBlanks(sum.Len(), func(i int) bool { return sum.Codes[i] < 0 && given(i) })
+	return Wrap(frame.Column{Column: sum, Origin: origin}), nil
 }
+
+func (t *Texts) isGiven(i int) bool { return t.Codes[i] >= 0 || t.Origin.IsBlank(i) }
 
 func (t *Texts) Unary(op syntax.Token) (starlark.Value, error) { return signed(op, t) }
 

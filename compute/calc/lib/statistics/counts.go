@@ -119,6 +119,9 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 	if err != nil || table.Rows == 0 {
 		return err
 	}
+	if endsInTotals(table) {
+		return value.Hinted("d[:-1] leaves it out, and labels=[] counts every row", "the last row may hold totals, not counts")
+	}
 	var years []string
 	sums := make([]float64, table.Rows)
 	for j, name := range counts.Names {
@@ -152,6 +155,14 @@ func refuseDoubtfulCounts(d, counts *value.Frame, labels []string) error {
 		}
 	}
 	return doubt(counts.Names[0], "the labels of the rows")
+}
+
+func endsInTotals(table *value.Matrix) bool {
+	sums := make([]float64, table.Cols)
+	for i := range table.Rows - 1 {
+		floats.Add(sums, table.Row(i))
+	}
+	return table.Rows > 2 && slices.Equal(table.Row(table.Rows-1), sums)
 }
 
 var labelName = regexp.MustCompile(`(?i)(^|[ _.])(id|nr|code|key|group|class|level|grade|type|year|month|week|day|age|dose|site|wave)$`)

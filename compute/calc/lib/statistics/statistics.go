@@ -13,6 +13,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/frames"
 	"litreport/compute/calc/value"
+	"litreport/internal/frame"
 	"litreport/internal/result"
 	"litreport/theory/montecarlo"
 	"litreport/theory/stats"
@@ -193,6 +194,10 @@ func bootstrap(r *bind.Run, x starlark.Value, fn starlark.Callable, replicates i
 	d, back, err := frames.AsFrame(x)
 	if err != nil {
 		return nil, err
+	}
+	if _, isFrame := x.(*value.Frame); !isFrame {
+		// As with sample, a resampled column belongs to no rows, so that residuals can be added to fitted values.
+		back = func(d *frame.Frame) starlark.Value { return value.Wrap(d.At(0).On(nil)) }
 	}
 	stream, err := r.Stream()
 	if err != nil {
