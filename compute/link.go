@@ -129,24 +129,6 @@ func (p *Plan) hintFor(n *node, name string) string {
 	return n.namespace().Suggest(name, n.chapter.names())
 }
 
-func (p *Plan) linkParams(n *node) {
-	declared := slices.Sorted(maps.Keys(p.program.Params))
-	for _, param := range n.code.Params {
-		if !slices.Contains(declared, param.Name) {
-			hint := diag.DidYouMean(param.Name, declared)
-			if hint == "" {
-				hint = "give it a default under params: in report.yml or the front matter"
-			}
-			p.problems.Add(diag.Errorf(param.At, "there is no parameter %s", param.Name).WithHint(hint))
-		}
-	}
-	for _, name := range declared {
-		if n.code.AllParams || slices.ContainsFunc(n.code.Params, func(read kernel.Read) bool { return read.Name == name }) {
-			n.params = append(n.params, name)
-		}
-	}
-}
-
 func (p *Plan) linkLoad(n *node, load kernel.Load) {
 	source := p.chapterFor(n, load)
 	if source == nil {

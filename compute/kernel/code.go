@@ -24,7 +24,7 @@ type Names struct {
 	Binds map[string]*Bind
 	Loads []Load
 	// Params are the parameters read as params.name. AllParams says that params is also used in another way.
-	Params    []Read
+	Params    []Param
 	AllParams bool
 }
 
@@ -36,6 +36,16 @@ type Read struct {
 	Required bool
 	// Called says that the cell calls the name.
 	Called bool
+}
+
+// A Param is one use of a parameter.
+type Param struct {
+	Name string
+	At   diag.Pos
+	// Fields are those that follow the name, as in params.exam.date.
+	Fields []string
+	// Tested says that the use is a condition, as in `if params.long`.
+	Tested bool
 }
 
 // A Bind says how a cell binds a name.

@@ -107,6 +107,9 @@ func (b *Build) resolve() {
 		return chapter, problems
 	})
 	b.plan = plan
+	for _, path := range plan.ParamsRead() {
+		b.Book.UseParam(path)
+	}
 	for _, file := range b.Files.Inputs(nil) {
 		if slices.Contains([]string{".md", ".qmd", ".rmd", ".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path))) {
 			b.Engine.Guests.Prose = append(b.Engine.Guests.Prose, file.Path)

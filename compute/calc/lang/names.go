@@ -156,11 +156,12 @@ func (f *flow) findParams() {
 	if !f.read["params"] {
 		return
 	}
+	around := surroundingsIn(f.unit.file)
 	uses := slices.DeleteFunc(outerNames(f.unit.file), func(id *syntax.Ident) bool { return id.Name != "params" })
 	syntax.Walk(f.unit.file, func(n syntax.Node) bool {
 		if dot, ok := n.(*syntax.DotExpr); ok {
 			if id, ok := dot.X.(*syntax.Ident); ok && slices.Contains(uses, id) {
-				f.Params = append(f.Params, kernel.Read{Name: dot.Name.Name, At: f.unit.pos(dot.Name.NamePos)})
+				f.Params = append(f.Params, around.param(dot, f.unit.pos(dot.Name.NamePos)))
 			}
 		}
 		return true

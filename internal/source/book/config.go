@@ -94,7 +94,7 @@ var keys = sync.OnceValue(func() map[string]setter {
 // readSettings reads report.yml or, failing that, Quarto's files.
 func (r *reader) readSettings() {
 	r.variables = r.readYAML("_variables.yml").Silent()
-	for _, name := range []string{"report.yml", "report.yaml", "_quarto.yml", "_quarto.yaml"} {
+	for _, name := range bookFiles {
 		if r.files.Exists(path.Join(r.dir, name)) {
 			r.quarto = isQuartoFile(name)
 			r.Lenient = r.quarto && r.NoExecute
@@ -140,8 +140,8 @@ func (r *reader) applyPairs(c *config, pairs []settings.Pair, prefix string) {
 			deckKeys()[pair.Name](r, c.deck, pair.Value)
 		case pair.Name == "speaker-notes" || deckKeys()[pair.Name] != nil && asksForDeck(c.layers):
 			c.forDecks = append(slices.Clip(c.forDecks), pair)
-		// At the top, output: is R Markdown's name for a format.
-		case pair.Name != "output" && c.cells.SetDefault(pair.Name, pair.Value):
+		// At the top, output: is R Markdown's name for a format, unless it is false.
+		case (pair.Name != "output" || pair.Value.Silent().Setting() == false) && c.cells.SetDefault(pair.Name, pair.Value):
 		case r.applyQuartoKey(c, pair, prefix):
 		case meansToHide(pair):
 			failToHide(pair)

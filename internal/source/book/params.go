@@ -62,9 +62,34 @@ func (r *reader) overrideParams() {
 
 // use notes a setting that the text shows or depends on, if it is a parameter.
 func (b *Book) use(setting string) {
-	if keys := strings.Split(setting, "."); keys[0] == "params" && len(keys) > 1 {
-		b.used.Store(keys[1], true)
+	if path, ok := strings.CutPrefix(setting, "params."); ok {
+		b.used.Store(path, true)
 	}
+}
+
+// UseParam notes that a cell reads a parameter, or a field of one.
+func (b *Book) UseParam(path []string) { b.used.Store(strings.Join(path, "."), true) }
+
+// usedPart returns the part of the parameter or field at path that is used. Of a map, that may be some of its fields.
+func (b *Book) usedPart(path string, value any) (part any, used bool) {
+	fields, isMap := value.(map[string]any)
+	whole := false
+	for key := range b.used.Range {
+		below, isBelow := strings.CutPrefix(key.(string), path+".")
+		field, _, _ := strings.Cut(below, ".")
+		_, isField := fields[field]
+		whole, used = whole || key == path || isBelow && !isField, used || isBelow
+	}
+	if whole || !isMap {
+		return value, whole
+	}
+	kept := map[string]any{}
+	for name, field := range fields {
+		if part, used := b.usedPart(path+"."+name, field); used {
+			kept[name] = part
+		}
+	}
+	return kept, used
 }
 
 // UsedParams returns the parameters that this edition's text uses or its cells read, with their overrides as typed.
@@ -72,9 +97,10 @@ func (b *Book) use(setting string) {
 func (b *Book) UsedParams(cells []*result.Cell) (params map[string]any, overrides []string) {
 	params = map[string]any{}
 	for name, value := range b.Program.Params {
-		_, inText := b.used.Load(name)
-		if inText || slices.ContainsFunc(cells, func(c *result.Cell) bool { return slices.Contains(c.Needs.Params, name) }) {
+		if slices.ContainsFunc(cells, func(c *result.Cell) bool { return c.IsSession() && slices.Contains(c.Needs.Params, name) }) {
 			params[name] = value
+		} else if part, used := b.usedPart(name, value); used {
+			params[name] = part
 		}
 	}
 	for _, override := range b.Params {

@@ -116,7 +116,7 @@ func (r *reader) folderSettings(chapter string) []string {
 	var files []string
 	for dir := chapter; dir != "."; {
 		dir = path.Dir(dir)
-		for _, name := range []string{"_metadata.yml", "_metadata.yaml"} {
+		for _, name := range folderFiles {
 			if file := path.Join(dir, name); r.files.Exists(file) {
 				files = append(files, file)
 			}

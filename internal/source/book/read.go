@@ -68,6 +68,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 	r.each(sources, r.parse)
 
 	for _, s := range sources {
+		r.checkSettingsAbove(s)
 		r.addChapter(s.Chapter)
 	}
 	r.namePages()
