@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -34,6 +35,7 @@ func (p *state) knitrHeader(header excerpt) (lines []settings.Line) {
 		switch named := knitrSyntax().named.FindStringSubmatch(argument); {
 		case named != nil:
 			line.Text = named[1] + ": " + yamlOf(named[2])
+			lines = slices.DeleteFunc(lines, func(l settings.Line) bool { return strings.HasPrefix(l.Text, named[1]+": ") }) // the last wins
 		case i == 0:
 			line.Text = "label: " + strconv.Quote(strings.Trim(argument, `"'`))
 		default:
