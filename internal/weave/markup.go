@@ -66,7 +66,7 @@ func (w *weaver) within(text string, at diag.Pos, as markdown.Printed, weave fun
 	w.doc = outer
 }
 
-var blockStart = regexp.MustCompile("(?m)^(?:#+ |[-*+|>] ?\\S|:::|```)|\n\n")
+var blockStart = regexp.MustCompile("(?m)^(?:#+ |[-*+>] |\\||:::|```)|\n\n")
 
 // standIn returns the blocks for which a paragraph only holds the place: a slot's, or those of a lone inline value.
 func (w *weaver) standIn(paragraph ast.Node) Block {

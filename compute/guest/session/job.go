@@ -86,7 +86,7 @@ type Result struct {
 	// They rank above the job's defaults and below the step's own options.
 	Defaults Options `json:",omitempty"`
 	// Computed rank above all. They are the values of the options that are R expressions, what knitr's option hooks changed,
-	// and, if echo is numbers, the lines that those choose, as echo.lines.
+	// and, if only some lines of the code show, their numbers as echo.lines.
 	Computed Options `json:",omitempty"`
 	// Skipped says that the cell did not run, because eval is false.
 	Skipped bool `json:",omitempty"`

@@ -59,6 +59,10 @@ func skipCodeSpan(text []byte) int {
 
 func (p *state) parseCode(rest excerpt) (ast.Node, int) {
 	if value, length := p.scanValue(rest); value != nil {
+		if isGuest(value.language) && !p.NoExecute && inAddress(p.run.before()) {
+			p.fail(value.offset, "for a link, compute all of its Markdown; for an image, show it from a cell",
+				"a computed value cannot stand in an address")
+		}
 		if is[*TableCell](p.run.block) {
 			value.Code = strings.ReplaceAll(value.Code, `\|`, "|")
 		}
@@ -84,6 +88,12 @@ func (p *state) parseCode(rest excerpt) (ast.Node, int) {
 		return withAttrs(code, a), length + n
 	}
 	return code, length
+}
+
+// inAddress reports whether text ends within what would be the address of a link or an image.
+func inAddress(text []byte) bool {
+	word := text[bytes.LastIndexAny(text, blanks+")")+1:]
+	return bytes.Contains(word, []byte("]("))
 }
 
 // unescapeBraces turns {{calc}}, which shows a cell or an expression without running it, into {calc}.

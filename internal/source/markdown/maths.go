@@ -171,7 +171,7 @@ func printOnlyLength(text []byte) int {
 	case "newpage", "clearpage", "pagebreak", "noindent", "vfill", "bigskip", "medskip", "smallskip", "cleardoublepage", "nopagebreak",
 		"hfill", "centering", "small", "footnotesize", "scriptsize", "normalsize", "frontmatter", "mainmatter", "backmatter", "printindex":
 		return end
-	case "index", "vspace", "hspace", "pagenumbering", "thispagestyle", "setcounter", "setlength", "markboth", "addcontentsline":
+	case "index", "indexf", "indexc", "vspace", "hspace", "pagenumbering", "thispagestyle", "setcounter", "setlength", "markboth", "addcontentsline":
 		length := 0
 		for _, n := argument(text, end+runLength(text[end:], '*')); n > 0; _, n = argument(text, n) {
 			length = n

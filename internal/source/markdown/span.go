@@ -29,6 +29,10 @@ func (s *Span) visit(p *state) {
 	p.visitChildren(s)
 	if i := slices.IndexFunc(a.Pairs, isCheck); i >= 0 {
 		check, _ := a.take(a.Pairs[i].Key)
+		if p.printed {
+			p.warn(check.offset, "type it in the text", "a number that a cell prints is not checked")
+			return
+		}
 		if s.Typed = p.typedNumber(s, a, check); s.Typed != nil {
 			p.typed = append(p.typed, s)
 		}

@@ -101,6 +101,7 @@ prepare_knitr <- function() {
   knitr::opts_knit$set(rmarkdown.pandoc.to = "html", rmarkdown.runtime = "static", quarto.version = 1)
   knitr::opts_chunk$set(job$defaults)
   state$baseline <- knitr::opts_chunk$get()
+  state$source_hook <- knitr::knit_hooks$get("source")
   share_options()
   rebind("kable", remembering(knitr::kable), asNamespace("knitr"))
 }
@@ -556,7 +557,21 @@ echoed_lines <- function(code, options) {
   starts <- rep(TRUE, length(strsplit(code, "\n", fixed = TRUE)[[1]]))
   places <- if (isTRUE(options[["eval"]])) tryCatch(attr(parse(text = code, keep.source = TRUE), "srcref"), error = function(e) NULL)
   for (place in places) starts[seq_len(place[3])[-seq_len(place[1])]] <- FALSE
-  I(which(cumsum(starts) %in% seq_len(sum(starts))[options[["echo"]]]))
+  which(cumsum(starts) %in% seq_len(sum(starts))[options[["echo"]]])
+}
+
+# Authors hide lines with a hook on the source, too. Only those that come through it unchanged are shown.
+partial_echo <- function(code, options) {
+  chosen <- if (is.numeric(options[["echo"]])) echoed_lines(code, options)
+  hook <- if (!is.null(state$baseline)) knitr::knit_hooks$get("source")
+  echoed <- !is.null(chosen) || (options[["echo"]] %||% TRUE)[1] %in% c(TRUE, "fenced")
+  if (echoed && !identical(hook, state$source_hook)) {
+    lines <- strsplit(code, "\n", fixed = TRUE)[[1]]
+    passed <- tryCatch(hook(lines, merged(state$baseline, options)), error = function(e) "")
+    passed <- unlist(strsplit(as.character(passed), "\n", fixed = TRUE))
+    chosen <- intersect(chosen %||% seq_along(lines), which(lines %in% passed))
+  }
+  if (!is.null(chosen)) list(echo = FALSE, echo.lines = I(chosen))
 }
 
 run_step <- function(step) {
@@ -571,7 +586,7 @@ run_step <- function(step) {
     return(FALSE)
   }
   options <- state$options <- merged(options, computed)
-  if (is.numeric(options[["echo"]])) computed$echo.lines <- echoed_lines(step$code, options)
+  if (step$kind == "cell") computed <- merged(computed, partial_echo(step$code, options))
   share_options()
   setwd(job$dir)
   if (!is.null(state$baseline)) setwd(knitr::opts_knit$get("root.dir") %||% ".")
