@@ -109,8 +109,8 @@ func unescapeBraces(code string) string {
 
 // scanValue reads the inline expression at the start of e, in any language, or returns nil.
 func (p *state) scanValue(e excerpt) (*Value, int) {
-	knitr := e.hasPrefix("`r ") || e.hasPrefix("`r\n")
-	if p.printed || !e.hasPrefix("`{") && !(knitr && p.runsKnitr()) {
+	knitr := p.runsKnitr() && (e.hasPrefix("`r ") || e.hasPrefix("`r\n"))
+	if p.printed || !e.hasPrefix("`{") && !knitr {
 		return nil, 0
 	}
 	inside, length := scanCodeSpan(e)

@@ -253,7 +253,8 @@ func (p *state) guestCell(c *Cell, at diag.Pos) {
 		p.followChunkDefaults(c.Code)
 	}
 	c.Run = p.addCell(&cell.Cell{Kind: cell.Block, Language: c.Language, Code: c.Code, At: at, Label: c.Label, Options: o.own})
-	if !o.eval && !(o.echoesPart && c.Language == cell.R) {
+	needsR := o.echoesPart && c.Language == cell.R // to choose the lines
+	if !o.eval && !needsR {
 		p.unrun[c.Run] = c
 	}
 }
