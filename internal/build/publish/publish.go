@@ -135,6 +135,9 @@ func (f folder) changes(files map[string][]byte, earlier []result.File, respelt 
 		case info.IsDir() || !own[name] && !f.ownedByAnotherReport(name):
 			problems.Add(diag.Errorf(diag.Pos{}, "%s is in the way, and no earlier build wrote it", filepath.Join(f.Name(), name)).
 				WithHint("move it, or choose another folder with -o"))
+		case path.Ext(name) == ".docx" && f.wasEdited(name, earlier): // of all outputs, only these are made to be edited
+			problems.Add(diag.Errorf(diag.Pos{}, "%s has been edited since it was built", filepath.Join(f.Name(), name)).
+				WithHint("move it to keep the edits, or delete it"))
 		}
 		changed = append(changed, name)
 	}
@@ -144,6 +147,11 @@ func (f folder) changes(files map[string][]byte, earlier []result.File, respelt 
 func (f folder) holds(name string, content []byte) bool {
 	existing, err := f.ReadFile(name)
 	return err == nil && bytes.Equal(existing, content)
+}
+
+func (f folder) wasEdited(name string, earlier []result.File) bool {
+	content, err := f.ReadFile(name)
+	return err == nil && !slices.Contains(earlier, result.FileOf(name, content))
 }
 
 // ownedByAnotherReport reports whether another ledger lists name, as when a chapter is built alone beside its book.

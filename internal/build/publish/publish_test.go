@@ -168,3 +168,17 @@ func TestAnOpenFileLeavesTheEarlierOutputWhole(t *testing.T) {
 		expect(t, d, now)
 	}
 }
+
+func TestAnEditedWordFileIsNeitherReplacedNorRemoved(t *testing.T) {
+	d := newDisk(t)
+	mustPublish(t, d, tree{"book.docx": "first"})
+	mustPublish(t, d, tree{"book.docx": "second"})
+	if err := d.WriteFile("book.docx", []byte("a colleague's"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := publish(d, tree{"book.docx": "third"}); err == nil || !strings.Contains(err.Error(), "has been edited") {
+		t.Errorf("got %v", err)
+	}
+	mustPublish(t, d, tree{"index.html": "page"})
+	expect(t, d, tree{"book.docx": "a colleague's", "index.html": "page"})
+}
