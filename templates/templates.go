@@ -19,6 +19,12 @@ var Theme = texts{theme}
 //go:embed html css js deck
 var theme embed.FS
 
+// Paper holds the template of a PDF, and the styles of a Word file.
+var Paper = texts{paper}
+
+//go:embed paper
+var paper embed.FS
+
 // texts are files whose lines end in \n, so that a binary built from a checkout with \r\n writes the same pages.
 type texts struct{ fs.ReadDirFS }
 

@@ -54,7 +54,10 @@ func (t *Target) render(ctx context.Context, r *Report, c *comparer) map[string]
 	}
 	pages, problems := t.build.Pages(ctx, &ledger)
 	switch {
-	case problems.Failed() && !t.sameBinary():
+	case problems.Failed() && !t.sameWriters():
+		if reason, _, _ := strings.Cut(problems.Error(), "\n"); t.sameBinary() {
+			r.note("The pages cannot be written again here: %s.", reason)
+		}
 		return map[string][]byte{} // no file is written again
 	case problems.Failed():
 		reason, _, _ := strings.Cut(problems.Error(), "\n")
@@ -83,7 +86,7 @@ func (t *Target) checkFile(name string, listed map[string]string, rendered map[s
 	want, isRendered := rendered[name]
 	switch {
 	case t.files.Exists(name):
-	case isListed || t.sameBinary():
+	case isListed || t.sameWriters():
 		return "is missing from the output", false
 	default:
 		return "", true
@@ -95,7 +98,7 @@ func (t *Target) checkFile(name string, listed map[string]string, rendered map[s
 	intact := result.FileOf(name, got).SHA256 == hash
 	departs := rendered != nil && (!isRendered || !bytes.Equal(got, want))
 	switch {
-	case departs && t.sameBinary():
+	case departs && t.sameWriters():
 		return departure(name, got, want, isRendered, intact), false
 	case !intact:
 		return "does not have the hash that the ledger gives it", false

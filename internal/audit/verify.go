@@ -111,6 +111,11 @@ func (t *Target) sameBinary() bool {
 	return t.sameVersion() && t.ledger.Engine.Build == t.build.Results.Engine.Build
 }
 
+// sameWriters also compares pandoc, Typst and the fonts, which are known once the pages have been written again.
+func (t *Target) sameWriters() bool {
+	return t.sameBinary() && maps.Equal(t.ledger.Tools, t.build.Tools.Used())
+}
+
 func (t *Target) noteCircumstances(r *Report, c *comparer) {
 	switch old, now := r.Old.Engine, r.New.Engine; {
 	case !t.sameBinary():
@@ -162,6 +167,9 @@ func (t *Target) ledgerEdits(c *comparer, identical bool) (edits []Finding) {
 		if field != "" && len(edits) < mostListed {
 			edits = append(edits, found(OfLedger, t.name, "the ledger was edited: it has the wrong %q for the cell at %s", field, subjectOf(c.now[i])))
 		}
+	}
+	if sum, _ := t.ledger.Sum(); t.ledger.Digest != "" && t.ledger.Digest != sum {
+		edits = append(edits, found(OfLedger, t.name, "the ledger was edited: its digest is not that of its inputs and cells"))
 	}
 	if !t.saysNoMore() {
 		edits = append(edits, found(OfLedger, t.name, "the ledger was edited: it has fields that this engine does not write, or lacks some that it does"))

@@ -47,7 +47,8 @@ func (r *Report) Doubt() string {
 		return ""
 	}
 	return fmt.Sprintf("This binary does not write the same bytes for %s, so they could say anything. "+
-		"Verify with the binary that the ledger names, or build the pages yourself and read those. --results-only asks for the results alone.",
+		"Verify with the binary that the ledger names, and its pandoc, Typst and fonts, or build the pages yourself and read those. "+
+		"--results-only asks for the results alone.",
 		some(r.Unvouched))
 }
 

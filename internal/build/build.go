@@ -20,7 +20,9 @@ import (
 	"litreport/internal/result"
 	"litreport/internal/source/book"
 	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
 	"litreport/internal/source/project"
+	"litreport/internal/tool"
 )
 
 // Version is the engine's release.
@@ -50,6 +52,8 @@ type Build struct {
 	Files    *project.Files
 	Book     *book.Book
 	Problems diag.List
+	// Tools knows which of pandoc, Typst and the fonts the build has used.
+	Tools tool.Kit
 
 	// Results, Ran and Notes are set by Compute, and Output, which includes the ledger, by Render.
 	Results *result.Results
@@ -189,7 +193,11 @@ func (b *Build) Compute(ctx context.Context) bool {
 		Seed: b.Book.Seed, Params: params, Overrides: overrides,
 		Inputs: b.Files.Inputs(outcome.DataFiles), Cells: result.WithoutRows(outcome.Cells),
 	}
-	return true
+	if slices.Contains(b.Formats, markdown.PDF) || slices.Contains(b.Formats, markdown.Word) {
+		b.Results.Digest, err = b.Results.Sum()
+		b.Problems.Add(diag.From(err, diag.Pos{})...)
+	}
+	return err == nil
 }
 
 // Cells runs the cells and no more, for a caller that wants no pages. It returns nil after an error.
@@ -210,6 +218,7 @@ func (b *Build) Render(ctx context.Context) bool {
 	if b.Problems.Add(problems...); problems.Failed() {
 		return false
 	}
+	b.Results.Tools = b.Tools.Used()
 	names := slices.Sorted(maps.Keys(pages))
 	b.Results.Outputs = make([]result.File, len(names))
 	err := parallel.For(ctx, len(names), func(i int) error {

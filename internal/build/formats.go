@@ -62,7 +62,9 @@ func (b *Build) readRenditions(source string) {
 				WithHint("--to revealjs writes the decks of a folder, and the other formats its chapters; to put a deck on paper, build its file alone"))
 		}
 		for _, part := range parts {
-			b.renditions = append(b.renditions, rendition{part, write.NewJob(part.Format, weave.NewSources(part, b.Engine.Cache))})
+			sources := weave.NewSources(part, b.Engine.Cache)
+			sources.Tools = &b.Tools
+			b.renditions = append(b.renditions, rendition{part, write.NewJob(part.Format, sources)})
 		}
 		b.fronts = append(b.fronts, read.FileIn(format))
 	}

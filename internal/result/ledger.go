@@ -38,6 +38,12 @@ func (r *Results) Ledger() ([]byte, error) {
 	return fmt.Appendf(nil, "{\n%s\n}\n", bytes.Join(members, []byte(",\n"))), err
 }
 
+// Sum returns what Digest should be: the SHA-256 of a ledger that has these inputs and cells, and nothing else.
+func (r *Results) Sum() (string, error) {
+	ledger, err := (&Results{Inputs: r.Inputs, Cells: r.Cells}).Ledger()
+	return FileOf("", ledger).SHA256, err
+}
+
 func encode(v any, indent string) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)

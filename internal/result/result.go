@@ -29,9 +29,13 @@ type Results struct {
 	Overrides []string `json:"overrides,omitempty"`
 	// Included are the inputs that a bundle holds though no cell was seen to read them.
 	Included []string `json:"included,omitempty"`
-	Inputs   []File   `json:"inputs"`
-	Outputs  []File   `json:"outputs"`
-	Cells    []*Cell  `json:"cells"`
+	// Tools has the versions of pandoc and Typst and the names of the fonts, if they wrote any of the outputs.
+	Tools map[string]string `json:"tools,omitempty"`
+	// Digest is printed in a PDF or a Word file, which cannot hold the hash of a ledger that lists it.
+	Digest  string  `json:"digest,omitempty"`
+	Inputs  []File  `json:"inputs"`
+	Outputs []File  `json:"outputs"`
+	Cells   []*Cell `json:"cells"`
 }
 
 // Engine identifies the program and the arithmetic that computed the results.

@@ -70,7 +70,7 @@ func (w *weaver) checkedRow(r *result.Cell, t *markdown.Target) *Checked {
 
 func audit(b *Book, results *result.Results) Audit {
 	say := b.Lang.Say
-	a := Audit{Inputs: results.Inputs, Settings: settings(b.Lang, results), Ledger: "ledger.json"}
+	a := Audit{Inputs: results.Inputs, Settings: settings(b.Lang, results), Ledger: "ledger.json", Digest: results.Digest}
 	a.Software, a.Trusted = software(b.Lang, results), results.IsTrusted()
 	a.Build, a.Verify = commands(results, b.Single)
 	if b.Single && len(b.Chapters) == 1 {

@@ -19,6 +19,7 @@ type (
 	About    = book.About
 	File     = book.File
 	Language = book.Language
+	Paper    = book.Paper
 )
 
 // A Book is one edition of a report, with its results in place.
@@ -179,6 +180,8 @@ type Audit struct {
 	Trusted bool
 	// Build and Verify are commands for a shell in the project's root. Ledger is the name of the ledger's file.
 	Build, Verify, Ledger string
+	// Digest is the ledger's, in a build that writes for paper.
+	Digest string
 }
 
 // A Tally counts the checks of one kind that came out as their author expected: "2 of 3", "claims hold".

@@ -89,10 +89,11 @@ type Code struct {
 	Text string
 }
 
-// Raw is the author's own markup, which only a writer of its Format shows. Only in HTML has the parser removed what is hidden.
+// Raw is the author's own markup, which only a writer of its Format shows. The parser has removed what is hidden.
 // It is cut into Pieces at the address of each of Images, which are files of the project.
 type Raw struct {
 	inline
+	At     diag.Pos
 	Format string
 	Pieces []string
 	Images []File
@@ -114,6 +115,7 @@ type Link struct {
 type Image struct {
 	inline
 	Attrs
+	At              diag.Pos
 	File            File
 	URL, Alt, Title string
 }

@@ -10,6 +10,7 @@ import (
 	"litreport/internal/result"
 	"litreport/internal/source/book"
 	"litreport/internal/source/project"
+	"litreport/internal/tool"
 )
 
 // Sources is what no result affects. A writer can look for faults in it while the cells run.
@@ -25,7 +26,10 @@ type Sources struct {
 	// CSS holds the author's style sheets, and Templates the folder of their templates, if any.
 	CSS       []File
 	Templates File
-	Chapters  []*ChapterSource
+	// Paper is set for a format that has pages. Tools finds pandoc and Typst; the formats of one build share it.
+	Paper    Paper
+	Tools    *tool.Kit
+	Chapters []*ChapterSource
 
 	book         *book.Book
 	bibliography bibliography
@@ -52,6 +56,7 @@ type Macro struct {
 func NewSources(b *book.Book, store *cache.Cache) *Sources {
 	s := &Sources{
 		Files: b.Files(), Cache: store, Format: b.Format, Profile: b.Profile, Lenient: b.Lenient, CSS: b.CSS, Templates: b.Templates, book: b,
+		Paper: b.Paper, Tools: &tool.Kit{},
 	}
 	for _, c := range b.Chapters {
 		source := &ChapterSource{File: c.File, Deck: c.Deck, Macros: macrosOf(c)}

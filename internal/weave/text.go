@@ -130,7 +130,7 @@ func unescape(text []byte) []byte {
 }
 
 func raw(n *markdown.Raw) *Raw {
-	r := &Raw{Format: n.Format, Pieces: n.Pieces}
+	r := &Raw{At: n.At, Format: n.Format, Pieces: n.Pieces}
 	for _, image := range n.Images {
 		r.Images = append(r.Images, File{Path: image.Path, At: image.At})
 	}
@@ -190,7 +190,7 @@ func (w *weaver) badge(claim *markdown.Target) Inline {
 }
 
 func (w *weaver) image(n *markdown.Image) Inline {
-	image := &Image{Attrs: attrsOf(n, w.localAnchor(markdown.AttrsOf(n).ID)), Alt: cmp.Or(n.Alt, w.plain(n.Description)), Title: n.Title}
+	image := &Image{At: n.At, Attrs: attrsOf(n, w.localAnchor(markdown.AttrsOf(n).ID)), Alt: cmp.Or(n.Alt, w.plain(n.Description)), Title: n.Title}
 	if n.Path != "" {
 		image.File = File{Path: n.Path, At: n.At}
 	} else {

@@ -11,7 +11,9 @@ import (
 	"litreport/internal/parallel"
 	"litreport/internal/result"
 	"litreport/internal/weave"
+	"litreport/internal/write/docx"
 	"litreport/internal/write/html"
+	"litreport/internal/write/pdf"
 )
 
 // A Writer spells a woven book in one format.
@@ -26,6 +28,8 @@ type Writer interface {
 var Formats = map[string]func(*weave.Sources) Writer{
 	"html":     func(s *weave.Sources) Writer { return html.New(s) },
 	"revealjs": func(s *weave.Sources) Writer { return html.NewDeck(s) },
+	"pdf":      func(s *weave.Sources) Writer { return pdf.New(s) },
+	"docx":     func(s *weave.Sources) Writer { return docx.New(s) },
 }
 
 // A Job weaves one book and writes it.

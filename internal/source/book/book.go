@@ -52,6 +52,7 @@ type Book struct {
 	// CSS holds the author's style sheets, and Templates the folder of their templates, if any.
 	CSS       []File
 	Templates File
+	Paper     Paper
 
 	// Lenient is set for a Quarto book that is not run, or that has R or Python. Faults that Quarto lets pass are then warnings,
 	// so that it builds as it is.

@@ -122,6 +122,7 @@ func (r *reader) readYAMLFile(file string) settings.Value {
 func (r *reader) apply(c *config, layer settings.Value) {
 	c.layers = append(slices.Clip(c.layers), layer.Silent())
 	r.applyKeys(c, layer, "")
+	r.notePaper(layer, c == &r.config || r.Single)
 }
 
 // applyKeys reads a map of settings. Quarto nests some of them, under the keys that prefix lists.
@@ -133,7 +134,7 @@ func (r *reader) applyPairs(c *config, pairs []settings.Pair, prefix string) {
 	for _, pair := range pairs {
 		set, known := keys()[pair.Name]
 		switch {
-		case !pair.Value.Present():
+		case !pair.Value.Present() || isPaperKey(prefix, pair.Name):
 		case known:
 			set(r, c, pair.Value)
 		case c.deck != nil && deckKeys()[pair.Name] != nil:

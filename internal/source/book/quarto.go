@@ -16,7 +16,7 @@ const quartoOnly = `output project website editor editor_options engines knitr j
 	embed-resources self-contained standalone html-math-method highlight-style code-tools code-link code-copy code-overflow
 	code-line-numbers toc-title toc-location toc-expand title-block-banner reference-location citation citation-location
 	cap-location fig-cap-location tbl-cap-location df-print lightbox comments resources license
-	include-after-body documentclass mainfont fontsize institute`
+	include-after-body documentclass institute`
 
 func isQuartoFile(file string) bool { return strings.HasPrefix(path.Base(file), "_quarto") }
 
@@ -27,6 +27,7 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 	case (name == "book" || name == "format" || name == "format.html") && pair.Value.IsMap():
 		r.applyKeys(c, pair.Value, name+".")
 	case name == "format" && pair.Value.Silent().Text() == "html" || name == "format.html":
+	case name == "format" && r.writesPaper(pair.Value.Silent().Text()):
 	case prefix == "format." && isRevealFormat(pair.Name) && pair.Value.IsMap() && c.deck != nil:
 		r.applyKeys(c, pair.Value, name+".")
 	case prefix == "format." && isRevealFormat(pair.Name) && pair.Value.IsMap():

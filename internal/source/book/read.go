@@ -27,9 +27,10 @@ type reader struct {
 	quarto   bool // the settings are in _quarto.yml
 	entries  []entry
 	drafts   []File
-	render   []settings.Value    // the patterns under Quarto's project: render:
-	merging  bool                // the files under metadata-files:
-	declared map[string]diag.Pos // parameters
+	render   []settings.Value          // the patterns under Quarto's project: render:
+	merging  bool                      // the files under metadata-files:
+	declared map[string]diag.Pos       // parameters
+	paper    map[string]settings.Value // the page's settings
 	ignored  ignoredKeys
 	hints    int
 
@@ -62,6 +63,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 	for _, s := range sources {
 		r.readFrontMatter(s)
 	}
+	r.readPaper()
 	r.checkProfiles(sources)
 	r.overrideParams()
 	r.Lenient = r.Lenient || r.quarto && slices.ContainsFunc(sources, (*source).hasGuests)
@@ -89,7 +91,7 @@ func newReader(b *Book) *reader {
 	b.labels, b.chapterOf = map[string]*markdown.Target{}, map[*markdown.Document]*Chapter{}
 	b.repeated, b.folded = map[string]bool{}, map[string]*markdown.Target{}
 	b.elsewhere = map[string]*markdown.Target{}
-	return &reader{Book: b, dir: b.Source, declared: map[string]diag.Pos{}}
+	return &reader{Book: b, dir: b.Source, declared: map[string]diag.Pos{}, paper: map[string]settings.Value{}}
 }
 
 // each works on all chapters at once, and gathers their diagnostics.

@@ -185,6 +185,8 @@ var japanese = map[string]string{
 	"Other checks":                    "そのほかの検証",
 	"Place":                           "場所",
 	"Verdict":                         "判定",
+	"%s has the digest %s":            "%sのダイジェストは%s",
+	"Shown only on the web":           "ウェブ版でのみ表示",
 	"Inputs":                          "入力ファイル",
 	"%d of %d":                        "%[2]d件中%[1]d件",
 	"claims hold":                     "主張が成立",

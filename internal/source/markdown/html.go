@@ -12,9 +12,10 @@ import (
 	"litreport/internal/diag"
 )
 
-// Raw is the author's own markup. HTML has lost its comments; any other Format is as typed, and has not been looked into.
+// Raw is the author's own markup. HTML, Typst and Word's XML have lost their comments; any other Format is as typed.
 type Raw struct {
 	inline
+	At     diag.Pos
 	Format string
 	// Pieces is the markup, cut at the address of each image that is a file of the project. Images holds those.
 	Pieces []string
@@ -53,6 +54,10 @@ func (p *state) rawHTML(n ast.Node, markup string) {
 }
 
 func (r *Raw) visit(p *state) {
+	r.At = p.doc.pos(r.Pos())
+	if r.Format == "typst" || r.Format == "openxml" {
+		r.cleanForPaper(p)
+	}
 	if r.Format != "html" {
 		return
 	}
@@ -63,7 +68,7 @@ func (r *Raw) visit(p *state) {
 	}
 	r.Pieces[0] = markup
 	if !p.place.unseen && !p.printed && strings.Contains(strings.ToLower(markup), "<img") {
-		r.findImages(p)
+		r.findImages(p, imageTag())
 	}
 }
 
@@ -134,11 +139,11 @@ var imageTag = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // findImages lists the images, so that they are published with the page.
-func (r *Raw) findImages(p *state) {
+func (r *Raw) findImages(p *state, pattern *regexp.Regexp) {
 	markup := r.Pieces[0]
 	r.Pieces = nil
 	at, done := p.doc.pos(r.Pos()), 0
-	for _, match := range imageTag().FindAllStringSubmatchIndex(markup, -1) {
+	for _, match := range pattern.FindAllStringSubmatchIndex(markup, -1) {
 		address := html.UnescapeString(markup[match[2]:match[3]])
 		name, _, local := localName(address)
 		if file, err := p.locate(name, at); local && name != "" && err == nil && p.Files.Exists(file) {

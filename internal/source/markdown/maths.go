@@ -155,6 +155,9 @@ func (p *state) parseCommand(rest excerpt) (ast.Node, int) {
 		return &Literal{Content: "\u00a0"}, 2
 	}
 	if length := printOnlyLength(rest.text); length > 0 {
+		if name := string(rest.text[:length]); p.hasPages() && (name == `\newpage` || name == `\clearpage` || name == `\pagebreak`) {
+			return rawFor(PageBreak, ""), length
+		}
 		return sourceText(rest.offset(0), rest.offset(0)), length
 	}
 	if rest.hasPrefix(`\@ref(`) {

@@ -53,6 +53,10 @@ func (p *state) parseShortcode(rest excerpt) (ast.Node, int) {
 }
 
 func (s *shortcode) visit(p *state) {
+	if s.name == "pagebreak" && p.hasPages() {
+		replace(s, rawFor(PageBreak, ""))
+		return
+	}
 	if s.name != "verdict" {
 		replace(s, &Literal{Content: p.expand(s)})
 		return

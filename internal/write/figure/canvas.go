@@ -82,6 +82,8 @@ func (c *canvas) add(style string, path vg.Path) {
 			control := c.place(part.Control[0])
 			c.command('q', control[0]-c.pen[0], control[1]-c.pen[1], dx, dy)
 		case dx == 0 && dy == 0 && path[max(i-1, 0)].Type != vg.MoveComp: // after a move, it is a dot
+		case dx == 0 && dy == 0 && !c.page: // outside a browser, a line of no length may not show
+			c.data = append(c.data, "h.01h-.01"...)
 		case dy == 0:
 			c.command('h', dx)
 		case dx == 0:

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"html"
-	"strings"
 
-	"litreport/internal/diag"
 	"litreport/internal/weave"
 	"litreport/internal/write/memo"
 	"litreport/internal/write/tex"
@@ -20,18 +18,6 @@ func (w *Writer) typeset(ctx context.Context, k *kit, m *weave.Math) (string, er
 	return k.pack.Get(memo.Key(formula), func() (string, error) { return w.katex(formula, ctx, w.sources.Cache) })
 }
 
-func (w *Writer) place(fault *tex.Error, m *weave.Math) diag.Diagnostic {
-	if m.FromCell {
-		return diag.Errorf(m.At, "in the output of this cell: %s", fault.Message).WithHint(fault.Hint)
-	}
-	if name, ok := strings.CutPrefix(fault.Message, "undefined macro "); ok {
-		return diag.Errorf(m.Find(name), "%s", fault.Message).WithHint(fault.Hint)
-	}
-	placed := fault.At(m.Find(fault.Before))
-	placed.Warning = w.sources.Lenient
-	return placed
-}
-
 func (p *page) math(m *weave.Math) {
 	if m.Display {
 		p.write(`<span class="math display">`)
@@ -42,7 +28,7 @@ func (p *page) math(m *weave.Math) {
 
 	typeset, err := p.typeset(p.ctx, p.kit, m)
 	if fault, ok := errors.AsType[*tex.Error](err); ok {
-		p.faults.Add(p.place(fault, m))
+		p.faults.Add(fault.In(m, p.sources.Lenient))
 		p.write("<code>", html.EscapeString(m.TeX), "</code>")
 		return
 	}

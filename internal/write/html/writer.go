@@ -51,7 +51,7 @@ func (w *Writer) Check(ctx context.Context) diag.List {
 	faults.Add(gather(ctx, len(formulas), func(i int) (diag.List, error) {
 		_, err := w.typeset(ctx, kits[i], formulas[i])
 		if fault, ok := errors.AsType[*tex.Error](err); ok {
-			return diag.List{w.place(fault, formulas[i])}, nil
+			return diag.List{fault.In(formulas[i], w.sources.Lenient)}, nil
 		}
 		return nil, err
 	})...)

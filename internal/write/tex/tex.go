@@ -1,4 +1,4 @@
-// Package tex typesets formulas as HTML and MathML, with KaTeX.
+// Package tex typesets formulas as HTML and MathML, with KaTeX, and respells them for Typst and for Word.
 package tex
 
 import (
@@ -25,6 +25,12 @@ var (
 	typesetScript string
 	//go:embed markup.js
 	markupScript string
+	//go:embed respell.js
+	respellScript string
+	//go:embed typst.js
+	typstScript string
+	//go:embed plain.js
+	plainScript string
 )
 
 var katex = js.Library{Name: "KaTeX", Timeout: 20 * time.Second, Memory: 64 << 20, Source: katexSource}
@@ -43,7 +49,7 @@ func katexSource(packages fs.FS) (string, error) {
 	if n := strings.Count(string(library), refusal); n != 1 {
 		return "", fmt.Errorf("cannot patch this version of KaTeX: its source has %q %d times, not once", refusal, n)
 	}
-	return strings.Replace(string(library), refusal, noRefusal, 1) + "\n" + markupScript + typesetScript, nil
+	return strings.Replace(string(library), refusal, noRefusal, 1) + "\n" + markupScript + typesetScript + respellScript + typstScript + plainScript, nil
 }
 
 // A Formula is all that decides how a piece of maths looks, so it can serve as a key. Macros.Formula makes one.
@@ -57,13 +63,32 @@ type Formula struct {
 // Typeset returns the formula as HTML. The cache, which may be nil, keeps KaTeX's bytecode.
 // A fault in the formula is an *Error.
 func (f Formula) Typeset(ctx context.Context, store *cache.Cache) (string, error) {
+	return f.call(ctx, store, "typeset")
+}
+
+// A Notation is a way to write maths.
+type Notation string
+
+const (
+	Typst Notation = "typst"
+	// Plain is TeX with no macros, and only such commands as pandoc knows.
+	Plain Notation = "plain"
+)
+
+// Respell returns the formula in another notation. It accepts what Typeset does.
+func (f Formula) Respell(ctx context.Context, store *cache.Cache, to Notation) (string, error) {
+	text, err := f.call(ctx, store, "respell", string(to))
+	return strings.TrimPrefix(text, "<"), err
+}
+
+func (f Formula) call(ctx context.Context, store *cache.Cache, function string, more ...any) (string, error) {
 	if strings.TrimSpace(f.Source) == "" {
 		return "", nil
 	}
 	if len(f.Source) > MaxLength {
 		return "", &Error{Message: fmt.Sprintf("the formula has %d bytes, above the limit of %d", len(f.Source), MaxLength)}
 	}
-	html, err := katex.Call(ctx, store, "typeset", translate(f.Source, f.Display), f.Preamble, f.Display)
+	html, err := katex.Call(ctx, store, function, append([]any{translate(f.Source, f.Display), f.Preamble, f.Display}, more...)...)
 	switch {
 	case errors.Is(err, js.ErrLimit):
 		return "", &Error{Message: "the formula is too large or too deeply nested to typeset", Hint: "does a macro use itself?"}

@@ -1,9 +1,14 @@
 // typeset returns a formula as HTML, or else its fault as JSON. The preamble defines the macros that it uses.
 function typeset(source, preamble, display) {
+  return attempt(source, preamble, display, (options) => markup(katex.__renderToDomTree(source, options)));
+}
+
+// attempt gives KaTeX's options to work, whose result starts with <.
+function attempt(source, preamble, display, work) {
   const macros = {};
   try {
     if (preamble) katex.__parse(preamble, { macros, globalGroup: true, strict: false, maxExpand });
-    return markup(katex.__renderToDomTree(source, { macros, displayMode: display, strict: false, trust, maxExpand, maxSize: 500 }));
+    return work({ macros, displayMode: display, strict: false, trust, maxExpand, maxSize: 500 });
   } catch (error) {
     if (!(error instanceof katex.ParseError)) throw error;
     // A position may lie in a macro's body. It is the formula's own only if the message underlines the same text.

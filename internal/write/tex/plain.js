@@ -1,0 +1,88 @@
+// The small part of TeX that pandoc turns into Word's equations. Colours and sizes are left out.
+const plainNotation = (() => {
+  const of = (nodes) => spell(plainNotation, nodes);
+  const group = (nodes) => `{${of(nodes?.type === "ordgroup" ? nodes.body : nodes)}}`;
+  const words = (text, command = "\\text") =>
+    `${command}{${text.replace(/[{}$%&#_]/g, "\\$&").replace(/\\(?![{}$%&#_])/g, "∖").replaceAll("~", "∼").replaceAll("^", "ˆ")}}`;
+  const spellings = { "\\": "\\backslash ", "‖": "\\Vert ", "−": "-", '"': words("”"), "`": words("‘"), "^": words("^"), "~": "\\sim " };
+  const glyph = (text) => spellings[text] ?? ([...text].length > 1 ? words(text) : text.replace(/[{}$%&#_]/, "\\$&"));
+  const fence = (text) => ({ "": ".", "⟨": "\\langle ", "⟩": "\\rangle " })[delimiter(text ?? ".")] ?? fenceName(text);
+  const fenceName = (text) => (/^\\[lr]?(floor|ceil)$/.test(text) ? `${text} ` : glyph(delimiter(text)));
+  const symbol = (n) => (n.mode === "text" ? words(character(n)) : glyph(character(n)));
+  const namedAccents = {
+    "\u0302": "hat", "\u0303": "tilde", "\u0304": "bar", "\u030c": "check", "\u0306": "breve", "\u0301": "acute", "\u0300": "grave",
+    "\u0307": "dot", "\u0308": "ddot", "\u030a": "mathring", "\u20d7": "vec", "\u20d6": "overleftarrow", "\u20e1": "overleftrightarrow",
+  };
+  const fonts = { mathnormal: "mathit", mathsfit: "mathsf" };
+  const tag = (nodes) => (nodes ? `\\qquad ${of(nodes)}` : "");
+  const name = (nodes) => unwrapped(nodes).map((n) => (n.type === "kern" ? " " : n.text ? character(n) : name(n.body))).join("");
+  const operator = (n, text) => `\\operatorname${n.limits || n.alwaysHandleSupSub ? "*" : ""}{${text.replace(/[^\p{L}\p{N} ]/gu, glyph)}}`;
+
+  return {
+    join: (parts) => parts.join(""),
+    formula(nodes) {
+      const lines = [[]];
+      for (const n of nodes) n.type === "cr" ? lines.push([]) : lines.at(-1).push(n);
+      return lines.length > 1 ? `\\begin{array}{c}${lines.map(group).join("\\\\")}\\end{array}` : of(nodes);
+    },
+    tag: (n) => of(n.body) + tag(n.tag),
+    array(n) {
+      if (n.body.flat().length === 0) return "";
+      const rows = n.body.map((row, i) => `{}${row.map((cell) => of(cellBody(cell))).join("&")}${tag(rowTag(n, i))}`).join("\\\\");
+      if (isAligned(n)) return `\\begin{aligned}${rows}\\end{aligned}`;
+      const align = alignments(n), width = Math.max(...n.body.map((row) => row.length));
+      return `\\begin{array}{${Array.from({ length: width }, (_, j) => align[j] ?? align.at(-1) ?? "c").join("")}}${rows}\\end{array}`;
+    },
+    mathord: symbol,
+    textord: symbol,
+    atom: symbol,
+    ordgroup: group,
+    mclass: (n) => group(n.body),
+    supsub(n) {
+      if (n.base?.suppressBaseShift !== undefined) return `\\${n.sup ? "overset" : "underset"}${group(n.sup ?? n.sub)}${group(n.base.body)}`;
+      const base = ["op", "operatorname", "horizBrace"].includes(n.base?.type) ? of(n.base) : group(n.base);
+      return base + (n.sub ? `_${group(n.sub)}` : "") + (n.sup ? `^${group(n.sup)}` : "");
+    },
+    op(n) {
+      if (n.symbol) return n.name === "\\smallint" ? "\\int " : `${n.name} `;
+      return n.body ? group(n.body) : operator(n, n.name.slice(1));
+    },
+    operatorname: (n) => operator(n, name(n.body)),
+    genfrac(n) {
+      const stack = n.hasBarLine ? `\\frac${group(n.numer)}${group(n.denom)}` : `\\begin{matrix}${group(n.numer)}\\\\${group(n.denom)}\\end{matrix}`;
+      return n.leftDelim || n.rightDelim ? `\\left${fence(n.leftDelim)}${stack}\\right${fence(n.rightDelim)}` : stack;
+    },
+    sqrt: (n) => `\\sqrt${n.index ? `[${group(n.index)}]` : ""}${group(n.body)}`,
+    leftright: (n) => `\\left${fence(n.left)}${of(n.body)}\\right${fence(n.right)}`,
+    middle: (n) => glyph(delimiter(n.delim)),
+    delimsizing: (n) => glyph(delimiter(n.delim)),
+    accent(n) {
+      const command = namedAccents[accents[n.label.slice(1)]];
+      return command ? `\\${command}${group(n.base)}` : `\\overset{${stretchySign(n.label)}}${group(n.base)}`;
+    },
+    accentUnder: (n) => `\\underset{${stretchySign(n.label)}}${group(n.base)}`,
+    overline: (n) => `\\overline${group(n.body)}`,
+    underline: (n) => `\\underline${group(n.body)}`,
+    horizBrace: (n) => n.label + group(n.base),
+    xArrow: (n) => `\\overset${group(n.body)}{${n.below ? `\\underset${group(n.below)}` : ""}{${stretchySign(n.label)}}}`,
+    enclose: (n) => (/cancel|sout/.test(n.label) ? "\\cancel" : "\\boxed") + group(n.body),
+    font: (n) => `\\${fonts[n.font] ?? n.font}${group(n.body)}`,
+    pmb: (n) => `\\boldsymbol${group(n.body)}`,
+    text: (n) => spellText(plainNotation, n.body, (run) => words(run, /^\\text(bf|it|tt|sf)$/.test(n.font) ? n.font : undefined)),
+    verb: (n) => words(n.body, "\\texttt"),
+    color: (n) => group(n.body),
+    styling: (n) => group(n.body),
+    sizing: (n) => group(n.body),
+    kern(n) {
+      const width = ems(n.dimension);
+      return width > 0.7 ? "\\quad ".repeat(Math.round(width)) : width > 0.2 ? "\\;" : width > 0 ? "\\," : "";
+    },
+    spacing: (n) => (/break$/.test(n.text) ? "" : "\\ "),
+    cr: () => "\\quad ",
+    phantom: (n) => `\\phantom${group(n.body)}`,
+    hphantom: (n) => `\\phantom${group(n.body)}`,
+    vphantom: () => "",
+    lap: (n) => group(n.body),
+    rule: (n) => (n.width.number > 0 && n.height.number > 0 ? "▬" : ""),
+  };
+})();
