@@ -21,6 +21,7 @@ type scheduler struct {
 	send   func(event)
 	slots  *slots
 	guests *guests
+	shelf  *shelf
 	// entries[i] is final once tasks[i].settled is closed. It stays nil if the cell failed.
 	entries []*entry
 	tasks   []task
@@ -41,7 +42,7 @@ func newScheduler(plan *Plan, j job, guests *guests, send func(event)) *schedule
 		free = 1
 	}
 	return &scheduler{
-		plan: plan, job: j, send: send, slots: &slots{free: free}, guests: guests,
+		plan: plan, job: j, send: send, slots: &slots{free: free}, guests: guests, shelf: &shelf{cache: j.Cache},
 		entries: j.Entries, tasks: make([]task, len(plan.nodes)),
 	}
 }
@@ -125,7 +126,8 @@ func (s *scheduler) compute(n *node, recipe cache.Key) (*entry, diag.List) {
 	}
 	allStored := true
 	for name, v := range run.Values {
-		if s.job.Cache.Write(e.valueKey(name), func(w io.Writer) error { return n.namespace().Encode(w, v) }) != nil {
+		encode := func(w io.Writer) error { return n.namespace().Encode(shelvingWriter{w, s.shelf}, v) }
+		if s.job.Cache.Write(e.valueKey(name), encode) != nil {
 			allStored = false // it is computed again when it is needed
 		}
 	}
@@ -166,7 +168,7 @@ func (s *scheduler) valueOf(n *node, name string) (v kernel.Value, err error) {
 		return v, nil
 	}
 	err = s.job.Cache.Read(s.entries[n.index].valueKey(name), func(r io.Reader) (err error) {
-		v, err = n.namespace().Decode(r)
+		v, err = n.namespace().Decode(shelvingReader{r, s.shelf})
 		return err
 	})
 	if err == nil {

@@ -37,6 +37,14 @@ type Namespace interface {
 	Decode(r io.Reader) (Value, error)
 }
 
+// A Shelf keeps large arrays apart from the values that hold them, so that one that many names and cells share is stored once.
+// The writer that Encode gets may be one, and then so is the reader that Decode gets.
+type Shelf interface {
+	// Put returns the key of the numbers, and stores them with write unless it has them already.
+	Put(numbers []float64, write func(io.Writer) error) (key string, err error)
+	Get(key string, read func(io.Reader) []float64) ([]float64, error)
+}
+
 // A Set has the kernel of each language, under the name that a cell's fence gives it.
 type Set map[string]Kernel
 

@@ -95,6 +95,8 @@ func onRows(v starlark.Value, rows *frame.Rows) starlark.Value {
 		return value.WrapFrame(v.On(rows))
 	case value.Column:
 		return value.Wrap(v.Model().On(rows))
+	case *value.Matrix:
+		return v.On(rows)
 	}
 	return v
 }

@@ -29,12 +29,18 @@ type Module struct {
 	globals     []Value
 	// locals are the variables of the comprehensions outside any function.
 	locals []Value
+	// updatesOfKept are the statements such as x += y in a loop that keeps x.
+	updatesOfKept map[*syntax.AssignStmt]bool
 }
 
 // NewModule prepares to run a resolved file, whose predeclared names have the given values.
 func NewModule(file *syntax.File, predeclared starlark.StringDict) *Module {
 	resolved := file.Module.(*resolve.Module)
-	return &Module{predeclared, resolved, make([]Value, len(resolved.Globals)), make([]Value, len(resolved.Locals))}
+	return &Module{
+		predeclared: predeclared, resolved: resolved,
+		globals: make([]Value, len(resolved.Globals)), locals: make([]Value, len(resolved.Locals)),
+		updatesOfKept: map[*syntax.AssignStmt]bool{},
+	}
 }
 
 // Set gives a value to the global of that name.

@@ -27,7 +27,7 @@ func (m *Module) statement(s syntax.Stmt) statement {
 		return m.dropped(s.X)
 	case *syntax.AssignStmt:
 		if s.Op != syntax.EQ {
-			return m.update(s)
+			return m.unlessKept(s, m.update(s))
 		}
 		return m.assignment(s)
 	case *syntax.DefStmt:
@@ -35,8 +35,10 @@ func (m *Module) statement(s syntax.Stmt) statement {
 	case *syntax.IfStmt:
 		return m.branch(s)
 	case *syntax.ForStmt:
+		m.noteKept(s.Vars, s.Body)
 		return m.loop(&s.For, s.Vars, s.X, m.block(s.Body))
 	case *syntax.WhileStmt:
+		m.noteKept(nil, s.Body)
 		return m.while(s)
 	case *syntax.BranchStmt:
 		next := map[syntax.Token]flow{syntax.PASS: onward, syntax.BREAK: breaking, syntax.CONTINUE: continuing}[s.Token]

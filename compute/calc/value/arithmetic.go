@@ -121,7 +121,8 @@ func Product(x, y Array) (starlark.Value, error) {
 	if _, err := frame.Pair(x.Origin.BelongsTo(), y.Origin.BelongsTo()); err != nil {
 		return nil, err
 	}
-	out := Array{Shape: append(append([]int{}, x.Shape[:len(x.Shape)-1]...), y.Shape[1:]...)}
+	out := Array{Shape: append(append([]int{}, x.Shape[:len(x.Shape)-1]...), y.Shape[1:]...), Rows: x.Rows}
+	out.Origin = out.Origin.On(x.Rows)
 	rows, cols := 1, 1
 	if len(x.Shape) == 2 {
 		rows = x.Shape[0]

@@ -18,6 +18,8 @@ type Array struct {
 	// Shape is empty, [n] or [rows, columns].
 	Shape  []int
 	Origin *frame.Origin
+	// Rows is what Origin is for a vector: the rows of a frame that a matrix has.
+	Rows *frame.Rows
 }
 
 // AsArray views a number, or anything that AsVector or AsMatrix converts.
@@ -33,7 +35,7 @@ func AsArray(v starlark.Value) (Array, error) {
 		if err != nil {
 			return Array{}, err
 		}
-		return Array{Data: m.data, Shape: []int{m.Rows, m.Cols}}, nil
+		return Array{Data: m.data, Shape: []int{m.Rows, m.Cols}, Rows: m.on}, nil
 	}
 	if _, ok := v.(starlark.Iterable); !ok {
 		return Array{}, fmt.Errorf("got %s, want a number, a vector or a matrix", v.Type())
@@ -69,7 +71,7 @@ func (a Array) With(data []float64) starlark.Value {
 	case 1:
 		return &Vector{numbers{data: data}, a.Origin}
 	}
-	return NewMatrix(a.Shape[0], a.Shape[1], data)
+	return &Matrix{numbers: numbers{data: data}, Rows: a.Shape[0], Cols: a.Shape[1], on: a.Rows}
 }
 
 func (a Array) size() int {

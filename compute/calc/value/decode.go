@@ -15,6 +15,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/compute/kernel"
 	"litreport/internal/frame"
 )
 
@@ -28,7 +29,8 @@ func Decode(r io.Reader, restore Restorer) (v starlark.Value, err error) {
 			v, err = nil, fmt.Errorf("a stored value is damaged: %v", cause)
 		}
 	}()
-	d := decoder{r: bufio.NewReaderSize(r, 256), restore: restore}
+	d := decoder{r: bufio.NewReaderSize(r, 256), restore: restore, shelved: map[string][]float64{}}
+	d.shelf, _ = r.(kernel.Shelf)
 	v = d.value()
 	v.Freeze()
 	return v, nil
@@ -39,6 +41,9 @@ type decoder struct {
 	r       *bufio.Reader
 	gob     *gob.Decoder
 	restore Restorer
+	shelf   kernel.Shelf
+	// shelved holds the arrays read from the shelf, by key.
+	shelved map[string][]float64
 	// shared holds the things that later ones may refer to.
 	shared []any
 }
@@ -72,7 +77,7 @@ func (d *decoder) content() starlark.Value {
 	case tagMask:
 		return &Mask{Cols: d.int(), wrapper: wrapper{Column: d.column()}}
 	case tagMatrix:
-		return NewMatrix(d.int(), d.int(), d.floats())
+		return NewMatrix(d.int(), d.int(), d.floats()).On(once(d, d.rows))
 	case tagColumn:
 		return Wrap(d.column())
 	case tagStorable:
@@ -161,7 +166,18 @@ func (d *decoder) text() string {
 	return string(buffer)
 }
 
-func (d *decoder) floats() []float64 { return once(d, d.eachFloat) }
+func (d *decoder) floats() []float64 {
+	return once(d, func() []float64 {
+		key := d.text()
+		if key == "" {
+			return d.eachFloat()
+		}
+		if d.shelved[key] == nil {
+			d.shelved[key] = must(d.shelf.Get(key, func(r io.Reader) []float64 { return (&decoder{r: bufio.NewReader(r)}).eachFloat() }))
+		}
+		return d.shelved[key]
+	})
+}
 
 func (d *decoder) eachFloat() []float64 {
 	data := make([]float64, d.size())

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -65,11 +66,12 @@ const (
 // Encode writes v for Decode. Large arrays are streamed, not copied, and what values share is written once.
 func Encode(w io.Writer, v starlark.Value) error {
 	e := encoder{flushed: countingWriter{Writer: w}, shared: map[any]int{}}
+	e.shelf, _ = w.(kernel.Shelf)
 	e.w = bufio.NewWriterSize(&e.flushed, 256)
 	if err := e.value(v, 0); err != nil {
 		return err
 	}
-	return e.w.Flush() // reports any earlier failure to write
+	return errors.Join(e.unshelved, e.w.Flush()) // reports any earlier failure to write
 }
 
 type encoder struct {
@@ -79,6 +81,9 @@ type encoder struct {
 	// shared gives the numbers, from 1 to numbered, of the large things written so far.
 	shared   map[any]int
 	numbered int
+	// shelf may be nil. unshelved says why an array could not be put there.
+	shelf     kernel.Shelf
+	unshelved error
 }
 
 func (e *encoder) value(v starlark.Value, depth int) (err error) {
@@ -129,6 +134,7 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 	case *Matrix:
 		e.ints(tagMatrix, v.Rows, v.Cols)
 		e.floats(v.data)
+		e.once(v.on, func() { e.rows(v.on) })
 	case Column:
 		e.ints(tagColumn)
 		e.column(v.Model())
@@ -206,10 +212,26 @@ func (e *encoder) text(s string) {
 }
 
 // floatsAtOnce sizes the buffer through which numbers pass.
-const floatsAtOnce = 1 << 15
+const (
+	floatsAtOnce  = 1 << 15
+	worthShelving = 1 << 16
+)
 
 func (e *encoder) floats(data []float64) {
-	e.once(identityOfSlice(data), func() { e.eachFloat(data) })
+	e.once(identityOfSlice(data), func() {
+		if e.shelf == nil || len(data) < worthShelving {
+			e.text("")
+			e.eachFloat(data)
+			return
+		}
+		key, err := e.shelf.Put(data, func(w io.Writer) error {
+			apart := encoder{w: bufio.NewWriter(w)}
+			apart.eachFloat(data)
+			return apart.w.Flush()
+		})
+		e.text(key)
+		e.unshelved = errors.Join(e.unshelved, err)
+	})
 }
 
 func (e *encoder) eachFloat(data []float64) {

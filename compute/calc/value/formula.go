@@ -57,7 +57,7 @@ func formulaOf(v starlark.Value) (*Formula, bool) {
 
 // formula returns the one that gives a's elements again and again, as a number or a row is paired with a larger array.
 func (a Array) formula() *Formula {
-	return &Formula{like: Array{Shape: a.Shape, Origin: a.Origin}, piece: func(from int, out, _ []float64) []float64 {
+	return &Formula{like: Array{Shape: a.Shape, Origin: a.Origin, Rows: a.Rows}, piece: func(from int, out, _ []float64) []float64 {
 		rest := a.Data[from%len(a.Data):]
 		if len(rest) >= len(out) {
 			return rest[:len(out)]

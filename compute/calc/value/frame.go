@@ -83,7 +83,7 @@ func (f *Frame) Matrix() (*Matrix, error) {
 			data[i*len(f.Columns)+j] = x
 		}
 	}
-	return NewMatrix(f.Len(), len(f.Columns), data), nil
+	return NewMatrix(f.Len(), len(f.Columns), data).On(f.Rows), nil
 }
 
 // Table returns the first rows of the frame for display.

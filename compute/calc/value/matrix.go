@@ -8,6 +8,8 @@ import (
 	"go.starlark.net/syntax"
 	"gonum.org/v1/gonum/mat"
 
+	"litreport/internal/frame"
+
 	"litreport/theory/dense"
 )
 
@@ -15,12 +17,22 @@ import (
 type Matrix struct {
 	numbers
 	Rows, Cols int
+	// on is set if its rows are those of a frame.
+	on *frame.Rows
 }
 
 // NewMatrix wraps data, given row by row, which nobody may change afterwards.
 func NewMatrix(rows, cols int, data []float64) *Matrix {
-	return &Matrix{numbers{data: data}, rows, cols}
+	return &Matrix{numbers: numbers{data: data}, Rows: rows, Cols: cols}
 }
+
+// On returns a copy of m whose rows are these, which may be nil.
+func (m *Matrix) On(rows *frame.Rows) *Matrix {
+	return &Matrix{numbers: numbers{data: m.Data()}, Rows: m.Rows, Cols: m.Cols, on: rows}
+}
+
+// Copy returns a matrix of the same numbers and rows, which may be changed.
+func (m *Matrix) Copy() *Matrix { return m.On(m.on) }
 
 // MatrixOf copies a gonum matrix.
 func MatrixOf(m mat.Matrix) *Matrix {
@@ -240,7 +252,7 @@ func (m *Matrix) Attr(name string) (starlark.Value, error) {
 	case "shape":
 		return starlark.Tuple{starlark.MakeInt(m.Rows), starlark.MakeInt(m.Cols)}, nil
 	case "copy":
-		return Method(name, func() (starlark.Value, error) { return NewMatrix(m.Rows, m.Cols, m.Data()), nil }), nil
+		return Method(name, func() (starlark.Value, error) { return m.Copy(), nil }), nil
 	case "flatten":
 		return Method(name, func() (starlark.Value, error) { return NewVector(m.Data()), nil }), nil
 	case "row", "rows", "col", "cols":
@@ -267,7 +279,7 @@ func selectAlong(_ *starlark.Thread, method *starlark.Builtin, args starlark.Tup
 		if err != nil {
 			return nil, fmt.Errorf("column %w", err)
 		}
-		return partOf(&m.numbers, NewVector(m.Col(j)), func(i int) int { return i*m.Cols + j }), nil
+		return partOf(&m.numbers, VectorOn(m.on, m.Col(j)), func(i int) int { return i*m.Cols + j }), nil
 	}
 	cols, err := m.choose(nil, key)
 	return partOf(&m.numbers, cols, nil), err

@@ -21,6 +21,13 @@ func RowsOf(v starlark.Value) *frame.Rows {
 	return nil
 }
 
+// VectorOn wraps data with an element for each of rows, which may be nil.
+func VectorOn(rows *frame.Rows, data []float64) *Vector {
+	v := NewVector(data)
+	v.Origin = v.Origin.On(rows)
+	return v
+}
+
 // A RowHolder is embedded in a Storable result, such as a fit, that has fields with an element for each row of its data.
 type RowHolder struct{ Rows *frame.Rows }
 

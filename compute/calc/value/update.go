@@ -142,7 +142,7 @@ func Thawed(v starlark.Value) (starlark.Value, error) {
 	case *Vector:
 		return v.Copy(), v.current()
 	case *Matrix:
-		return NewMatrix(v.Rows, v.Cols, v.Data()), v.current()
+		return v.Copy(), v.current()
 	}
 	return v, nil
 }

@@ -39,7 +39,7 @@ var Topic = bind.Topic{
 		bind.NewFunc("vector(values)", "A vector of numbers, with arithmetic element by element. None is a missing value.",
 			"vector([1, 2, 3]) * 2", value.VectorOf),
 		bind.NewFunc("matrix(rows)", "A matrix from its rows, or from a frame of numbers.", "matrix([[1, 2], [3, 4]]).T",
-			func(m *value.Matrix) *value.Matrix { return value.NewMatrix(m.Rows, m.Cols, m.Data()) }),
+			(*value.Matrix).Copy),
 		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)),
 		bind.NewFunc("ones(n, columns=None)", "A vector of n ones, or a matrix of n rows.", "ones(3)", filled(1)),
 		bind.NewFunc("arange(start, stop=None, step=1)", "The vector start, start + step, … up to but not including stop.",

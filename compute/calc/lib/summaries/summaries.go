@@ -118,7 +118,10 @@ func reduction(least int, reduce func(*bind.Run, []float64) float64) func(*bind.
 		}
 		reduced := make([]float64, 0, x.Shape[(*axis+3)%2])
 		each(m, func(line []float64) { reduced = append(reduced, reduce(r, line)) })
-		return value.NewVector(reduced), nil
+		if *axis%2 == 0 {
+			return value.NewVector(reduced), nil
+		}
+		return value.VectorOn(x.Rows, reduced), nil
 	}
 }
 
