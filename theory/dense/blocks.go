@@ -4,8 +4,6 @@
 package dense
 
 import (
-	"context"
-
 	"github.com/tphakala/simd/cpu"
 
 	"litreport/internal/parallel"
@@ -18,27 +16,16 @@ const Block = 1 << 15
 // The environment variable SIMD_DISABLE=all turns them off.
 func Instructions() string { return cpu.Info() }
 
-// Each calls do for each i in [0, n), in parallel.
-func Each(n int, do func(i int)) {
-	if n == 1 {
-		do(0)
-		return
-	}
-	err := parallel.For(context.Background(), n, func(i int) error {
-		do(i)
-		return nil
-	})
-	if err != nil {
-		panic(err) // it was a panic in do
-	}
-}
-
 // InBlocks calls do for each block of n elements, in parallel.
 func InBlocks(n int, do func(from, to int)) { InRanges(n, Block, do) }
 
 // InRanges cuts [0, n) into ranges of the given size, and calls do for each, in parallel.
 func InRanges(n, size int, do func(from, to int)) {
-	Each(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
+	if 0 < n && n <= size {
+		do(0, n)
+		return
+	}
+	parallel.Each(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
 }
 
 // InRows is InBlocks for whole rows of a matrix.

@@ -4,6 +4,8 @@ import (
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"litreport/internal/parallel"
 )
 
 // Covariance returns the covariances of the columns of x, with the divisor n − 1. It needs two rows.
@@ -15,7 +17,7 @@ func Covariance(x Matrix) Matrix {
 	// Each group of rows has sums of its own, so a wide matrix gets fewer groups.
 	groups := max(1, min(16, x.Rows/(4*x.Cols), x.Rows/panelRows))
 	sums := make([]Matrix, groups)
-	Each(groups, func(g int) { sums[g] = comoments(x.Part(g*x.Rows/groups, (g+1)*x.Rows/groups, 0, x.Cols), means) })
+	parallel.Each(groups, func(g int) { sums[g] = comoments(x.Part(g*x.Rows/groups, (g+1)*x.Rows/groups, 0, x.Cols), means) })
 	total := sums[0]
 	for _, part := range sums[1:] {
 		f64.Add(total.Data, total.Data, part.Data)
@@ -60,6 +62,9 @@ func columnMeans(x Matrix) []float64 {
 
 // comoments returns the upper triangle of the sums of products about the means.
 func comoments(x Matrix, means []float64) Matrix {
+	if x.Cols < panelCols/2 {
+		return narrowComoments(x, means)
+	}
 	sums, transposed := Zeros(x.Cols, x.Cols), Zeros(x.Cols, panelRows)
 	room := make([]float64, panelRows*panelCols)
 	for top := 0; top < x.Rows; top += panelRows {
@@ -72,6 +77,23 @@ func comoments(x Matrix, means []float64) Matrix {
 			}
 			panel.TransposeTo(transposed.Part(left, right, 0, n))
 			sums.Part(0, right, left, right).addPanel(1, transposed.Part(0, right, 0, n), panel)
+		}
+	}
+	return sums
+}
+
+// narrowComoments is for rows too short for vector instructions, and runs them down the columns.
+func narrowComoments(x Matrix, means []float64) Matrix {
+	const band = 512
+	sums, room := Zeros(x.Cols, x.Cols), make([]float64, x.Cols*band)
+	for top := 0; top < x.Rows; top += band {
+		columns := MatrixOf(x.Cols, min(band, x.Rows-top), room)
+		x.Part(top, top+columns.Cols, 0, x.Cols).TransposeTo(columns)
+		for j, mean := range means {
+			f64.AddScalar(columns.Row(j), columns.Row(j), -mean)
+			for i := range j + 1 {
+				sums.Row(i)[j] += f64.DotProduct(columns.Row(i), columns.Row(j))
+			}
 		}
 	}
 	return sums

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"fmt"
 	"math"
 	"math/big"
 	"math/rand/v2"
@@ -77,6 +78,7 @@ func TestReductionsAgreeWithPlainLoops(t *testing.T) {
 				if !math.IsNaN(odd) {
 					wantClose(t, "extremes", []float64{Min(x), Max(x)}, []float64{slices.Min(x), slices.Max(x)}, 0)
 				}
+				wantClose(t, "norm", []float64{Norm(x)}, []float64{floats.Norm(x, 2)}, 1e-10)
 				if n > 1 {
 					wantClose(t, "variance", []float64{Variance(x)}, []float64{stat.Variance(x, nil)}, 1e-12)
 				}
@@ -165,8 +167,21 @@ func TestExpAndLogAtTheirEdges(t *testing.T) {
 	wantClose(t, "subnormal", []float64{Log(0x1p-1074)}, []float64{-1074 * math.Ln2}, 2e-13)
 }
 
+func TestPowAgreesWithTheStandardOne(t *testing.T) {
+	numbers := slices.Concat(unusual, draws(40), []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 1.5, 3, -3, 15, 15.5, 40, 1e-18, 1e18, 1e300})
+	for _, x := range numbers {
+		for _, y := range numbers {
+			want, tolerance := math.Pow(x, y), 0.0
+			if y != math.Trunc(y) && !notFinite(want) {
+				tolerance = 1e-14 * want
+			}
+			wantClose(t, fmt.Sprint(x, " ** ", y), []float64{Pow(x, y)}, []float64{want}, tolerance)
+		}
+	}
+}
+
 func TestProductsAgreeWithPlainLoops(t *testing.T) {
-	for _, size := range [][3]int{{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}} {
+	for _, size := range [][3]int{{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}, {5, 9000, 7}} {
 		for _, odd := range append(unusual, 0) {
 			a, b := drawn(size[0], size[1]), drawn(size[1], size[2])
 			if len(a.Data) > 0 {
@@ -174,10 +189,10 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 			}
 			want, got, transposed := times(a, b), Zeros(a.Rows, b.Cols), Zeros(b.Cols, a.Rows)
 			got.AddProduct(1, a, b)
-			wantClose(t, "product", got.Data, want.Data, 1e-12)
+			wantClose(t, "product", got.Data, want.Data, 1e-14*float64(a.Cols))
 			transposed.AddProduct(1, b.T(), a.T())
-			wantClose(t, "transposes", transposed.T().Data, want.Data, 1e-12)
-			wantClose(t, "by a vector", a.Apply(b.T().Row(0)), want.T().Row(0), 1e-12)
+			wantClose(t, "transposes", transposed.T().Data, want.Data, 1e-14*float64(a.Cols))
+			wantClose(t, "by a vector", a.Apply(b.T().Row(0)), want.T().Row(0), 1e-14*float64(a.Cols))
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"litreport/internal/parallel"
 )
 
 // Sort puts x, which must hold no NaN, in rising order.
@@ -47,7 +49,7 @@ func arrange(x []float64, first int, places []int, patience int) {
 		return
 	}
 	parts, firsts, wanted := [][]float64{x[:end], x[start:]}, []int{first, first + start}, [][]int{places[:below], places[above:]}
-	Each(2, func(i int) { arrange(parts[i], firsts[i], wanted[i], patience-1) })
+	parallel.Each(2, func(i int) { arrange(parts[i], firsts[i], wanted[i], patience-1) })
 }
 
 // partition moves the elements below the pivot to the front, and returns their number. It has no branch for the processor

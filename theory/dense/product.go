@@ -3,6 +3,8 @@ package dense
 import (
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
+
+	"litreport/internal/parallel"
 )
 
 // Apply returns m x.
@@ -25,8 +27,12 @@ const (
 // AddProduct adds sign × a b to m, where sign is 1 or −1. No multiplication is fused with an addition, so every tier of
 // vector instructions gives the same bits.
 func (m Matrix) AddProduct(sign float64, a, b Matrix) {
+	if m.Rows <= tileRows && m.Cols <= tileCols {
+		m.addLongProduct(sign, a, b)
+		return
+	}
 	across := pieces(m.Cols, tileCols)
-	Each(pieces(m.Rows, tileRows)*across, func(tile int) {
+	parallel.Each(pieces(m.Rows, tileRows)*across, func(tile int) {
 		top, left := tile/across*tileRows, tile%across*tileCols
 		bottom, right := min(top+tileRows, m.Rows), min(left+tileCols, m.Cols)
 		if a.Cols > 0 {
@@ -35,9 +41,31 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 	})
 }
 
+// addLongProduct is for a single tile, as in XᵀX, where only the inner dimension can be shared out.
+func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
+	groups := min(16, a.Cols/4096)
+	if len(m.Data) == 0 {
+		return
+	} else if groups < 2 {
+		m.addTile(sign, a, b)
+		return
+	}
+	sums := make([]Matrix, groups)
+	parallel.Each(groups, func(g int) {
+		from, to := g*a.Cols/groups, (g+1)*a.Cols/groups
+		sums[g] = Zeros(m.Rows, m.Cols)
+		sums[g].addTile(sign, a.Part(0, a.Rows, from, to), b.Part(from, to, 0, b.Cols))
+	})
+	for _, sum := range sums {
+		for i := range m.Rows {
+			f64.Add(m.Row(i), m.Row(i), sum.Row(i))
+		}
+	}
+}
+
 func (m Matrix) addTile(sign float64, a, b Matrix) {
 	var room []float64
-	if b.Stride > panelCols {
+	if b.Stride > panelCols && m.Rows > 1 {
 		room = make([]float64, min(b.Rows, panelRows)*panelCols)
 	}
 	for top := 0; top < b.Rows; top += panelRows {

@@ -5,6 +5,9 @@ import (
 	"slices"
 
 	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/floats"
+
+	"litreport/internal/parallel"
 )
 
 // Below this many elements a plain loop is as quick as a call of the vector library.
@@ -15,7 +18,7 @@ func Sum(x []float64) float64 {
 	if len(x) > 8*Block {
 		halves := [][]float64{x[:len(x)/2], x[len(x)/2:]}
 		var sums [2]float64
-		Each(2, func(i int) { sums[i] = Sum(halves[i]) })
+		parallel.Each(2, func(i int) { sums[i] = Sum(halves[i]) })
 		return sums[0] + sums[1]
 	}
 	if len(x) > 128 {
@@ -112,4 +115,15 @@ func extreme(x []float64, plain, vector func([]float64) float64) float64 {
 		return vector(x)
 	}
 	return plain(perBlock(x, vector))
+}
+
+// Norm returns the Euclidean length, with no overflow or underflow on the way.
+func Norm(x []float64) float64 {
+	if len(x) >= 1024 {
+		squares := Sum(perBlock(x, func(block []float64) float64 { return f64.DotProduct(block, block) }))
+		if squares > 0x1p-800 && squares < 0x1p800 {
+			return math.Sqrt(squares)
+		}
+	}
+	return floats.Norm(x, 2)
 }

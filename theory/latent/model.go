@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"litreport/theory/dense"
 )
 
 // A model is a Mixture that has been checked, or a step of a fit. It is never changed in place.
@@ -160,12 +162,12 @@ func (c classification) normalise() {
 		for k, row := range c.logJoint {
 			ratio := 1.0
 			if k != top {
-				ratio = math.Exp(row[i] - largest)
+				ratio = dense.Exp(row[i] - largest)
 			}
 			c.label[k][i] = ratio
 			total += ratio
 		}
-		c.logMarginal[i] = largest + math.Log(total)
+		c.logMarginal[i] = largest + dense.Log(total)
 		inverse := 1 / total
 		for _, row := range c.label {
 			row[i] *= inverse

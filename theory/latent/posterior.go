@@ -10,6 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"litreport/theory/dense"
 )
 
 // A Posterior is what Bayes' rule makes of unlabelled observations under the order-restricted prior.
@@ -173,7 +175,7 @@ func (b beliefs) add(weight float64, label, logJoint [][]float64) {
 	for k, joint := range b.joint {
 		floats.AddScaled(b.label[k], weight, label[k])
 		for i, v := range logJoint[k] {
-			joint[i] += weight * math.Exp(min(v-b.logUnit[i], 600))
+			joint[i] += weight * dense.Exp(min(v-b.logUnit[i], 600))
 		}
 	}
 }

@@ -188,6 +188,12 @@ func (l *Library) value(data any) starlark.Value {
 		return starlark.Bool(data)
 	case []float64:
 		return value.NewVector(data)
+	case []int:
+		elements := make([]starlark.Value, len(data))
+		for i, n := range data {
+			elements[i] = starlark.MakeInt(n)
+		}
+		return starlark.NewList(elements)
 	case []bool:
 		return value.NewMask(len(data), func(i int) bool { return data[i] })
 	case Record:

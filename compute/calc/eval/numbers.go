@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
+	"litreport/theory/dense"
 )
 
 // onFloats is x op y. It declines what is an error.
@@ -28,7 +29,7 @@ func onFloats(op syntax.Token, x, y float64) (z float64, ok bool) {
 		if y == 2 {
 			return x * x, true
 		}
-		return math.Pow(x, y), true
+		return dense.Pow(x, y), true
 	}
 	return 0, false
 }

@@ -68,6 +68,10 @@ func TestLargeArraysAgreeWithLoops(t *testing.T) {
 		"list(sorted(x)) == sorted(list(x)) and quantile(x, 0.25) == sorted(list(x))[8258]",
 		"list(x[n - 1 - k]) == list(reversed(list(x))) and x[k - 1][0] == x[-1]",
 		"abs(cor(m)[3, 140] - cor(m.col(3), m.col(140))) < 1e-14 and abs(cov(x, y) - (x - mean(x)) @ y / (n - 1)) < 1e-14",
+		"[round(a, d) for a in concat(x[:500], 0.125, 2.675, 1.005, -0.001) for d in [1, 2, 15]] == " +
+			`[float(("%." + str(d) + "f") % a) for a in concat(x[:500], 0.125, 2.675, 1.005, -0.001) for d in [1, 2, 15]]`,
+		"list(vector(range(7, -9, -3))) == list(range(7, -9, -3)) and list(x[9:2:-3]) == [x[9], x[6], x[3]]",
+		"x[argmax(x)] == max(list(x)) and mean(x > 0) == len(which(x > 0)) / n and isnan(maximum(odd, inf))[n-4]",
 		"abs(det(cov(m)) / prod(eigvals(cov(m))) - 1) < 1e-10",
 	} {
 		if got, _ := outcomeOf(t, code); got != "true" {

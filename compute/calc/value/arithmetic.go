@@ -2,7 +2,6 @@ package value
 
 import (
 	"fmt"
-	"math"
 	"math/big"
 
 	"github.com/tphakala/simd/f64"
@@ -22,7 +21,7 @@ var operators = map[syntax.Token]loop{
 	syntax.PERCENT:    loopOf(Remainder),
 }
 
-var powers = loopOf(math.Pow)
+var powers = loopOf(dense.Pow)
 
 // arithmetic is the Binary method of the arrays.
 func arithmetic(op syntax.Token, self, other starlark.Value, side starlark.Side) (starlark.Value, error) {
@@ -102,7 +101,7 @@ func Power(x, y starlark.Value) (starlark.Value, error) {
 	case baseIsNumber && b == 2:
 		return starlark.Float(a * a), nil
 	case baseIsNumber && exponentIsNumber:
-		return starlark.Float(math.Pow(a, b)), nil
+		return starlark.Float(dense.Pow(a, b)), nil
 	case b == 2:
 		return operators[syntax.STAR].values(x, x)
 	}

@@ -214,8 +214,10 @@ func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
 		greater:        column.TruthOf(Ordered(op, 1, 0)),
 		less | greater: column.TruthOf(Ordered(op, 0, 0)),
 	}
-	for i := range out {
-		out[i] = truths[less*bit(x[i] <= y[i])|greater*bit(x[i] >= y[i])]
+	x, y = x[:len(out)], y[:len(out)]
+	for i, a := range x {
+		b := y[i]
+		out[i] = truths[(less*bit(a <= b)+greater*bit(a >= b))&3]
 	}
 }
 

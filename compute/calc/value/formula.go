@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"litreport/internal/parallel"
 	"litreport/theory/dense"
 )
 
@@ -177,7 +178,7 @@ func (f *Formula) sumOf(from, to int, room []float64) (sum, largest float64) {
 	var sums, sizes [2]float64
 	half := func(i int) { sums[i], sizes[i] = f.sumOf(cuts[i], cuts[i+1], room) }
 	if room == nil {
-		dense.Each(2, half)
+		parallel.Each(2, half)
 	} else {
 		half(0)
 		half(1)

@@ -111,7 +111,12 @@ func (m *Matrix) Col(j int) []float64 {
 // Part returns the entries in the given rows and columns.
 func (m *Matrix) Part(rows, cols []int) *Matrix {
 	data := make([]float64, 0, len(rows)*len(cols))
+	adjoin := len(cols) > 0 && slices.Equal(cols, Span(cols[0], cols[0]+len(cols), 1))
 	for _, i := range rows {
+		if adjoin {
+			data = append(data, m.data[i*m.Cols+cols[0]:][:len(cols)]...)
+			continue
+		}
 		for _, j := range cols {
 			data = append(data, m.data[i*m.Cols+j])
 		}

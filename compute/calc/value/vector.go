@@ -51,6 +51,11 @@ func collect(elements starlark.Sequence) (*Vector, error) {
 	if err := CheckSize(elements.Len()); err != nil {
 		return nil, err
 	}
+	if whole, ok := elements.(starlark.Indexable); ok && elements.Type() == "range" && whole.Len() > 1 {
+		if data, ok := progression(whole); ok {
+			return NewVector(data), nil
+		}
+	}
 	data := make([]float64, 0, elements.Len())
 	for element := range starlark.Elements(elements) {
 		x, ok := Number(element)
@@ -62,6 +67,21 @@ func collect(elements starlark.Sequence) (*Vector, error) {
 		data = append(data, x)
 	}
 	return NewVector(data), nil
+}
+
+// progression converts a range without boxing its elements, if floats hold them and their distances exactly.
+func progression(whole starlark.Indexable) ([]float64, bool) {
+	first, _ := Number(whole.Index(0))
+	second, _ := Number(whole.Index(1))
+	last, _ := Number(whole.Index(whole.Len() - 1))
+	if max(math.Abs(first), math.Abs(last)) > 1<<52 {
+		return nil, false
+	}
+	data := make([]float64, whole.Len())
+	for i := range data {
+		data[i] = first + float64(i)*(second-first)
+	}
+	return data, true
 }
 
 // Finite returns the elements, or an error that names the first missing or infinite one.
@@ -100,6 +120,13 @@ func (v *Vector) peek() frame.Column { return frame.Numbers(v.data).AsWhole(v.wh
 func (v *Vector) Take(rows []int) Column { return Wrap(v.peek().Take(rows)) }
 
 func (v *Vector) Slice(start, end, step int) starlark.Value {
+	if (step != 1 || v.owned) && v.Origin == nil {
+		data := make([]float64, 0, max(0, (end-start)/step+1))
+		for i := start; step > 0 && i < end || step < 0 && i > end; i += step {
+			data = append(data, v.data[i])
+		}
+		return &Vector{numbers: numbers{data: data, whole: v.whole}}
+	}
 	if step != 1 || v.owned || v.Origin.HasLines() {
 		return slice(v.peek(), start, end, step)
 	}

@@ -131,14 +131,18 @@ func linspace(start, stop float64, n int) ([]float64, error) {
 }
 
 func concat(parts []value.Array) ([]float64, error) {
-	var joined []float64
+	size := 0
 	for _, part := range parts {
 		if len(part.Shape) > 1 {
 			return nil, value.Hinted("rbind and cbind join matrices", "got %s, want numbers and vectors", part)
 		}
-		if err := value.CheckSize(len(joined) + len(part.Data)); err != nil {
-			return nil, err
-		}
+		size += len(part.Data)
+	}
+	if err := value.CheckSize(size); err != nil {
+		return nil, err
+	}
+	joined := make([]float64, 0, size)
+	for _, part := range parts {
 		joined = append(joined, part.Data...)
 	}
 	return joined, nil

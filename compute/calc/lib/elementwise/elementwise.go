@@ -32,7 +32,7 @@ var Topic = bind.Topic{
 	Title:  "Element by element",
 	Values: starlark.StringDict{"pi": starlark.Float(math.Pi), "inf": starlark.Float(math.Inf(1)), "nan": starlark.Float(math.NaN())},
 	Funcs: []bind.Func{
-		each("sqrt", "The square root", math.Sqrt),
+		each("sqrt", "The square root", sqrt),
 		each("exp", "The exponential", dense.Exp),
 		each("expm1", "exp(x) − 1, accurate near 0", math.Expm1),
 		each("log", "The natural logarithm", dense.Log),
@@ -62,22 +62,30 @@ var Topic = bind.Topic{
 		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])",
 			keepingInts(math.Abs, false)).With(onNumberKeepingInts(math.Abs, false)).InFormulas(onLarge(math.Abs)),
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
-			keepingInts(math.Floor, true)).With(onNumberKeepingInts(math.Floor, true)),
+			keepingInts(floor, true)).With(onNumberKeepingInts(floor, true)),
 		bind.NewFunc("ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)",
-			keepingInts(math.Ceil, true)).With(onNumberKeepingInts(math.Ceil, true)),
+			keepingInts(ceil, true)).With(onNumberKeepingInts(ceil, true)),
 		bind.NewFunc("round(x, digits=None)",
 			"Rounds to a whole number or to so many decimals, as Python does: a half goes to the even side.", "round(3.14159, 2)",
-			round).With(onNumberKeepingInts(math.RoundToEven, true)),
+			round).With(onNumberKeepingInts(nearest, true)),
 		bind.NewFunc("isnan(x)", "Whether a number, or each element, is missing (NaN).", "isnan([1, None])",
 			elementTest(math.IsNaN)).With(testOfNumber(math.IsNaN)),
 		bind.NewFunc("isfinite(x)", "Whether a number, or each element, is neither missing nor infinite.", "isfinite([1, inf])",
 			elementTest(isFinite)).With(testOfNumber(isFinite)),
 		bind.NewFunc("minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)",
-			pairs(math.Min)).With(onTwoNumbers(math.Min)),
+			pairs(lesser)).With(onTwoNumbers(lesser)),
 		bind.NewFunc("maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)",
-			pairs(math.Max)).With(onTwoNumbers(math.Max)),
+			pairs(greater)).With(onTwoNumbers(greater)),
 	},
 }
+
+// Called directly, each of these is one instruction or a few. As a value, package math's own is a slower routine.
+func sqrt(x float64) float64       { return math.Sqrt(x) }
+func floor(x float64) float64      { return math.Floor(x) }
+func ceil(x float64) float64       { return math.Ceil(x) }
+func nearest(x float64) float64    { return math.RoundToEven(x) }
+func lesser(a, b float64) float64  { return min(a, b) }
+func greater(a, b float64) float64 { return max(a, b) }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
@@ -150,15 +158,24 @@ func roundLong(n *big.Int, zeros int) starlark.Int {
 func round(x starlark.Value, digits *int) (starlark.Value, error) {
 	switch {
 	case digits == nil:
-		return keepingInts(math.RoundToEven, true)(x)
+		return keepingInts(nearest, true)(x)
 	case *digits < 0 && value.TooLong(x):
 		return roundLong(x.(starlark.Int).BigInt(), -*digits), nil
 	case *digits < 0:
 		unit := math.Pow10(min(-*digits, 308))
 		return keepingInts(func(x float64) float64 { return math.RoundToEven(x/unit) * unit }, false)(x)
 	}
-	return keepingInts(func(x float64) float64 {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', min(*digits, 340), 64), 64)
-		return rounded
-	}, false)(x)
+	return keepingInts(func(x float64) float64 { return roundDecimals(x, *digits) }, false)(x)
+}
+
+// roundDecimals goes through the decimal text only where scaling x leaves a doubt about the side of the half that it is on.
+func roundDecimals(x float64, digits int) float64 {
+	const exactPowers = 22 // of ten, that a float holds
+	unit := math.Pow10(digits)
+	scaled := float64(x * unit)
+	if whole := math.RoundToEven(scaled); digits <= exactPowers && math.Abs(scaled) < 1<<51 && math.Abs(scaled-whole) < 0.5 {
+		return whole / unit
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'f', min(digits, 340), 64), 64)
+	return rounded
 }

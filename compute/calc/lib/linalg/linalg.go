@@ -61,7 +61,7 @@ var Topic = bind.Topic{
 		bind.NewFunc("rank(a)", "The number of singular values that stand clear of rounding error.", "rank([[1, 2], [2, 4]])", rank),
 		bind.NewFunc("norm(x)", "The Euclidean length of a vector, or the Frobenius norm of a matrix.", "norm([3, 4])",
 			func(x value.Array) (float64, error) {
-				return floats.Norm(x.Data, 2), x.Complete()
+				return dense.Norm(x.Data), x.Complete()
 			}),
 		bind.NewFunc("chol(a)", "The lower triangular L with L @ L.T = a, for a positive definite a.", "chol([[4, 2], [2, 3]])",
 			cholesky),

@@ -29,7 +29,8 @@ var Topic = bind.Topic{
 			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
 			"sum([1, 2, 3])", sum).With(onVector(0, addUp)).InFormulas(sumOfFormula(false)),
 		summary("prod", "The product.", "[1, 2, 3]", 0, func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) }),
-		summary("mean", "The mean.", "[1, 2, 6]", 1, meanOf).InFormulas(sumOfFormula(true)),
+		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])",
+			mean).With(onVector(1, meanOf)).InFormulas(sumOfFormula(true)),
 		summary("median", "The median.", "[1, 2, 6]", 1, medianOf),
 		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]", 2, varianceOf),
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]", 2, sdOf),
@@ -37,8 +38,8 @@ var Topic = bind.Topic{
 			"min([3, 1, 2])", extreme("min", dense.Min)).With(extremeOfNumbers(dense.Min, func(a, b float64) bool { return a < b })),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max)).With(extremeOfNumbers(dense.Max, func(a, b float64) bool { return a > b })),
-		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(floats.MinIdx)),
-		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(floats.MaxIdx)),
+		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(dense.Min)),
+		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(dense.Max)),
 		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
 			func(r *bind.Run, x starlark.Iterable) (bool, error) {
 				trues, falses, err := countTruths(x)
@@ -149,6 +150,18 @@ func sumOfFormula(averaged bool) eval.Step {
 		}
 		return starlark.Float(total), ok
 	}
+}
+
+func mean(r *bind.Run, x starlark.Value, axis *int) (starlark.Value, error) {
+	if mask, ok := x.(*value.Mask); ok && axis == nil && mask.Len() > 0 {
+		trues, err := countMask(mask)
+		return starlark.Float(trues) / starlark.Float(mask.Len()), err
+	}
+	a, err := value.AsArray(x)
+	if err != nil {
+		return nil, fmt.Errorf("x: %w", err)
+	}
+	return reduction(1, meanOf)(r, a, axis)
 }
 
 func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }
@@ -309,12 +322,16 @@ func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) 
 	return value.WholeIf(value.IsWhole(x), value.NewVector(data)), nil
 }
 
-func indexOf(find func([]float64) int) any {
+func indexOf(pick func([]float64) float64) any {
 	return func(x *value.Vector) (int, error) {
 		if x.Len() == 0 {
 			return 0, errors.New("the vector is empty")
 		}
-		return find(x.Data()), value.Array{Data: x.Data(), Origin: x.Origin}.Complete()
+		a, _ := value.AsArray(x)
+		if err := a.Complete(); err != nil {
+			return 0, err
+		}
+		return slices.Index(a.Data, pick(a.Data)), nil
 	}
 }
 
