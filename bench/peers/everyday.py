@@ -74,7 +74,25 @@ def frames():
     frames_in_pandas()
 
 
-PARTS = {"write-orders": write_orders, "frames": frames}
+def scattered(*shape, prime=16777213):
+    """Returns the numbers that the cells make by the same steps."""
+    i = np.arange(np.prod(shape))
+    u = (((i * i % prime) ** 2 + i) % prime + 0.5) / prime
+    return (np.log(u / (1 - u)) / 2).reshape(shape)
+
+
+def arrays():
+    x, a, b, tall = scattered(10**7), scattered(1500, 1500), scattered(700, 700), scattered(10**5, 200)
+    norm = np.linalg.norm
+    measure("array-formula", "NumPy", lambda: (np.exp(-x * x / 2) * np.log(1 + x * x)).sum(), lambda total: [total])
+    measure("array-quantile", "NumPy", lambda: np.quantile(x, [0.025, 0.4, 0.975]), list)
+    measure("array-product", "NumPy", lambda: norm(a @ a), lambda size: [size])
+    measure("array-solve", "NumPy", lambda: np.linalg.solve(a, np.ones(1500)), lambda y: [y[0], norm(y)])
+    measure("array-eigh", "NumPy", lambda: np.linalg.eigh(b + b.T), lambda e: [e.eigenvalues[0], abs(e.eigenvectors).sum()])
+    measure("array-cov", "NumPy", lambda: np.cov(tall.T), lambda c: [c.trace(), c[3, 170]])
+
+
+PARTS = {"write-orders": write_orders, "arrays": arrays, "frames": frames}
 
 if __name__ == "__main__":
     PARTS[sys.argv[2]]()
