@@ -38,7 +38,7 @@ func secondPositive(_, b float64) bool         { return b > 0 }
 func bothPositive(a, b float64) bool           { return a > 0 && b > 0 }
 func normalTail(z float64) float64             { return math.Erfc(z/math.Sqrt2) / 2 }
 
-var families = map[string]family{
+var families = map[string]*family{
 	"normal": {
 		needs: "sd above 0", valid: secondPositive, support: anyReal,
 		draw:     func(a, b float64, rng *rand.Rand) float64 { return a + b*rng.NormFloat64() },

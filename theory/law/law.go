@@ -22,7 +22,7 @@ type Law struct {
 func New(name string, params ...float64) (Law, error) {
 	l := Law{name, params}
 	f, a, b := l.parts()
-	if f.valid == nil {
+	if f == nil {
 		return Law{}, fmt.Errorf("there is no family of laws named %q", name)
 	}
 	if !f.valid(a, b) || math.IsNaN(a+b) || math.IsInf(a+b, 0) {
@@ -31,7 +31,7 @@ func New(name string, params ...float64) (Law, error) {
 	return l, nil
 }
 
-func (l Law) parts() (f family, a, b float64) {
+func (l Law) parts() (f *family, a, b float64) {
 	return families[l.Family], l.Params[0], l.Params[len(l.Params)-1]
 }
 

@@ -32,21 +32,19 @@ type Func struct {
 	Do any
 	// Pairs is set for a function that goes through columns row by row.
 	Pairs Pairing
-	// Shortcut, if set, answers the commonest calls in a loop without reflection.
-	Shortcut eval.Shortcut
-	// Step, which needs a Shortcut, lets the function take part in a formula on large arrays.
-	Step eval.Step
+	// Shortcuts answer the commonest calls in a loop without reflection, and those on large arrays in pieces.
+	Shortcuts eval.Shortcuts
 }
 
 // With returns f with a shortcut.
 func (f Func) With(shortcut eval.Shortcut) Func {
-	f.Shortcut = shortcut
+	f.Shortcuts.Call = shortcut
 	return f
 }
 
 // InFormulas returns f with a step.
 func (f Func) InFormulas(step eval.Step) Func {
-	f.Step = step
+	f.Shortcuts.Step = step
 	return f
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 )
 
@@ -66,7 +65,7 @@ func NewLibrary(topics ...Topic) *Library {
 	for _, topic := range topics {
 		maps.Copy(l.Names, topic.Values)
 		for _, f := range topic.Funcs {
-			l.Names[f.Name()] = eval.WithStep(eval.WithShortcut(f.builtin(false), f.Shortcut), f.Step)
+			l.Names[f.Name()] = f.Shortcuts.Of(f.builtin(false))
 			if topic.OfFrames {
 				l.FrameMethods[f.Name()] = l.Names[f.Name()]
 			}

@@ -55,7 +55,7 @@ func (t Type[T]) kind(l *Library) *Kind {
 		k.Fields = append(k.Fields, Field[any]{f.Name, f.Doc, untyped(f.Get), f.PerRow})
 	}
 	for _, m := range t.Methods {
-		k.bound[m.Name()], k.shortcuts[m.Name()] = m.builtin(true), m.Shortcut
+		k.bound[m.Name()], k.shortcuts[m.Name()] = m.builtin(true), m.Shortcuts.Call
 	}
 	return k
 }

@@ -17,29 +17,29 @@ func (m *Module) assignment(s *syntax.AssignStmt) statement {
 	left, leftIsTuple := s.LHS.(*syntax.TupleExpr)
 	right, rightIsTuple := s.RHS.(*syntax.TupleExpr)
 	if leftIsTuple && rightIsTuple && len(left.List) == len(right.List) {
-		return inParallel(m.targets(left.List, &s.OpPos), m.expressions(right.List))
+		return inParallel(m.targets(left.List, &s.OpPos), m.operands(right.List))
 	}
-	assign, x := m.target(s.LHS, &s.OpPos), m.expression(s.RHS)
+	assign, x := m.target(s.LHS, &s.OpPos), m.operand(s.RHS)
 	return func(f *frame) flow {
-		assign(f, x(f))
+		assign(f, x.in(f))
 		return onward
 	}
 }
 
 // inParallel is a, b = x, y without the tuple.
-func inParallel(targets []target, values []expression) statement {
+func inParallel(targets []target, values []*operand) statement {
 	return func(f *frame) flow {
-		base := len(f.thread.operands)
+		base := len(f.thread.pending)
 		f.push(values)
 		f.assignFrom(base, targets)
 		return onward
 	}
 }
 
-// assignFrom moves the operands from base on to the targets.
+// assignFrom moves the pending values from base on to the targets.
 func (f *frame) assignFrom(base int, targets []target) {
 	for i, assign := range targets {
-		assign(f, f.thread.operands[base+i])
+		assign(f, f.thread.pending[base+i])
 	}
 	f.thread.popTo(base)
 }
@@ -51,16 +51,16 @@ func (m *Module) target(e syntax.Expr, at *syntax.Position) target {
 	case *syntax.ListExpr:
 		return unpacking(m.targets(e.List, at), at)
 	case *syntax.IndexExpr:
-		x := m.expression(e.X)
+		x := m.operand(e.X)
 		if isPair(e.Y) {
-			indices := m.expressions(e.Y.(*syntax.TupleExpr).List)
-			return func(f *frame, v Value) { f.setEntry(&e.Lbrack, x(f), indices[0](f), indices[1](f), v) }
+			indices := m.operands(e.Y.(*syntax.TupleExpr).List)
+			return func(f *frame, v Value) { f.setEntry(&e.Lbrack, x.in(f), indices[0].in(f), indices[1].in(f), v) }
 		}
-		key := m.expression(e.Y)
-		return func(f *frame, v Value) { f.setElement(&e.Lbrack, x(f), key(f), v) }
+		key := m.operand(e.Y)
+		return func(f *frame, v Value) { f.setElement(&e.Lbrack, x.in(f), key.in(f), v) }
 	case *syntax.DotExpr:
-		x := m.expression(e.X)
-		return func(f *frame, _ Value) { f.refuseField(e, x(f)) }
+		x := m.operand(e.X)
+		return func(f *frame, _ Value) { f.refuseField(e, x.in(f)) }
 	default:
 		return m.variableTarget(e.(*syntax.Ident))
 	}
@@ -81,11 +81,11 @@ func (f *frame) refuseField(e *syntax.DotExpr, x Value) {
 
 func unpacking(targets []target, at *syntax.Position) target {
 	return func(f *frame, v Value) {
-		base := len(f.thread.operands)
+		base := len(f.thread.pending)
 		if !f.thread.pushElements(v, len(targets)+1) {
 			f.failf(at, "got %s in sequence assignment", v.Box().Type())
 		}
-		switch n := len(f.thread.operands) - base; {
+		switch n := len(f.thread.pending) - base; {
 		case n > len(targets):
 			f.failf(at, "too many values to unpack (got %d, want %d)", starlark.Len(v.boxed), len(targets))
 		case n < len(targets):
@@ -95,11 +95,11 @@ func unpacking(targets []target, at *syntax.Position) target {
 	}
 }
 
-// pushElements adds at most so many elements of v to the operands, and reports whether v is iterable.
+// pushElements adds at most so many elements of v to the pending values, and reports whether v is iterable.
 func (t *Thread) pushElements(v Value, most int) bool {
 	if tuple, ok := v.boxed.(starlark.Tuple); ok {
 		for _, element := range tuple[:min(len(tuple), most)] {
-			t.operands = append(t.operands, Unbox(element))
+			t.pending = append(t.pending, Unbox(element))
 		}
 		return true
 	}
@@ -110,7 +110,7 @@ func (t *Thread) pushElements(v Value, most int) bool {
 	defer iterator.Done()
 	var element starlark.Value
 	for n := 0; n < most && iterator.Next(&element); n++ {
-		t.operands = append(t.operands, Unbox(element))
+		t.pending = append(t.pending, Unbox(element))
 	}
 	return true
 }
@@ -123,37 +123,37 @@ var operatorOfUpdate = map[syntax.Token]syntax.Token{
 
 // update compiles x += y and the like, which evaluate the parts of x once.
 func (m *Module) update(s *syntax.AssignStmt) statement {
-	o, y := &operator{op: operatorOfUpdate[s.Op], at: &s.OpPos, inPlace: true}, m.expression(s.RHS)
+	o, y := &operator{op: operatorOfUpdate[s.Op], at: &s.OpPos, inPlace: true}, m.operand(s.RHS)
 	switch e := unparenthesised(s.LHS).(type) {
 	case *syntax.Ident:
-		return m.bind(e, o.compile(m.variable(e), y))
+		return m.bind(e, o.compile(m.operand(e), y))
 	case *syntax.IndexExpr:
 		return m.updateElement(e, o, y)
 	}
 	return m.assignment(s) // which refuses a field
 }
 
-func (m *Module) updateElement(e *syntax.IndexExpr, o *operator, y expression) statement {
-	x := m.expression(e.X)
+func (m *Module) updateElement(e *syntax.IndexExpr, o *operator, y *operand) statement {
+	x := m.operand(e.X)
 	update := func(f *frame, container, key Value) {
 		old := f.element(&e.Lbrack, container, key)
 		if old.kind == other && value.HasSlice(key.boxed) {
 			value.Detach(old.boxed)
 		}
-		f.setElement(o.at, container, key, o.apply(f, old, y(f)))
+		f.setElement(o.at, container, key, o.apply(f, old, y.in(f)))
 	}
 	if !isPair(e.Y) {
-		key := m.expression(e.Y)
+		key := m.operand(e.Y)
 		return func(f *frame) flow {
-			update(f, x(f), key(f))
+			update(f, x.in(f), key.in(f))
 			return onward
 		}
 	}
-	indices := m.expressions(e.Y.(*syntax.TupleExpr).List)
+	indices := m.operands(e.Y.(*syntax.TupleExpr).List)
 	return func(f *frame) flow {
-		container, i, j := x(f), indices[0](f), indices[1](f)
+		container, i, j := x.in(f), indices[0].in(f), indices[1].in(f)
 		if entry, ok := entryOf(container, i, j); ok {
-			f.setEntry(o.at, container, i, j, o.apply(f, Float(entry), y(f)))
+			f.setEntry(o.at, container, i, j, o.apply(f, Float(entry), y.in(f)))
 		} else {
 			update(f, container, pairOf(i, j))
 		}

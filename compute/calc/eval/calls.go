@@ -12,24 +12,31 @@ import (
 // It gives just what the function would, or declines before it has had any effect. So it words no error.
 type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 
-type builtin struct {
-	*starlark.Builtin
-	shortcut Shortcut
-	step     Step
+// Shortcuts are the ways around a built-in function's general one. Any may be nil, but each needs those above it.
+type Shortcuts struct {
+	Call Shortcut
+	Step Step
+	// OfFloat is what the function makes of one float.
+	OfFloat func(float64) float64
 }
 
-// WithShortcut returns a built-in function with its shortcut, which may be nil.
-func WithShortcut(b *starlark.Builtin, shortcut Shortcut) starlark.Callable {
-	if shortcut == nil {
+type builtin struct {
+	*starlark.Builtin
+	Shortcuts
+}
+
+// Of returns a built-in function with these shortcuts.
+func (s Shortcuts) Of(b *starlark.Builtin) starlark.Callable {
+	if s.Call == nil {
 		return b
 	}
-	return &builtin{Builtin: b, shortcut: shortcut}
+	return &builtin{b, s}
 }
 
 // arguments are those of one call in the code.
 type arguments struct {
 	at         *syntax.Position
-	positional []expression
+	positional []*operand
 	keywords   []keyword
 	// items and options are the *items and **options, or nil.
 	items, options expression
@@ -45,8 +52,21 @@ func (m *Module) call(e *syntax.CallExpr) expression {
 	if dot, ok := e.Fn.(*syntax.DotExpr); ok && args.arePositional() {
 		return m.methodCall(dot, args)
 	}
-	fn := m.expression(e.Fn)
-	return func(f *frame) Value { return args.passTo(f, fn(f)) }
+	fn := m.operand(e.Fn)
+	isPlain := args.arePositional()
+	return func(f *frame) Value {
+		callee := fn.in(f)
+		authors, ok := callee.boxed.(*Function)
+		if !ok || !isPlain {
+			return args.passTo(f, callee)
+		}
+		t, base := f.thread, len(f.thread.pending)
+		f.push(args.positional)
+		f.at = args.at
+		result := authors.call(t, t.pending[base:], nil)
+		t.popTo(base)
+		return result
+	}
 }
 
 func (m *Module) arguments(e *syntax.CallExpr) *arguments {
@@ -63,9 +83,9 @@ func (m *Module) arguments(e *syntax.CallExpr) *arguments {
 		case unary != nil && unary.Op == syntax.STARSTAR:
 			a.options = m.expression(unary.X)
 		case i == 0 && IsComparison(arg) && callee != nil && callee.Name == "holds":
-			a.positional = append(a.positional, m.comparison(binary, true))
+			a.positional = append(a.positional, computed(m.comparison(binary, true)))
 		default:
-			a.positional = append(a.positional, m.expression(arg))
+			a.positional = append(a.positional, m.operand(arg))
 		}
 	}
 	return a
@@ -77,13 +97,13 @@ func (a *arguments) arePositional() bool {
 
 // passTo evaluates the arguments and calls callee with them.
 func (a *arguments) passTo(f *frame, callee Value) Value {
-	t, base := f.thread, len(f.thread.operands)
+	t, base := f.thread, len(f.thread.pending)
 	f.push(a.positional)
 	var kwargs []starlark.Tuple
 	if !a.arePositional() {
 		kwargs = a.others(f)
 	}
-	result := f.call(a.at, callee, t.operands[base:], kwargs)
+	result := f.call(a.at, callee, t.pending[base:], kwargs)
 	t.popTo(base)
 	return result
 }
@@ -128,7 +148,7 @@ func (f *frame) call(at *syntax.Position, callee Value, args []Value, kwargs []s
 		return fn.call(f.thread, args, kwargs)
 	case *builtin:
 		if len(kwargs) == 0 {
-			if result, ok := fn.shortcut(f.thread, args); ok {
+			if result, ok := fn.Call(f.thread, args); ok {
 				return result
 			}
 		}

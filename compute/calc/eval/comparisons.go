@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"cmp"
 	"math"
 
+	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
@@ -15,7 +17,7 @@ func IsComparison(e syntax.Expr) bool {
 	return ok && acceptedBy(b.Op) != 0
 }
 
-// An order is a set of the ways in which one number can stand to another.
+// An order is a set of the ways in which one number or text can stand to another.
 type order uint8
 
 const (
@@ -43,7 +45,7 @@ func acceptedBy(op syntax.Token) order {
 }
 
 // orderOf returns how x stands to y, or 0 if one is NaN.
-func orderOf[T int64 | float64](x, y T) order {
+func orderOf[T cmp.Ordered](x, y T) order {
 	switch {
 	case x < y:
 		return less
@@ -77,6 +79,11 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 	if xIsNumber && yIsNumber && !math.IsNaN(a) && !math.IsNaN(b) {
 		return Bool(orderOf(a, b)&c.accepted != 0)
 	}
+	if a, ok := x.boxed.(starlark.String); ok {
+		if b, ok := y.boxed.(starlark.String); ok {
+			return Bool(orderOf(a, b)&c.accepted != 0)
+		}
+	}
 	left, right := x.Box(), y.Box()
 	t.Host.NoteComparison(left, right)
 	outcome, err := value.Compare(c.Op, left, right)
@@ -85,9 +92,12 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 }
 
 // holds compiles a single comparison as a condition, which is the commonest line of a loop.
-func (c *comparator) holds(x, y expression, at *syntax.Position) condition {
+// If it were inlined, Go would inline nothing in its closure.
+//
+//go:noinline
+func (c *comparator) holds(x, y *operand, at *syntax.Position) condition {
 	return func(f *frame) bool {
-		a, b := x(f), y(f)
+		a, b := x.in(f), y.in(f)
 		var found order
 		if a.kind == float && b.kind == float {
 			found = orderOf(a.float(), b.float())

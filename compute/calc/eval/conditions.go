@@ -33,7 +33,7 @@ func (m *Module) truthOf(e syntax.Expr, at *syntax.Position) condition {
 			return func(f *frame) bool { return x(f) || y(f) }
 		case IsComparison(b) && !IsComparison(b.X):
 			c := &comparator{BinaryExpr: b, accepted: acceptedBy(b.Op)}
-			return c.holds(m.expression(b.X), m.expression(b.Y), at)
+			return c.holds(m.operand(b.X), m.operand(b.Y), at)
 		}
 	}
 	x := m.expression(e)
@@ -53,12 +53,12 @@ func (f *frame) truth(at *syntax.Position, v Value) bool {
 
 // choice compiles `x if condition else y`.
 func (m *Module) choice(e *syntax.CondExpr) expression {
-	holds, x, y := m.condition(e.Cond, &e.If), m.expression(e.True), m.expression(e.False)
+	holds, x, y := m.condition(e.Cond, &e.If), m.operand(e.True), m.operand(e.False)
 	return func(f *frame) Value {
 		if holds(f) {
-			return x(f)
+			return x.in(f)
 		}
-		return y(f)
+		return y.in(f)
 	}
 }
 

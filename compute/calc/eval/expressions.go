@@ -3,6 +3,7 @@ package eval
 import (
 	"fmt"
 	"math/big"
+	"slices"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -29,10 +30,9 @@ func (m *Module) expression(e syntax.Expr) expression {
 	case *syntax.CondExpr:
 		return m.choice(e)
 	case *syntax.TupleExpr:
-		elements := m.expressions(e.List)
-		return func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} }
+		return m.tuple(e)
 	case *syntax.ListExpr:
-		elements := m.expressions(e.List)
+		elements := m.operands(e.List)
 		return func(f *frame) Value { return Value{kind: other, boxed: starlark.NewList(f.boxed(elements))} }
 	case *syntax.DictExpr:
 		return m.dict(e)
@@ -56,14 +56,6 @@ func (m *Module) expression(e syntax.Expr) expression {
 	panic(fmt.Sprintf("unknown expression %T", e))
 }
 
-func (m *Module) expressions(list []syntax.Expr) []expression {
-	compiled := make([]expression, len(list))
-	for i, e := range list {
-		compiled[i] = m.expression(e)
-	}
-	return compiled
-}
-
 // optional compiles an expression that may be left out, and is then None.
 func (m *Module) optional(e syntax.Expr) expression {
 	if e == nil {
@@ -72,10 +64,18 @@ func (m *Module) optional(e syntax.Expr) expression {
 	return m.expression(e)
 }
 
-func (f *frame) boxed(expressions []expression) starlark.Tuple {
-	values := make(starlark.Tuple, len(expressions))
-	for i, evaluate := range expressions {
-		values[i] = evaluate(f).Box()
+func (m *Module) tuple(e *syntax.TupleExpr) expression {
+	elements := m.operands(e.List)
+	if !slices.ContainsFunc(elements, func(o *operand) bool { return o.evaluate != nil }) {
+		return constant(new(frame).boxed(elements))
+	}
+	return func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} }
+}
+
+func (f *frame) boxed(operands []*operand) starlark.Tuple {
+	values := make(starlark.Tuple, len(operands))
+	for i, o := range operands {
+		values[i] = o.in(f).Box()
 	}
 	return values
 }

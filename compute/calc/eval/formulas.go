@@ -9,34 +9,26 @@ import (
 )
 
 // Arithmetic on large arrays is gathered into a value.Formula for as long as each outcome goes straight to the next step.
-// Only the expressions from Module.operand give one, and whatever takes them settles it if it cannot extend it.
+// Only the expressions from Module.term give one, and whatever takes them settles it if it cannot extend it.
 
 // A Step answers a built-in's call on one large array or formula, and may give a formula. It declines as a Shortcut does.
 type Step func(t *Thread, x starlark.Value) (result starlark.Value, ok bool)
 
-// WithStep gives a step to a function that has a shortcut. The step may be nil.
-func WithStep(fn starlark.Callable, step Step) starlark.Callable {
-	if step != nil {
-		fn.(*builtin).step = step
-	}
-	return fn
-}
-
-// operand compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
-func (m *Module) operand(e syntax.Expr) expression {
+// term compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
+func (m *Module) term(e syntax.Expr) *operand {
 	switch e := unparenthesised(e).(type) {
 	case *syntax.BinaryExpr:
 		if isArithmetic(e.Op) {
-			return m.arithmetic(e, true)
+			return computed(m.arithmetic(e, true))
 		}
 	case *syntax.UnaryExpr:
-		return m.unary(e, true)
+		return computed(m.unary(e, true))
 	case *syntax.CallExpr:
 		if b := m.stepper(e); b != nil {
-			return m.step(e, b, true)
+			return computed(m.step(e, b, true))
 		}
 	}
-	return m.expression(e)
+	return m.operand(e)
 }
 
 func isArithmetic(op syntax.Token) bool {
@@ -48,7 +40,7 @@ func isArithmetic(op syntax.Token) bool {
 }
 
 func (m *Module) arithmetic(e *syntax.BinaryExpr, isOperand bool) expression {
-	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).compile(m.operand(e.X), m.operand(e.Y))
+	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).compile(m.term(e.X), m.term(e.Y))
 }
 
 // stepper returns the built-in that a call names, if it has a step and gets one positional argument.
@@ -62,25 +54,28 @@ func (m *Module) stepper(e *syntax.CallExpr) *builtin {
 	if binary != nil && binary.Op == syntax.EQ || unary != nil && (unary.Op == syntax.STAR || unary.Op == syntax.STARSTAR) {
 		return nil
 	}
-	if b, ok := m.predeclared[name.Name].(*builtin); ok && b.step != nil {
+	if b, ok := m.predeclared[name.Name].(*builtin); ok && b.Step != nil {
 		return b
 	}
 	return nil
 }
 
 func (m *Module) step(e *syntax.CallExpr, b *builtin, isOperand bool) expression {
-	callee, argument := Unbox(b), m.operand(e.Args[0])
+	callee, argument := Unbox(b), m.term(e.Args[0])
 	return func(f *frame) Value {
-		x, t := argument(f), f.thread
+		x, t := argument.in(f), f.thread
+		if x.kind == float && b.OfFloat != nil {
+			return Float(b.OfFloat(x.float()))
+		}
 		if x.kind == other && value.IsLarge(x.boxed) {
-			if result, ok := b.step(t, x.boxed); ok {
+			if result, ok := b.Step(t, x.boxed); ok {
 				return outcome(result, isOperand)
 			}
 			x.boxed = value.Settled(x.boxed)
 		}
-		base := len(t.operands)
-		t.operands = append(t.operands, x)
-		result := f.call(&e.Lparen, callee, t.operands[base:], nil)
+		base := len(t.pending)
+		t.pending = append(t.pending, x)
+		result := f.call(&e.Lparen, callee, t.pending[base:], nil)
 		t.popTo(base)
 		return result
 	}

@@ -92,12 +92,12 @@ func (fn *Function) Reach() (values []starlark.Value) {
 // CallInternal is how a built-in function calls fn.
 func (fn *Function) CallInternal(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (_ starlark.Value, err error) {
 	t := ThreadOf(thread)
-	base := len(t.operands)
+	base := len(t.pending)
 	defer t.catch(t.depth, base, &err)
 	for _, arg := range args {
-		t.operands = append(t.operands, Unbox(arg))
+		t.pending = append(t.pending, Unbox(arg))
 	}
-	return fn.call(t, t.operands[base:], kwargs).Box(), nil
+	return fn.call(t, t.pending[base:], kwargs).Box(), nil
 }
 
 func (fn *Function) call(t *Thread, args []Value, kwargs []starlark.Tuple) Value {

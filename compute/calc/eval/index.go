@@ -14,29 +14,37 @@ func (m *Module) index(e *syntax.IndexExpr) expression {
 	if inner, ok := e.X.(*syntax.IndexExpr); ok && !isPair(inner.Y) && !isPair(e.Y) {
 		return m.indexTwice(inner, e)
 	}
-	x := m.expression(e.X)
+	x := m.operand(e.X)
 	if isPair(e.Y) {
-		indices := m.expressions(e.Y.(*syntax.TupleExpr).List)
+		indices := m.operands(e.Y.(*syntax.TupleExpr).List)
 		return func(f *frame) Value {
-			container, i, j := x(f), indices[0](f), indices[1](f)
+			container, i, j := x.in(f), indices[0].in(f), indices[1].in(f)
 			if entry, ok := entryOf(container, i, j); ok {
 				return Float(entry)
 			}
 			return f.element(&e.Lbrack, container, pairOf(i, j))
 		}
 	}
-	key := m.expression(e.Y)
-	return func(f *frame) Value { return f.element(&e.Lbrack, x(f), key(f)) }
+	key := m.operand(e.Y)
+	return func(f *frame) Value {
+		container, i := x.in(f), key.in(f)
+		if vector, ok := container.boxed.(*value.Vector); ok && i.kind == integer {
+			if element, ok := vector.PlainAt(i.int()); ok {
+				return Float(element)
+			}
+		}
+		return f.element(&e.Lbrack, container, i)
+	}
 }
 
 func (m *Module) indexTwice(inner, outer *syntax.IndexExpr) expression {
-	x, first, second := m.expression(inner.X), m.expression(inner.Y), m.expression(outer.Y)
+	x, first, second := m.operand(inner.X), m.operand(inner.Y), m.operand(outer.Y)
 	return func(f *frame) Value {
-		container, i := x(f), first(f)
+		container, i := x.in(f), first.in(f)
 		if _, hasRow := entryOf(container, i, Int(0)); !hasRow {
-			return f.element(&outer.Lbrack, f.element(&inner.Lbrack, container, i), second(f))
+			return f.element(&outer.Lbrack, f.element(&inner.Lbrack, container, i), second.in(f))
 		}
-		j := second(f)
+		j := second.in(f)
 		if entry, ok := entryOf(container, i, j); ok {
 			return Float(entry)
 		}
@@ -73,6 +81,11 @@ func (f *frame) element(at *syntax.Position, container, key Value) Value {
 		case starlark.Tuple:
 			if i, ok := value.Within(key.int(), len(sequence)); ok {
 				return Unbox(sequence[i])
+			}
+		case starlark.String:
+			letters := f.thread.Texts.Letters(sequence)
+			if i, ok := value.Within(key.int(), letters.Len()); ok {
+				return Value{kind: other, boxed: letters.Index(i)}
 			}
 		}
 	}

@@ -103,7 +103,7 @@ func (l *loop) overVector(f *frame, vector *value.Vector) flow {
 	return onward
 }
 
-// comprehension compiles its clauses as nested statements, which add to a list or a dict on top of the operands.
+// comprehension compiles its clauses as nested statements, which add to a list or a dict on top of the pending values.
 func (m *Module) comprehension(e *syntax.Comprehension) expression {
 	run := m.collect(e)
 	for _, clause := range slices.Backward(e.Clauses) {
@@ -121,8 +121,8 @@ func (m *Module) comprehension(e *syntax.Comprehension) expression {
 		} else {
 			collected = new(starlark.List)
 		}
-		t, base := f.thread, len(f.thread.operands)
-		t.operands = append(t.operands, Unbox(collected))
+		t, base := f.thread, len(f.thread.pending)
+		t.pending = append(t.pending, Unbox(collected))
 		run(f)
 		t.popTo(base)
 		if e.Curly {
@@ -134,7 +134,7 @@ func (m *Module) comprehension(e *syntax.Comprehension) expression {
 
 // collect compiles the body of a comprehension.
 func (m *Module) collect(e *syntax.Comprehension) statement {
-	collected := func(f *frame) starlark.Value { return f.thread.operands[len(f.thread.operands)-1].boxed }
+	collected := func(f *frame) starlark.Value { return f.thread.pending[len(f.thread.pending)-1].boxed }
 	if e.Curly {
 		entry := m.entry(e.Body.(*syntax.DictEntry))
 		return func(f *frame) flow {

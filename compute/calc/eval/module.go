@@ -77,7 +77,7 @@ func (m *Module) Evaluate(t *Thread, e syntax.Expr) (v starlark.Value, err error
 }
 
 func (m *Module) atTop(t *Thread, run func(*frame)) (err error) {
-	defer t.catch(t.depth, len(t.operands), &err)
+	defer t.catch(t.depth, len(t.pending), &err)
 	f := t.enter()
 	f.locals = m.locals
 	run(f)

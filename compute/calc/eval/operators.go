@@ -21,14 +21,16 @@ type operator struct {
 	inPlace bool
 	// isOperand says that its outcome may be left as a formula.
 	isOperand bool
+	x, y      operand
 }
 
 // compile returns x op y. The commonest cases are spelt out, since a further call would cost as much as they do.
-func (o *operator) compile(x, y expression) expression {
+func (o *operator) compile(x, y *operand) expression {
+	o.x, o.y = *x, *y
 	switch o.op {
 	case syntax.PLUS:
 		return func(f *frame) Value {
-			a, b := x(f), y(f)
+			a, b := o.x.in(f), o.y.in(f)
 			if a.kind == float && b.kind == float {
 				return Float(a.float() + b.float())
 			}
@@ -39,7 +41,7 @@ func (o *operator) compile(x, y expression) expression {
 		}
 	case syntax.MINUS:
 		return func(f *frame) Value {
-			a, b := x(f), y(f)
+			a, b := o.x.in(f), o.y.in(f)
 			if a.kind == float && b.kind == float && !areClose(a.float(), b.float()) {
 				return Float(a.float() - b.float())
 			}
@@ -50,22 +52,33 @@ func (o *operator) compile(x, y expression) expression {
 		}
 	case syntax.STAR:
 		return func(f *frame) Value {
-			a, b := x(f), y(f)
+			a, b := o.x.in(f), o.y.in(f)
 			if a.kind == float && b.kind == float {
 				return Float(a.float() * b.float())
+			}
+			if a.kind == integer && b.kind == float {
+				return Float(float64(a.int()) * b.float())
 			}
 			return o.apply(f, a, b)
 		}
 	case syntax.SLASH:
 		return func(f *frame) Value {
-			a, b := x(f), y(f)
+			a, b := o.x.in(f), o.y.in(f)
 			if divisor, ok := b.Number(); ok && divisor != 0 && a.kind == float {
 				return Float(a.float() / divisor)
 			}
 			return o.apply(f, a, b)
 		}
+	case Power:
+		return func(f *frame) Value {
+			a, b := o.x.in(f), o.y.in(f)
+			if a.kind == float && b.kind == integer && b.int() == 2 {
+				return Float(a.float() * a.float())
+			}
+			return o.apply(f, a, b)
+		}
 	}
-	return func(f *frame) Value { return o.apply(f, x(f), y(f)) }
+	return func(f *frame) Value { return o.apply(f, o.x.in(f), o.y.in(f)) }
 }
 
 // areSmall reports whether x and y are ints whose sum and difference cannot overflow.
@@ -166,9 +179,9 @@ func (m *Module) unary(e *syntax.UnaryExpr, isOperand bool) expression {
 		holds := m.condition(e.X, &e.OpPos)
 		return func(f *frame) Value { return Bool(!holds(f)) }
 	}
-	x, negates := m.operand(e.X), e.Op == syntax.MINUS
+	x, negates := m.term(e.X), e.Op == syntax.MINUS
 	return func(f *frame) Value {
-		v := x(f)
+		v := x.in(f)
 		switch {
 		case negates && v.kind == float:
 			return Float(-v.float())

@@ -52,7 +52,7 @@ func TestUnboxedArithmeticIsTheGeneralOne(t *testing.T) {
 			x, y := anyNumber.Draw(t, "x"), anyNumber.Draw(t, "y")
 			for _, op := range operatorOfUpdate {
 				host := &listener{}
-				got := outcomeOf(host, (&operator{op: op}).compile(constant(x), constant(y)))
+				got := outcomeOf(host, (&operator{op: op}).compile(fixed(x), fixed(y)))
 				z, err := NewThread(&listener{}).binary(op, x, y)
 				if got != spelt(z, err) {
 					t.Fatalf("%v %v %v is %s, want %s", x, op, y, got, spelt(z, err))
@@ -72,7 +72,7 @@ func TestUnboxedComparisonIsTheGeneralOne(t *testing.T) {
 			x, y := anyNumber.Draw(t, "x"), anyNumber.Draw(t, "y")
 			for _, op := range []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE} {
 				c, host := &comparator{BinaryExpr: &syntax.BinaryExpr{Op: op}, accepted: acceptedBy(op)}, &listener{}
-				holds := c.holds(constant(x), constant(y), nil)
+				holds := c.holds(fixed(x), fixed(y), nil)
 				got := outcomeOf(host, func(f *frame) Value { return Bool(holds(f)) })
 				if want := spelt(value.Compare(op, x, y)); got != want {
 					t.Fatalf("%v %v %v is %s, want %s", x, op, y, got, want)

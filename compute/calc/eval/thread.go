@@ -42,8 +42,8 @@ type Thread struct {
 	// frames holds the calls that are running, up to depth, and after them frames to use again.
 	frames []*frame
 	depth  int
-	// operands is a stack of the arguments that are being gathered.
-	operands []Value
+	// pending is a stack of the arguments and elements that are being gathered.
+	pending []Value
 }
 
 const threadKey = "eval"
@@ -88,20 +88,20 @@ func (t *Thread) addFrame() {
 	t.frames = append(t.frames, &frame{thread: t})
 }
 
-// push evaluates expressions onto the operands.
-func (f *frame) push(expressions []expression) {
-	for _, evaluate := range expressions {
-		v := evaluate(f)
-		f.thread.operands = append(f.thread.operands, v)
+// push evaluates operands onto the pending values.
+func (f *frame) push(operands []*operand) {
+	for _, o := range operands {
+		v := o.in(f)
+		f.thread.pending = append(f.thread.pending, v)
 	}
 }
 
-// popTo drops the operands from base on, and lets go of what they hold.
+// popTo drops the pending values from base on, and lets go of what they hold.
 func (t *Thread) popTo(base int) {
-	for i := base; i < len(t.operands); i++ {
-		t.operands[i].boxed = nil
+	for i := base; i < len(t.pending); i++ {
+		t.pending[i].boxed = nil
 	}
-	t.operands = t.operands[:base]
+	t.pending = t.pending[:base]
 }
 
 // Stack returns where each running call stands, the innermost last.
@@ -141,19 +141,23 @@ func (t *Thread) fail(err error) {
 // check fails at the given place if there is an error.
 func (f *frame) check(at *syntax.Position, err error) {
 	if err != nil {
-		f.at = at
-		f.thread.fail(err)
+		f.fail(at, err)
 	}
 }
 
+func (f *frame) fail(at *syntax.Position, err error) {
+	f.at = at
+	f.thread.fail(err)
+}
+
 func (f *frame) failf(at *syntax.Position, format string, args ...any) {
-	f.check(at, fmt.Errorf(format, args...))
+	f.fail(at, fmt.Errorf(format, args...))
 }
 
 // catch is deferred wherever other packages enter running code. It turns a failure into an error, and unwinds the thread.
-func (t *Thread) catch(depth, operands int, err *error) {
+func (t *Thread) catch(depth, pending int, err *error) {
 	t.depth = depth
-	t.popTo(operands)
+	t.popTo(pending)
 	switch cause := recover().(type) {
 	case nil:
 	case *Error:

@@ -18,7 +18,7 @@ import (
 func TestShortcutsChangeNothing(t *testing.T) {
 	awkward, err := evaluate(t, Library().NewRun(t.Context()), Library().Names, `
 v = zeros(2); outdated = v[:]; v[0] = 1
-[0, 1, -3, 1.0, -0.0, 0.25, 2.5, -2.5, 1e300, 2**53 + 1, 2.0**53, -2**63, 2**70, nan, inf, True, None, "é", [1], outdated,
+[0, 1, -3, 1.0, -0.0, 0.25, 2.5, -2.5, 1e300, 2**53 + 1, 2.0**53, -2**63, 2**70, nan, inf, True, None, "é", "", [1], outdated,
  vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), frame(a=[1, 2])["a"], eye(2)]`)
 	if err != nil {
 		t.Fatal(err)
@@ -31,9 +31,12 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
 		}
 	}
-	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "[].append", "'{:5}'.format"}
+	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "set([True]).add"}
+	for _, method := range []string{"format", "strip", "upper", "lower", "startswith", "endswith", "replace"} {
+		functions = append(functions, "'é{:5}É é'."+method, "'\\u00a0 ß\\t'."+method)
+	}
 	for _, f := range Library().Funcs() {
-		if f.Shortcut != nil {
+		if f.Shortcuts.Call != nil {
 			functions = append(functions, f.Name())
 		}
 	}

@@ -68,6 +68,12 @@ func compareNumbers(op syntax.Token, x, y starlark.Value, a, b float64) (starlar
 // equal is the equality of elements, for which True is 1 at any depth.
 func equal(x, y starlark.Value, depth int) (bool, error) {
 	x, y = asInt(x), asInt(y)
+	if a, ok := x.(starlark.Int); ok {
+		if b, ok := y.(starlark.Int); ok {
+			order, err := a.Cmp(b, depth)
+			return order == 0, err
+		}
+	}
 	if depth < 1 || x.Type() != y.Type() || starlark.Len(x) != starlark.Len(y) {
 		return starlark.EqualDepth(x, y, depth)
 	}
@@ -90,7 +96,7 @@ func equal(x, y starlark.Value, depth int) (bool, error) {
 		}
 	case *starlark.Set:
 		for key := range x.Elements() {
-			if !hasKey(y, keyIn(y, key)) {
+			if !hasKey(y, KeyIn(y, key)) {
 				return false, nil
 			}
 		}
@@ -115,7 +121,7 @@ func Member(x, y starlark.Value) (starlark.Value, error) {
 	case *starlark.List, starlark.Tuple:
 		return amongElements(x, y.(starlark.Indexable))
 	case *starlark.Dict, *starlark.Set:
-		x = keyIn(y, x)
+		x = KeyIn(y, x)
 	}
 	if number, ok := Number(x); ok && y.Type() == "range" {
 		if number != math.Trunc(number) || math.IsInf(number, 0) {

@@ -13,6 +13,14 @@ func Within(i int64, n int) (int, bool) {
 	return int(i), uint64(i) < uint64(n)
 }
 
+// PlainAt is the part of FloatAt that Go can inline.
+func (v *Vector) PlainAt(i int64) (float64, bool) {
+	if uint64(i) >= uint64(len(v.data)) || v.whole || v.outdated || v.part != nil {
+		return 0, false
+	}
+	return v.data[i], !math.IsNaN(v.data[i])
+}
+
 // FloatAt returns v[i], if that is a float.
 func (v *Vector) FloatAt(i int64) (float64, bool) {
 	k, ok := Within(i, len(v.data))

@@ -25,10 +25,13 @@ func twins(key starlark.Value) []starlark.Value {
 	case starlark.Bool:
 		return []starlark.Value{asInt(key)}
 	case starlark.Int, starlark.Float:
-		if x, _ := Number(key); x == 0 || x == 1 {
+		if x, _ := starlark.AsFloat(key); x == 0 || x == 1 {
 			return []starlark.Value{starlark.Bool(x == 1)}
 		}
 	case starlark.Tuple:
+		if !slices.ContainsFunc(key, func(element starlark.Value) bool { return twins(element) != nil }) {
+			return nil
+		}
 		all := []starlark.Value{key}
 		for i, element := range key {
 			earlier := all[:min(len(all), most)]
@@ -53,8 +56,8 @@ func hasKey(table, key starlark.Value) (found bool) {
 	return found
 }
 
-// keyIn returns key as a dict or a set spells it.
-func keyIn(table, key starlark.Value) starlark.Value {
+// KeyIn returns key as a dict or a set spells it.
+func KeyIn(table, key starlark.Value) starlark.Value {
 	for _, twin := range twins(key) {
 		if hasKey(table, twin) {
 			return twin
@@ -80,13 +83,13 @@ func respelt(table, other starlark.Value) (starlark.Value, error) {
 	case *starlark.Dict:
 		dict := starlark.NewDict(other.Len())
 		for key, element := range other.Entries() {
-			err = errors.Join(err, dict.SetKey(keyIn(table, key), element))
+			err = errors.Join(err, dict.SetKey(KeyIn(table, key), element))
 		}
 		return dict, err
 	case starlark.Iterable:
 		set := new(starlark.Set)
 		for key := range starlark.Elements(other) {
-			if err := set.Insert(keyIn(set, keyIn(table, key))); err != nil {
+			if err := set.Insert(KeyIn(set, KeyIn(table, key))); err != nil {
 				return nil, err
 			}
 		}
@@ -99,16 +102,16 @@ func respelt(table, other starlark.Value) (starlark.Value, error) {
 type keyed struct{ *starlark.Dict }
 
 func (d keyed) Get(key starlark.Value) (starlark.Value, bool, error) {
-	return d.Dict.Get(keyIn(d.Dict, key))
+	return d.Dict.Get(KeyIn(d.Dict, key))
 }
 
-func (d keyed) SetKey(key, to starlark.Value) error { return d.Dict.SetKey(keyIn(d.Dict, key), to) }
+func (d keyed) SetKey(key, to starlark.Value) error { return d.Dict.SetKey(KeyIn(d.Dict, key), to) }
 
 // collectionMethod returns the method of a list, a dict or a set, or nil.
 func collectionMethod(collection starlark.HasAttrs, name string) starlark.Value {
 	own, _ := collection.Attr(name)
-	if own == nil {
-		return nil
+	if _, isList := collection.(*starlark.List); own == nil || isList && name != "index" && name != "remove" {
+		return own
 	}
 	return method(func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		if dict, ok := collection.(*starlark.Dict); ok && name == "popitem" && len(args) == 0 && dict.Len() > 0 {
@@ -129,11 +132,10 @@ func respellArguments(thread *starlark.Thread, collection starlark.Value, name s
 	_, isDict := collection.(*starlark.Dict)
 	switch {
 	case len(args) == 0:
-	case isList && (name == "index" || name == "remove"):
-		args[0] = elementIn(list, args[0], args[1:])
 	case isList:
+		args[0] = elementIn(list, args[0], args[1:])
 	case slices.Contains([]string{"get", "pop", "setdefault", "add", "discard", "remove"}, name):
-		args[0] = keyIn(collection, args[0])
+		args[0] = KeyIn(collection, args[0])
 	default:
 		for i := 0; i < len(args) && err == nil; i++ {
 			if isDict { // update also takes pairs

@@ -11,7 +11,6 @@ import (
 
 // Letters is a text as a sequence of characters, where Starlark's own is one of bytes.
 type Letters struct {
-	starlark.Value
 	text string
 	// starts holds the offset of each character and of the end, all shifted by starts[0]. It is nil for ASCII.
 	starts []int32
@@ -35,13 +34,17 @@ func (r *TextReader) Letters(text starlark.String) Letters {
 	if len(text) < longText {
 		return r.scan(text)
 	}
-	i := slices.IndexFunc(r.latest, func(l Letters) bool { return identityOf(l.text) == identityOf(string(text)) })
-	if i < 0 {
-		return r.remember(r.scan(text))
+	for i := len(r.latest) - 1; i >= 0; i-- {
+		if identityOf(r.latest[i].text) != identityOf(string(text)) {
+			continue
+		}
+		known := r.latest[i]
+		if len(r.latest)-i > textsToKeep/2 { // it would soon be dropped
+			r.latest = append(slices.Delete(r.latest, i, i+1), known)
+		}
+		return known
 	}
-	known := r.latest[i]
-	r.latest = slices.Delete(r.latest, i, i+1)
-	return r.remember(known)
+	return r.remember(r.scan(text))
 }
 
 // Join is a + b. It leaves room after a long text, so that s += t in a loop does not copy s each time.
@@ -69,7 +72,7 @@ func identityOf(text string) textIdentity {
 }
 
 func (r *TextReader) scan(text starlark.String) Letters {
-	l := Letters{Value: text, text: string(text), reader: r}
+	l := Letters{text: string(text), reader: r}
 	if n := utf8.RuneCountInString(string(text)); n < len(text) {
 		l.starts = make([]int32, 0, n+1)
 		for offset := range string(text) {
@@ -90,6 +93,12 @@ func (r *TextReader) remember(l Letters) Letters {
 	r.latest = append(r.latest, l)
 	return l
 }
+
+func (l Letters) Type() string          { return "string" }
+func (l Letters) String() string        { return starlark.String(l.text).String() }
+func (l Letters) Truth() starlark.Bool  { return l.text != "" }
+func (l Letters) Hash() (uint32, error) { return starlark.String(l.text).Hash() }
+func (l Letters) Freeze()               {}
 
 func (l Letters) Len() int {
 	if l.starts == nil {
@@ -117,7 +126,21 @@ func (l Letters) position(offset int) int {
 
 func (l Letters) between(start, end int) string { return l.text[l.offset(start):l.offset(end)] }
 
-func (l Letters) Index(i int) starlark.Value { return starlark.String(l.between(i, i+1)) }
+// ascii holds each such character as a value, so that a loop over a text allocates none.
+var ascii = func() (all [utf8.RuneSelf]starlark.Value) {
+	for c := range all {
+		all[c] = starlark.String(string(rune(c)))
+	}
+	return all
+}()
+
+func (l Letters) Index(i int) starlark.Value {
+	if first := l.text[l.offset(i)]; first < utf8.RuneSelf {
+		return ascii[first]
+	}
+	return starlark.String(l.between(i, i+1))
+}
+
 func (l Letters) Iterate() starlark.Iterator { return Iterate(l) }
 
 func (l Letters) Slice(start, end, step int) starlark.Value {
@@ -129,9 +152,8 @@ func (l Letters) Slice(start, end, step int) starlark.Value {
 		return starlark.String(picked)
 	}
 	part := Letters{text: l.between(start, end), reader: l.reader}
-	part.Value = starlark.String(part.text)
 	if l.starts != nil {
 		part.starts = l.starts[start : end+1]
 	}
-	return l.reader.remember(part).Value // for a loop that goes on with the rest of a text
+	return starlark.String(l.reader.remember(part).text) // for a loop that goes on with the rest of a text
 }

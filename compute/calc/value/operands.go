@@ -50,10 +50,10 @@ func (r receiver) Attr(name string) (starlark.Value, error) {
 	} else {
 		found = collectionMethod(r.HasAttrs, name)
 	}
-	if bound, ok := found.(*starlark.Builtin); ok {
-		return bound.BindReceiver(r.HasAttrs), nil // so that freezing the method freezes its receiver
+	if method, ok := found.(*starlark.Builtin); ok && method.Receiver() == nil {
+		return method.BindReceiver(r.HasAttrs), nil // so that freezing the method freezes its receiver
 	}
-	return nil, nil
+	return found, nil
 }
 
 type slicedVector struct{ *Vector }

@@ -28,10 +28,10 @@ func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
 	if name == "elems" || name == "elem_ords" {
 		name = strings.Replace(name, "elem", "codepoint", 1)
 	}
-	own, _ := text.Attr(name)
 	if answer, ok := wholeTextMethods[name]; ok {
 		return Method(name, func() (starlark.Value, error) { return answer(string(text)), nil })
 	}
+	own, _ := text.Attr(name)
 	var m method
 	switch name {
 	case "find", "rfind", "index", "rindex", "count", "startswith", "endswith":
@@ -145,12 +145,12 @@ func splitLines(text string, keepEnds bool) *starlark.List {
 }
 
 var wholeTextMethods = map[string]func(string) starlark.Value{
-	"upper":      func(s string) starlark.Value { return starlark.String(upper(s)) },
-	"lower":      func(s string) starlark.Value { return starlark.String(lower(s)) },
+	"upper":      func(s string) starlark.Value { return starlark.String(Upper(s)) },
+	"lower":      func(s string) starlark.Value { return starlark.String(Lower(s)) },
 	"capitalize": func(s string) starlark.Value { return starlark.String(capitalize(s)) },
 	"title":      func(s string) starlark.Value { return starlark.String(title(s)) },
-	"isupper":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && upper(s) == s) },
-	"islower":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && lower(s) == s) },
+	"isupper":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && Upper(s) == s) },
+	"islower":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && Lower(s) == s) },
 	"istitle":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && title(s) == s) },
 	"isdigit":    func(s string) starlark.Value { return consistsOf(s, isDigit) },
 	"isalnum": func(s string) starlark.Value {
@@ -160,14 +160,16 @@ var wholeTextMethods = map[string]func(string) starlark.Value{
 
 func isASCII(s string) bool { return utf8.RuneCountInString(s) == len(s) }
 
-func upper(s string) string {
+// Upper is Python's.
+func Upper(s string) string {
 	if isASCII(s) {
 		return strings.ToUpper(s)
 	}
 	return cases.Upper(language.Und).String(s)
 }
 
-func lower(s string) string {
+// Lower is Python's.
+func Lower(s string) string {
 	if isASCII(s) {
 		return strings.ToLower(s)
 	}
@@ -177,9 +179,9 @@ func lower(s string) string {
 func capitalize(s string) string {
 	_, size := utf8.DecodeRuneInString(s)
 	first := s[:size]
-	rest := lower(s)[len(lower(first)):] // a final sigma depends on the letter before it
+	rest := Lower(s)[len(Lower(first)):] // a final sigma depends on the letter before it
 	if isASCII(first) {
-		return upper(first) + rest
+		return Upper(first) + rest
 	}
 	return cases.Title(language.Und).String(first) + rest
 }

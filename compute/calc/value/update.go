@@ -97,7 +97,7 @@ func growth(op syntax.Token, x, y starlark.Value) string {
 
 func discardAll(set, others *starlark.Set) error {
 	for _, key := range slices.Collect(others.Elements()) { // the two may be one
-		if _, err := set.Delete(keyIn(set, key)); err != nil {
+		if _, err := set.Delete(KeyIn(set, key)); err != nil {
 			return err
 		}
 	}

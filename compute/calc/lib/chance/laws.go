@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/arrays"
 	"litreport/compute/calc/value"
 	"litreport/theory/law"
@@ -17,7 +18,7 @@ func pointwise(signature, doc string, f func(law.Law, float64) float64) bind.Fun
 	do := func(l law.Law, x value.Array) starlark.Value {
 		return x.Map(func(x float64) float64 { return f(l, x) })
 	}
-	return bind.Func{Signature: signature, Doc: doc, Do: do, Shortcut: atNumber(f)}
+	return bind.Func{Signature: signature, Doc: doc, Do: do}.With(atNumber(f))
 }
 
 // oneParameter declares the function of a family. A default in the signature is given again as a number.
@@ -67,7 +68,7 @@ var lawsPart = bind.Topic{
 				pointwise("sf(x)", "P(X > x), accurate far into the tail.", law.Law.Survival),
 				{Signature: "quantile(p)", Doc: "The least x at which the cdf reaches p.", Do: quantileOf},
 				{Signature: "sample(n=None, columns=None)", Doc: "One draw, a vector of n, or a matrix of n rows.",
-					Do: drawFrom, Shortcut: drawFew},
+					Do: drawFrom, Shortcuts: eval.Shortcuts{Call: drawFew}},
 			},
 		},
 	},

@@ -15,8 +15,11 @@ import (
 )
 
 func each(name, doc string, f func(float64) float64) bind.Func {
-	return bind.NewFunc(name+"(x)", doc+", of a number or of each element.", name+"([0.5, 1])",
-		func(x value.Array) starlark.Value { return x.Map(f) }).With(onNumber(f)).InFormulas(onLarge(f))
+	return bind.Func{
+		Signature: name + "(x)", Doc: doc + ", of a number or of each element.", Example: name + "([0.5, 1])",
+		Do:        func(x value.Array) starlark.Value { return x.Map(f) },
+		Shortcuts: eval.Shortcuts{Call: onNumber(f), Step: onLarge(f), OfFloat: f},
+	}
 }
 
 func onLarge(f func(float64) float64) eval.Step {
@@ -59,8 +62,11 @@ var Topic = bind.Topic{
 				return wholeProduct(min(k, n-k), func(z *big.Int) { z.Binomial(int64(n), int64(k)) })
 			}),
 		each("sign", "The sign, as −1, 0 or 1", sign),
-		bind.NewFunc("abs(x)", "The absolute value, of a number or of each element.", "abs([-1, 2])",
-			keepingInts(math.Abs, false)).With(onNumberKeepingInts(math.Abs, false)).InFormulas(onLarge(math.Abs)),
+		{
+			Signature: "abs(x)", Doc: "The absolute value, of a number or of each element.", Example: "abs([-1, 2])",
+			Do:        keepingInts(math.Abs, false),
+			Shortcuts: eval.Shortcuts{Call: onNumberKeepingInts(math.Abs, false), Step: onLarge(math.Abs), OfFloat: math.Abs},
+		},
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
 			keepingInts(floor, true)).With(onNumberKeepingInts(floor, true)),
 		bind.NewFunc("ceil(x)", "The least whole number not below x, or below each element.", "ceil(2.1)",

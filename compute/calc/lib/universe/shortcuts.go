@@ -12,7 +12,7 @@ import (
 
 // own returns one of Starlark's functions, with a shortcut.
 func own(name string, shortcut eval.Shortcut) starlark.Value {
-	return eval.WithShortcut(starlark.Universe[name].(*starlark.Builtin), shortcut)
+	return eval.Shortcuts{Call: shortcut}.Of(starlark.Universe[name].(*starlark.Builtin))
 }
 
 func intOfNumber(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
