@@ -27,6 +27,8 @@ func (m *Module) operand(e syntax.Expr) *operand {
 			return &operand{fixed: &m.globals[binding.Index], evaluate: m.variable(e)}
 		case resolve.Predeclared:
 			return fixed(m.predeclared[e.Name])
+		case resolve.Universal:
+			return fixed(starlark.Universe[e.Name])
 		}
 	}
 	return computed(m.expression(e))

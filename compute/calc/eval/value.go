@@ -51,7 +51,7 @@ func Unbox(v starlark.Value) Value {
 			return Value{integer, uint64(n), v}
 		}
 	case starlark.Bool:
-		return Bool(bool(x))
+		return Value{boolean, Bool(bool(x)).bits, v}
 	}
 	return Value{kind: other, boxed: v}
 }
@@ -61,13 +61,17 @@ func (v Value) Box() starlark.Value {
 	if v.boxed != nil {
 		return v.boxed
 	}
-	switch v.kind {
+	return box(v.kind, v.bits)
+}
+
+func box(k kind, bits uint64) starlark.Value {
+	switch k {
 	case float:
-		return starlark.Float(v.float())
+		return starlark.Float(math.Float64frombits(bits))
 	case integer:
-		return starlark.MakeInt64(v.int())
+		return starlark.MakeInt64(int64(bits))
 	case boolean:
-		return starlark.Bool(v.bits != 0)
+		return starlark.Bool(bits != 0)
 	}
 	return nil
 }
