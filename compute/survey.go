@@ -83,7 +83,7 @@ func (g *guests) cacheInProject() []string {
 	return nil
 }
 
-// outputsAmong returns the ledgers, the files that they list, and the folders that hold nothing else.
+// outputsAmong returns the ledgers, the files that they list, and the folders that hold only those or the cache.
 func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
 	outputs := map[string]bool{}
 	for _, entry := range entries {
@@ -96,6 +96,11 @@ func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
 	}
 	// Backwards, what a folder holds comes before the folder.
 	holdsOutput, holdsOther := map[string]bool{}, map[string]bool{}
+	for _, store := range g.cacheInProject() {
+		for dir := path.Dir(store); dir != "."; dir = path.Dir(dir) {
+			holdsOutput[dir] = true
+		}
+	}
 	for _, entry := range slices.Backward(entries) {
 		if entry.Mode.IsDir() {
 			outputs[entry.Path] = holdsOutput[entry.Path] && !holdsOther[entry.Path]

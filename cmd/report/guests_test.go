@@ -49,7 +49,7 @@ func TestCachedGuestCellsEqualACleanBuild(t *testing.T) {
 	for language, interpreter := range map[string]string{"python": "python3", "r": "Rscript"} {
 		t.Run(language, func(t *testing.T) {
 			s := guestSite(t, interpreter)
-			s.env = append(s.env, "PYTHONPATH="+filepath.Join(s.dir, "library"))
+			s.env = append(s.env, "PYTHONPATH="+filepath.Join(s.dir, "library"), "REPORT_CACHE="+filepath.Join(s.dir, "book/.cache/report"))
 			chapter := "# One\n\n" + guestCell(language, seeingChapters[language])
 			s.write(map[string]string{
 				"book/report.yml": "params: {k: 1}\n", "book/a.md": chapter, "book/data/a.txt": "1", "book/size.txt": "x", "book/child.txt": "1",
