@@ -132,7 +132,14 @@ func Code[T string | []byte](c *Coder, codes []int32, texts []T) {
 		c.table.expect(from, len(texts))
 		c.table.fetch(keys)
 		for i, key := range keys {
-			codes[from+i] = code(c, key, texts[from+i])
+			text, slots := texts[from+i], c.table.slots
+			// Most texts are in the first slot that is tried, and need no call.
+			s := slots[scramble(key)&uint64(len(slots)-1)]
+			if s.key == key && s.number > 0 && (len(text) < 8 || c.Texts[s.number-1] == string(text)) {
+				codes[from+i] = s.number - 1
+			} else {
+				codes[from+i] = code(c, key, text)
+			}
 		}
 	}
 }

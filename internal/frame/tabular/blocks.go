@@ -82,7 +82,7 @@ func (c cell) text(data []byte) []byte { return data[c>>32 : uint32(c)] }
 
 // stream parses one batch of blocks in parallel while it reads the next.
 func (r *csvReader) stream(ctx context.Context, text *blocks, size int64) error {
-	count := min(6*runtime.GOMAXPROCS(0), 48)
+	count := min(4*runtime.GOMAXPROCS(0), 48)
 	fill := func(batch []part) []part {
 		batch = batch[:count]
 		for i := range batch {
@@ -212,6 +212,10 @@ func (r *csvReader) parse(p *part) {
 	p.data = unixLines(p.data)
 	if p.lineCount, p.fault = r.undecoded(p.data); p.fault != nil {
 		return
+	}
+	if p.cells == nil { // growing them would leave garbage, and fresh memory is slow
+		rows := bytes.Count(p.data, []byte("\n")) * 9 / 8
+		p.cells, p.lines = make([]cell, 0, min(rows*len(r.plain), len(p.data))), make([]int32, 0, rows)
 	}
 	s := scanner{data: p.data, sep: r.sep}
 	var err error

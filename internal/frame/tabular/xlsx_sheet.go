@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"encoding/xml"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -42,16 +44,26 @@ type sheetReader struct {
 	book    *workbook
 	source  Source
 	decoder *xml.Decoder
+	open    []xml.Name // the elements that have not ended
 	row     record
 	cell    rawCell
 	width   int
 }
 
 func (w *workbook) readSheet(ctx context.Context, source Source, part io.Reader) (*grid, error) {
-	r := &sheetReader{book: w, source: source, decoder: xml.NewDecoder(part)}
+	// Another core unpacks the sheet meanwhile.
+	unpacked, pipe := io.Pipe()
+	var unpacking sync.WaitGroup
+	unpacking.Go(func() {
+		_, err := io.Copy(pipe, part)
+		pipe.CloseWithError(err)
+	})
+	defer unpacking.Wait()
+	defer unpacked.Close()
+	r := &sheetReader{book: w, source: source, decoder: xml.NewDecoder(bufio.NewReaderSize(unpacked, 64<<10))}
 	r.decoder.CharsetReader = w.CharsetReader
 	for started := false; ctx.Err() == nil; {
-		token, err := r.decoder.Token()
+		token, err := r.token()
 		if errors.Is(err, io.EOF) && started {
 			r.complete()
 			return &r.grid, nil
@@ -71,6 +83,35 @@ func (w *workbook) readSheet(ctx context.Context, source Source, part io.Reader)
 		}
 	}
 	return nil, ctx.Err()
+}
+
+// token is the decoder's Token without its name spaces, which take a fifth of its time.
+func (r *sheetReader) token() (xml.Token, error) {
+	token, err := r.decoder.RawToken()
+	if errors.Is(err, io.EOF) && len(r.open) > 0 {
+		return nil, io.ErrUnexpectedEOF
+	}
+	switch element := token.(type) {
+	case xml.StartElement:
+		r.open = append(r.open, element.Name)
+	case xml.EndElement:
+		last := len(r.open) - 1
+		if last < 0 {
+			return nil, fmt.Errorf("unexpected end element </%s>", element.Name.Local)
+		} else if r.open[last] != element.Name {
+			return nil, fmt.Errorf("element <%s> closed by </%s>", r.open[last].Local, element.Name.Local)
+		}
+		r.open = r.open[:last]
+	}
+	return token, err
+}
+
+// skip reads to the end of the element that has just started.
+func (r *sheetReader) skip() (err error) {
+	for depth := len(r.open); len(r.open) >= depth && err == nil; {
+		_, err = r.token()
+	}
+	return err
 }
 
 func (r *sheetReader) damaged(cause error) error {
@@ -104,7 +145,7 @@ func (r *sheetReader) start(element xml.StartElement) (err error) {
 		}
 	case "c":
 		r.cell = rawCell{column: r.cell.column + 1, kind: attribute(element, "t")}
-		r.cell.style, _ = strconv.Atoi(attribute(element, "s"))
+		r.cell.style, _ = strconv.Atoi(cmp.Or(attribute(element, "s"), "0"))
 		if name := attribute(element, "r"); name != "" {
 			r.cell.column, _, err = excelize.CellNameToCoordinates(name)
 		}
@@ -117,7 +158,7 @@ func (r *sheetReader) start(element xml.StartElement) (err error) {
 	case "mergeCell":
 		r.merged = append(r.merged, attribute(element, "ref"))
 	case "rPh", "extLst", "AlternateContent": // a text's pronunciation, and drawings, have elements of the same names
-		err = r.decoder.Skip()
+		err = r.skip()
 	}
 	return err
 }
@@ -126,7 +167,7 @@ func (r *sheetReader) start(element xml.StartElement) (err error) {
 func (r *sheetReader) text() (string, error) {
 	text := ""
 	for {
-		token, err := r.decoder.Token()
+		token, err := r.token()
 		if _, ended := token.(xml.EndElement); ended || err != nil {
 			return text, err
 		}

@@ -89,7 +89,7 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 	for _, part := range []starlark.Value{month, day} {
 		var err error
 		digits, err = value.Elementwise(digits, part, func(a, b float64) float64 {
-			if a < 1 || b < 1 || b > 31 || math.Mod(a, 1) > 0 || math.Mod(b, 1) > 0 {
+			if a < 1 || b < 1 || b > 31 || a > math.Floor(a) || b > math.Floor(b) {
 				outside.Store(true)
 			}
 			return 100*a + b
@@ -103,12 +103,13 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 		if math.IsNaN(x) {
 			continue
 		}
-		text := fmt.Sprintf("%04d-%02d-%02d", int(x)/10000, int(x)/100%100, int(x)%100)
-		t, err := time.Parse(time.DateOnly, text)
 		if outside.Load() {
 			return nil, errors.New("the year, month and day must be whole numbers within the calendar")
-		} else if err != nil {
-			return nil, fmt.Errorf("there is no date %s", text)
+		}
+		y, m, d := int(x)/10000, int(x)/100%100, int(x)%100
+		t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
+		if y < 0 || y > 9999 || m < 1 || m > 12 || d > 28 && t.Day() != d {
+			return nil, fmt.Errorf("there is no date %04d-%02d-%02d", y, m, d)
 		}
 		dates.Data[i] = frame.SecondsOf(t)
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"go.starlark.net/starlark"
+
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/summaries"
 	"litreport/internal/frame"
@@ -12,7 +14,7 @@ import (
 
 // builtinName returns the name of the definition's function if that is a built-in, and else "".
 func (def definition) builtinName(r *bind.Run) string {
-	if def.fn == nil || r.Library.Names[def.fn.Name()] != def.fn {
+	if r.Library.Names[def.fn.Name()] != def.fn && starlark.Universe[def.fn.Name()] != def.fn {
 		return ""
 	}
 	return def.fn.Name()
