@@ -100,20 +100,10 @@ func (c Column) Complete() error {
 
 // Which returns the indices of the true elements. An unknown one is an error, so that no row is dropped silently.
 func (c Column) Which() ([]int, error) {
-	count, seen := 0, column.No
-	for _, truth := range c.Truths {
-		count, seen = count+int(truth/column.Yes), seen|truth
+	if i := c.FirstMissing(); i >= 0 {
+		return nil, c.Origin.Missing(i)
 	}
-	if seen&column.Unknown != 0 {
-		return nil, c.Origin.Missing(c.FirstMissing())
-	}
-	// Every row is written, and only a true one is kept: a branch would be mispredicted at every other row.
-	rows, next := make([]int, count+1), 0
-	for i, truth := range c.Truths {
-		rows[next] = i
-		next += int(truth / column.Yes)
-	}
-	return rows[:count], nil
+	return column.Trues(c.Truths), nil
 }
 
 // Label returns element i as the name of a column or of a category. It is empty for a missing value.

@@ -179,15 +179,17 @@ func (f *Frame) hashRows() []uint64 {
 		}
 		numbers := c.SortKeys()
 		parallel.Spans(len(hashes), func(from, to int) {
-			for i := from; i < to; i++ {
-				switch {
-				case c.Kind == column.Texts:
+			if c.Kind == column.Texts {
+				for i := from; i < to; i++ {
 					hashes[i] = mix(hashes[i], ofLevel[texts.Codes[i]+1])
-				case math.IsNaN(numbers[i]): // of which there are many
-					hashes[i] = mix(hashes[i], math.MaxUint64)
-				default:
-					hashes[i] = mix(hashes[i], math.Float64bits(numbers[i]+0))
 				}
+				return
+			}
+			for i, x := range numbers[from:to] {
+				if math.IsNaN(x) {
+					x = math.NaN() // of which there are many
+				}
+				hashes[from+i] = mix(hashes[from+i], math.Float64bits(x+0))
 			}
 		})
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // A table numbers keys from 0 in the order in which it first meets them, by open addressing.
-// It codes a column about three times as fast as a map does.
+// It codes 100,000 distinct texts about three times as fast as a map does.
 type table struct {
 	slots   []slot
 	count   int32
@@ -132,14 +132,7 @@ func Code[T string | []byte](c *Coder, codes []int32, texts []T) {
 		c.table.expect(from, len(texts))
 		c.table.fetch(keys)
 		for i, key := range keys {
-			text, slots := texts[from+i], c.table.slots
-			// Most texts are in the first slot that is tried, and need no call.
-			s := slots[scramble(key)&uint64(len(slots)-1)]
-			if s.key == key && s.number > 0 && (len(text) < 8 || c.Texts[s.number-1] == string(text)) {
-				codes[from+i] = s.number - 1
-			} else {
-				codes[from+i] = code(c, key, text)
-			}
+			codes[from+i] = code(c, key, texts[from+i])
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package column
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -81,7 +82,7 @@ func (c *Column) FirstMissing() int {
 			return i
 		}
 	}
-	return max(slices.Index(c.Codes, -1), slices.Index(c.Truths, Unknown))
+	return max(slices.Index(c.Codes, -1), bytes.IndexByte(asBytes(c.Truths), byte(Unknown)))
 }
 
 func (c *Column) allMissing() bool {

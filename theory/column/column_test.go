@@ -69,3 +69,24 @@ func TestLongAndShortTextsAreCodedAndRanked(t *testing.T) {
 		}
 	})
 }
+
+func TestTruthsCombineAndSelectAsOneByOne(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1))
+		var a, b, and, or []Truth
+		var trues []int
+		rarity := 1 + 20*random.IntN(2)
+		for i := range random.IntN(200) {
+			x, y := Truth(random.IntN(3)), Truth(random.IntN(3))
+			if x == Yes && random.IntN(rarity) > 0 {
+				x = No
+			} else if x == Yes {
+				trues = append(trues, i)
+			}
+			a, b, and, or = append(a, x), append(b, y), append(and, min(x, y)), append(or, max(x, y))
+		}
+		if !slices.Equal(And(a, b), and) || !slices.Equal(Or(a, b), or) || !slices.Equal(Trues(a), trues) {
+			t.Fatal(a, b)
+		}
+	})
+}

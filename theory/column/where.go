@@ -26,12 +26,12 @@ func Where(truths []Truth, yes, no Column) Column {
 
 // Blend is Where for slices.
 func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
-	blended := make([]T, len(truths))
+	blended, yesStep, noStep := make([]T, len(truths)), min(1, len(yes)-1), min(1, len(no)-1)
 	parallel.Spans(len(truths), func(from, to int) {
-		sources := [...][]T{No: no, Unknown: {missing}, Yes: yes}
+		choices := [4]T{Unknown: missing}
 		for i := from; i < to; i++ {
-			source := sources[truths[i]]
-			blended[i] = source[min(i, len(source)-1)]
+			choices[No], choices[Yes] = no[i*noStep], yes[i*yesStep]
+			blended[i] = choices[truths[i]%4]
 		}
 	})
 	return blended
@@ -40,10 +40,14 @@ func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
 // Gaps returns whether each element is missing.
 func (c *Column) Gaps() []Truth {
 	gaps := make([]Truth, c.Len())
-	parallel.Spans(len(gaps), func(from, to int) {
-		for i := from; i < to; i++ {
-			gaps[i] = TruthOf(c.IsMissing(i))
-		}
-	})
+	for i, x := range c.Values {
+		gaps[i] = TruthOf(math.IsNaN(x))
+	}
+	for i, code := range c.Codes {
+		gaps[i] = TruthOf(code < 0)
+	}
+	for i, truth := range c.Truths {
+		gaps[i] = TruthOf(truth == Unknown)
+	}
 	return gaps
 }

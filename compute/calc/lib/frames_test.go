@@ -111,6 +111,8 @@ func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
 			{`to_text(d["x"])`, `[to_text([x])[0] for x in d["x"]]`},
 			{`d["k"].upper() + d["k"] if len(d) else []`, `[k.upper() + k for k in d["k"]]`},
 			{`d["k"] < "b" if len(d) else []`, `[k < "b" for k in d["k"]]`},
+			{`lag(d["x"], 2)`, `([None] * 2 + list(d["x"]))[:len(d)]`},
+			{`lag(d["x"], -1)`, `(list(d["x"]) + [None])[1:]`},
 			{`d[1:-1]["x"]`, `list(d["x"])[1:-1]`},
 		} {
 			var got [2]string

@@ -7,7 +7,6 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/frame"
-	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -82,31 +81,18 @@ func (m *Mask) Binary(op syntax.Token, other starlark.Value, side starlark.Side)
 	if second.Len() != m.Len() {
 		return nil, fmt.Errorf("the masks have %d and %d elements", m.Len(), second.Len())
 	}
-	joined := m.like()
-	combine(joined.Truths, m.Truths, second.Truths, op == syntax.AMP)
+	combine := column.Or
+	if op == syntax.AMP {
+		combine = column.And
+	}
+	joined := MaskOf(combine(m.Truths, second.Truths), m.Origin)
+	joined.Cols = m.Cols
 	if i := joined.FirstMissing(); i >= 0 && !m.IsMissing(i) {
 		joined.Origin = second.Origin
 	}
 	var err error
 	joined.Origin, err = joined.Origin.Paired(m.Origin, second.Origin)
 	return joined, err
-}
-
-// combine fills joined with a & b, or else with a | b. It looks each up, since a branch on data is often mispredicted.
-func combine(joined, a, b []column.Truth, both bool) {
-	var outcomes [16]column.Truth
-	for i := range outcomes {
-		x, y := column.Truth(i/4), column.Truth(i%4)
-		if outcomes[i] = max(x, y); both {
-			outcomes[i] = min(x, y)
-		}
-	}
-	parallel.Spans(len(joined), func(from, to int) {
-		joined, a, b := joined[from:to], a[from:to], b[from:to]
-		for i := range joined {
-			joined[i] = outcomes[(4*a[i]+b[i])%16]
-		}
-	})
 }
 
 func (m *Mask) Unary(op syntax.Token) (starlark.Value, error) {

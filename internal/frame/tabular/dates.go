@@ -105,7 +105,7 @@ func (r *dateReader) read(cell string) (moment, bool) {
 	return moment{}, false
 }
 
-// isoMoment reads 2024-01-31, with or without a time such as 23:59:59, ten times as fast as the layouts do.
+// isoMoment reads 2024-01-31, with or without a time such as 23:59:59, five times as fast as the layouts do.
 // That counts for time stamps, which seldom repeat.
 func isoMoment(cell string) (moment, bool) {
 	const shape = "0000-00-00 00:00:00"

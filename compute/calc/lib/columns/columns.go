@@ -65,15 +65,16 @@ var Topic = bind.Topic{
 	},
 }
 
-func lag(x frame.Column, k int) frame.Column {
-	rows := make([]int, x.Len())
-	for i := range rows {
-		rows[i] = i - k
-		if rows[i] >= len(rows) {
-			rows[i] = -1
-		}
+func lag(x frame.Column, k int) (frame.Column, error) {
+	n := x.Len()
+	k = max(-n, min(k, n))
+	gap := x.Take(slices.Repeat([]int{-1}, max(k, -k)))
+	parts := []frame.Column{gap, x.Window(0, n-max(k, 0))}
+	if k < 0 {
+		parts = []frame.Column{x.Window(-k, n), gap}
 	}
-	return x.Gather(rows)
+	moved, err := frame.Concat(parts...)
+	return moved.WithLines(), err
 }
 
 func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, error) {

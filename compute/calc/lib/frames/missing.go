@@ -41,11 +41,8 @@ var missingPart = bind.Topic{
 func missingRows(d *frame.Frame) []column.Truth {
 	missing := make([]column.Truth, d.Len())
 	for _, c := range d.Columns {
-		if c.FirstMissing() < 0 {
-			continue
-		}
-		for i, gap := range c.Gaps() {
-			missing[i] |= gap
+		if c.FirstMissing() >= 0 {
+			missing = column.Or(missing, c.Gaps())
 		}
 	}
 	return missing
