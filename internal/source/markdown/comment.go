@@ -59,7 +59,7 @@ func findComments(text []byte) (comments [][2]int) {
 
 // noteComment records that the sources hold a comment, unless it says nothing.
 func (p *state) noteComment(comment []byte, offset int) {
-	if len(bytes.Trim(comment, "<!->"+blanks)) > 0 {
+	if len(bytes.Trim(comment, "<!->%"+blanks)) > 0 {
 		p.noteHidden(offset)
 	}
 }

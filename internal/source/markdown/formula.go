@@ -220,6 +220,9 @@ func (r *formulaReader) comment(e excerpt) int {
 		if !r.f.Display && length == len(e.text) && isDigit(byteAt(r.text, len(r.text)-1)) {
 			r.p.object(e.offset(0), `write \%`, "in maths a %% starts a comment, so the rest of this formula would not show")
 		}
+		if !r.p.printed && !r.p.place.unseen { // a hidden div says for itself whether it holds more than macros
+			r.p.noteComment(e.text[:length], e.offset(0))
+		}
 		return length
 	}
 	if r.p.printed || !e.hasPrefix(commentOpener) {

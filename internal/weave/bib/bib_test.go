@@ -141,6 +141,8 @@ func TestFieldsReadAsTheyWouldPrint(t *testing.T) {
 		`eprint = {123}, eprinttype = {jstor}`:                  "jstor: 123.",
 		`title = {入門}, edition = {2}, publisher = {培風館}`:        "第2版，培風館．",
 		`title = {入門}, edition = {改訂版}`:                         "改訂版．",
+		`note = {At \url{https://a.example/~b}}`:                "https://a.example/~b",
+		`howpublished = {\url{https://a.example/~b}}`:           "https://a.example/~b",
 		`howpublished = {\url{https://a.example/b}}`:            "https://a.example/b",
 		`author = {A. B}, year = {in press}`:                    "in press",
 	} {

@@ -109,6 +109,7 @@ const rules = [
 ];
 
 function simpleTeX(text) {
+  text = text.replace(/\\url\{[^{}]*\}/g, (url) => url.replace(/\\?~/g, "\\textasciitilde{}")); // elsewhere a ~ is a space
   // Each pass opens one more level of commands within commands.
   for (let pass = 0; pass < 4 && text.includes("\\"); pass++) {
     for (const [pattern, replacement] of rules) text = text.replace(pattern, replacement);
