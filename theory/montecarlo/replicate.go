@@ -1,6 +1,7 @@
 package montecarlo
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"fmt"
@@ -37,8 +38,13 @@ func ReplicateWith[T any](
 		Stream: stream,
 		N:      n,
 		Run: func(from, to int) error {
-			return parallel.For(ctx, to-from, func(i int) (err error) {
-				outcomes[from+i], err = fn(inner, stream.Child(from+i))
+			// Many replicates go in batches, since handing one to another processor can cost as much as running it.
+			batch := min(1+(to-from)/1024, 32)
+			return parallel.For(ctx, (to-from+batch-1)/batch, func(k int) (err error) {
+				for i := from + k*batch; i < min(from+(k+1)*batch, to) && err == nil; i++ {
+					outcomes[i], err = fn(inner, stream.Child(i))
+					err = cmp.Or(err, ctx.Err())
+				}
 				return err
 			})
 		},

@@ -51,7 +51,8 @@ type Run struct {
 	Failed []*Object
 
 	stream    montecarlo.Stream
-	generator *rand.Rand
+	source    rand.PCG
+	generator rand.Rand
 	studies   int
 	step      step
 }
@@ -110,10 +111,11 @@ func (r *Run) Rand() (*rand.Rand, error) {
 	if r.Random == nil {
 		return nil, errNoChance
 	}
-	if r.generator == nil {
-		r.generator, r.Drew = r.Random.Rand(), true
+	if r.generator == (rand.Rand{}) {
+		r.source, r.Drew = r.Random.Source(), true
+		r.generator = *rand.New(&r.source)
 	}
-	return r.generator, nil
+	return &r.generator, nil
 }
 
 // Stream returns a new stream for one study, which depends only on how many studies came before it in this run.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"sync/atomic"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -12,12 +13,14 @@ import (
 // It gives just what the function would, or declines before it has had any effect. So it words no error.
 type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 
-// Shortcuts are the ways around a built-in function's general one. Any may be nil, but each needs those above it.
+// Shortcuts are the ways around a built-in function's general one. All need Call, and OfFloat needs Step.
 type Shortcuts struct {
 	Call Shortcut
 	Step Step
 	// OfFloat is what the function makes of one float.
 	OfFloat func(float64) float64
+	// IsPure says that the function has no effect, and gives a value that never changes. So constants need one call only.
+	IsPure bool
 }
 
 type builtin struct {
@@ -54,6 +57,11 @@ func (m *Module) call(e *syntax.CallExpr) expression {
 	}
 	fn := m.operand(e.Fn)
 	isPlain := args.arePositional()
+	if isPlain && fn.isConstant() && areConstant(args.positional) {
+		if b, ok := fn.fixed.boxed.(*builtin); ok && b.IsPure {
+			return once(func(f *frame) Value { return args.passTo(f, *fn.fixed) })
+		}
+	}
 	return func(f *frame) Value {
 		callee := fn.in(f)
 		authors, ok := callee.boxed.(*Function)
@@ -66,6 +74,17 @@ func (m *Module) call(e *syntax.CallExpr) expression {
 		result := authors.call(t, t.pending[base:], nil)
 		t.popTo(base)
 		return result
+	}
+}
+
+// once remembers the value of an expression, for every thread.
+func once(evaluate expression) expression {
+	var known atomic.Pointer[Value]
+	return func(f *frame) Value {
+		if known.Load() == nil {
+			known.Store(new(evaluate(f)))
+		}
+		return *known.Load()
 	}
 }
 

@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"math/big"
-	"slices"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -66,7 +65,7 @@ func (m *Module) optional(e syntax.Expr) expression {
 
 func (m *Module) tuple(e *syntax.TupleExpr) expression {
 	elements := m.operands(e.List)
-	if !slices.ContainsFunc(elements, func(o *operand) bool { return o.evaluate != nil }) {
+	if areConstant(elements) {
 		return constant(new(frame).boxed(elements))
 	}
 	return func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} }

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -9,7 +11,6 @@ import (
 // An operand is an expression that is read without a call if it is a variable or a constant, as half of them are.
 type operand struct {
 	// The value is at fixed, or else among the frame's locals. If it is unset there, evaluate gives it, or the error.
-	// A constant has no evaluate.
 	fixed    *Value
 	local    int
 	evaluate expression
@@ -39,6 +40,12 @@ var neverSet Value
 func computed(evaluate expression) *operand { return &operand{fixed: &neverSet, evaluate: evaluate} }
 
 func fixed(v starlark.Value) *operand { return &operand{fixed: new(Unbox(v))} }
+
+func (o *operand) isConstant() bool { return o.evaluate == nil }
+
+func areConstant(operands []*operand) bool {
+	return !slices.ContainsFunc(operands, func(o *operand) bool { return !o.isConstant() })
+}
 
 func (m *Module) operands(list []syntax.Expr) []*operand {
 	compiled := make([]*operand, len(list))

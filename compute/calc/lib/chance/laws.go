@@ -25,13 +25,13 @@ func pointwise(signature, doc string, f func(law.Law, float64) float64) bind.Fun
 func oneParameter(signature, doc, example string, defaults ...float64) bind.Func {
 	family, _, _ := strings.Cut(signature, "(")
 	do := func(a float64) (law.Law, error) { return law.New(family, a) }
-	return bind.NewFunc(signature, doc, example, do).With(lawOfNumbers(family, 1, defaults...))
+	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, 1, defaults)}
 }
 
 func twoParameters(signature, doc, example string, defaults ...float64) bind.Func {
 	family, _, _ := strings.Cut(signature, "(")
 	do := func(a, b float64) (law.Law, error) { return law.New(family, a, b) }
-	return bind.NewFunc(signature, doc, example, do).With(lawOfNumbers(family, 2, defaults...))
+	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, 2, defaults)}
 }
 
 var lawsPart = bind.Topic{

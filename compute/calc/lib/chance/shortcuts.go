@@ -8,8 +8,8 @@ import (
 )
 
 // lawOfNumbers is the shortcut of a family's function. It takes so many numbers, of which the last have defaults.
-func lawOfNumbers(family string, n int, defaults ...float64) eval.Shortcut {
-	return func(t *eval.Thread, args []eval.Value) (_ eval.Value, ok bool) {
+func lawOfNumbers(family string, n int, defaults []float64) eval.Shortcuts {
+	call := func(t *eval.Thread, args []eval.Value) (_ eval.Value, ok bool) {
 		if len(args) > n || len(args) < n-len(defaults) {
 			return eval.Value{}, false
 		}
@@ -23,6 +23,7 @@ func lawOfNumbers(family string, n int, defaults ...float64) eval.Shortcut {
 		l, err := law.New(family, params...)
 		return eval.Unbox(bind.ObjectOf(bind.RunOn(t), l)), err == nil
 	}
+	return eval.Shortcuts{Call: call, IsPure: true}
 }
 
 func lawIn(receiver eval.Value) law.Law {
