@@ -1,5 +1,6 @@
 """everyday.py DIR PART: times one part of the everyday work in Python. The inputs stand beside DIR."""
 
+import math
 import sys
 import time
 from pathlib import Path
@@ -92,7 +93,23 @@ def arrays():
     measure("array-cov", "NumPy", lambda: np.cov(tall.T), lambda c: [c.trace(), c[3, 170]])
 
 
-PARTS = {"write-orders": write_orders, "arrays": arrays, "frames": frames}
+def coverage(rng):
+    x = rng.exponential(size=(200_000, 30))
+    return (abs(x.mean(1) - 1) < 2.045 * x.std(1, ddof=1) / 30**0.5).mean()
+
+
+def loops():
+    """Runs the programs that cells run too. A vector is a list, which CPython indexes faster than an array."""
+    folder = Path(__file__).parent / "loops"
+    for name in ["metropolis", "garch", "calls", "dict", "texts"]:
+        names = {**vars(math), "vector": list, "ones": lambda n: [1.0] * n}
+        exec((folder / "draws.star").read_text() + (folder / f"{name}.star").read_text(), names)
+        measure(f"loop-{name}", "CPython", names["run"], list)
+    rng = np.random.default_rng(1)
+    measure("loop-replicates", "NumPy, vectorised", lambda: coverage(rng), lambda share: [share])
+
+
+PARTS = {"write-orders": write_orders, "loops": loops, "arrays": arrays, "frames": frames}
 
 if __name__ == "__main__":
     PARTS[sys.argv[2]]()

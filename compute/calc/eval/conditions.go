@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
@@ -76,10 +77,39 @@ func (m *Module) shortCircuit(e *syntax.BinaryExpr) expression {
 }
 
 func (m *Module) membership(e *syntax.BinaryExpr) expression {
-	x, y := m.expression(e.X), m.expression(e.Y)
+	x, y := m.operand(e.X), m.operand(e.Y)
 	return func(f *frame) Value {
-		found, err := value.Member(x(f).Box(), y(f).Box())
+		sought, container := x.in(f), y.in(f)
+		if found, ok := isAmongItsKind(sought, container); ok {
+			return Bool(found == (e.Op == syntax.IN))
+		}
+		found, err := value.Member(sought.Box(), container.Box())
 		f.check(&e.OpPos, err)
 		return Bool(bool(found.Truth()) == (e.Op == syntax.IN))
 	}
+}
+
+// isAmongItsKind looks for an int in a list or a tuple of ints, or for a text in one of texts. It declines all else.
+func isAmongItsKind(sought, container Value) (found, ok bool) {
+	text, isText := sought.boxed.(starlark.String)
+	if sought.kind != integer && !isText {
+		return false, false
+	}
+	switch container.boxed.(type) {
+	case *starlark.List, starlark.Tuple:
+	default:
+		return false, false
+	}
+	elements := container.boxed.(starlark.Indexable)
+	for i := 0; i < elements.Len() && !found; i++ {
+		element := Unbox(elements.Index(i))
+		if other, ok := element.boxed.(starlark.String); ok && isText {
+			found = other == text
+		} else if element.kind == integer && !isText {
+			found = element.bits == sought.bits
+		} else {
+			return false, false
+		}
+	}
+	return found, true
 }

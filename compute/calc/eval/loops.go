@@ -119,7 +119,7 @@ func (m *Module) comprehension(e *syntax.Comprehension) expression {
 		if e.Curly {
 			collected = new(starlark.Dict)
 		} else {
-			collected = new(starlark.List)
+			collected = starlark.NewList(make([]starlark.Value, 0, 4))
 		}
 		t, base := f.thread, len(f.thread.pending)
 		t.pending = append(t.pending, Unbox(collected))

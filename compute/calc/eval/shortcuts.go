@@ -2,6 +2,7 @@ package eval
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 
@@ -10,11 +11,14 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"append": appendToList}
+	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": starlarks("pop")}
 	dictShortcuts = map[string]Shortcut{"get": getFromDict, "setdefault": setDefault}
 	setShortcuts  = map[string]Shortcut{"add": addToSet}
 	textShortcuts = map[string]Shortcut{
 		"format":     formatText,
+		"split":      starlarks("split"),
+		"join":       starlarks("join"),
+		"find":       ofTexts(2, find),
 		"strip":      ofTexts(1, func(x [3]string) Value { return text(strings.TrimSpace(x[0])) }),
 		"upper":      ofTexts(1, func(x [3]string) Value { return text(value.Upper(x[0])) }),
 		"lower":      ofTexts(1, func(x [3]string) Value { return text(value.Lower(x[0])) }),
@@ -23,6 +27,15 @@ var (
 		"replace":    ofTexts(3, func(x [3]string) Value { return text(strings.ReplaceAll(x[0], x[1], x[2])) }),
 	}
 )
+
+// starlarks calls Starlark's own method, where that agrees with Python's and fails before it has any effect.
+func starlarks(name string) Shortcut {
+	return func(t *Thread, args []Value) (Value, bool) {
+		method, _ := args[0].boxed.(starlark.HasAttrs).Attr(name)
+		result, err := method.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
+		return Unbox(result), err == nil
+	}
+}
 
 func appendToList(_ *Thread, args []Value) (Value, bool) {
 	return none, len(args) == 2 && args[0].boxed.(*starlark.List).Append(args[1].Box()) == nil
@@ -80,6 +93,14 @@ func ofTexts(n int, method func([3]string) Value) Shortcut {
 		}
 		return method(texts), true
 	}
+}
+
+func find(x [3]string) Value {
+	before, _, found := strings.Cut(x[0], x[1])
+	if !found {
+		return Int(-1)
+	}
+	return Int(int64(utf8.RuneCountInString(before)))
 }
 
 func text(s string) Value { return Value{kind: other, boxed: starlark.String(s)} }

@@ -31,8 +31,8 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
 		}
 	}
-	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "set([True]).add"}
-	for _, method := range []string{"format", "strip", "upper", "lower", "startswith", "endswith", "replace"} {
+	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
+	for _, method := range []string{"format", "strip", "upper", "lower", "startswith", "endswith", "replace", "split", "join", "find"} {
 		functions = append(functions, "'é{:5}É é'."+method, "'\\u00a0 ß\\t'."+method)
 	}
 	for _, f := range Library().Funcs() {

@@ -25,6 +25,9 @@ func Format(template string, args starlark.Tuple, kwargs []starlark.Tuple, wrote
 	return starlark.String(text), nil
 }
 
+// roomForValues spares most filled templates a second allocation.
+const roomForValues = 16
+
 type formatter struct {
 	args   starlark.Tuple
 	kwargs []starlark.Tuple
@@ -35,6 +38,7 @@ type formatter struct {
 
 func (f *formatter) fill(template string) (string, error) {
 	var filled strings.Builder
+	filled.Grow(len(template) + roomForValues)
 	for {
 		i := strings.IndexAny(template, "{}")
 		if i < 0 {

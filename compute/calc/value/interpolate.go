@@ -19,7 +19,10 @@ type directive struct{ key, flags, width, precision, verb string }
 func cutDirective(text string) (d directive, rest string, ok bool) {
 	rest = text
 	take := func(some string) (taken string) {
-		n := len(rest) - len(strings.TrimLeft(rest, some))
+		n := 0
+		for n < len(rest) && strings.IndexByte(some, rest[n]) >= 0 {
+			n++
+		}
 		taken, rest = rest[:n], rest[n:]
 		return taken
 	}
@@ -48,6 +51,7 @@ func Interpolate(format string, operand starlark.Value, wrote func(string, starl
 	}
 	named, isDict := operand.(*starlark.Dict)
 	var filled strings.Builder
+	filled.Grow(len(format) + roomForValues)
 	var failure error
 	used := 0
 	for {

@@ -15,6 +15,10 @@ func Str(v starlark.Value) string {
 	switch v := v.(type) {
 	case starlark.String:
 		return string(v)
+	case starlark.Int:
+		return v.String()
+	case starlark.Float:
+		return reprFloat(float64(v))
 	case starlark.Bytes:
 		return strings.ToValidUTF8(string(v), "\uFFFD")
 	}
