@@ -21,6 +21,19 @@ func (m Matrix) Part(top, bottom, left, right int) Matrix {
 	return Matrix{Rows: bottom - top, Cols: right - left, Stride: m.Stride, Data: m.Data[top*m.Stride+left:]}
 }
 
+// Set copies a matrix of the same shape into m, in parallel.
+func (m Matrix) Set(source Matrix) {
+	InRows(m.Rows, m.Cols, func(from, to int) {
+		if m.Cols > 1 {
+			m.Part(from, to, 0, m.Cols).copyFrom(source.Part(from, to, 0, m.Cols))
+			return
+		}
+		for i := from; i < to; i++ {
+			m.Data[i*m.Stride] = source.Data[i*source.Stride]
+		}
+	})
+}
+
 func (m Matrix) copyFrom(source Matrix) {
 	for i := range m.Rows {
 		copy(m.Data[i*m.Stride:][:m.Cols], source.Data[i*source.Stride:])

@@ -4,10 +4,12 @@ import (
 	"context"
 	"math"
 
+	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"litreport/internal/parallel"
+	"litreport/theory/dense"
 )
 
 // sums are what the derivatives of the log-likelihood need from a sample. They are taken with respect to
@@ -58,33 +60,35 @@ func (s *sums) add(other sums) {
 
 func (m model) blockSums(s sample) sums {
 	stride, size := m.stride(), m.k()*m.stride()
-	c := m.classify(s.x)
-	total := sums{floats.Dot(s.weight, c.logMarginal), make([]float64, size), make([]float64, size*size)}
-	rows := grid(size+3, s.len())
+	room := borrow(size+3+2*m.k()+1, s.len())
+	defer room.release()
+	rows, c := room.rows[:size+3], classificationIn(room.rows[size+3:])
+	m.classifyInto(c, s.x)
+	total := sums{f64.DotProduct(s.weight, c.logMarginal), make([]float64, size), make([]float64, size*size)}
 	scores, share, both, scaled := rows[:size], rows[size], rows[size+1], rows[size+2]
 	for k, theta := range m.components {
 		own := scores[k*stride : (k+1)*stride]
 		floats.AddConst(1, own[0])
 		m.family.score(theta, s.x, own[1:])
-		floats.MulTo(share, s.weight, c.label[k])
+		f64.Mul(share, s.weight, c.label[k])
 		for a, row := range own {
-			total.score[k*stride+a] = floats.Dot(share, row)
+			total.score[k*stride+a] = f64.DotProduct(share, row)
 		}
 		// The covariance is Σ_(l<k) r_k·r_l·(s_k − s_l)(s_k − s_l)ᵀ. This form needs no 1 − r, which would cancel.
 		for l := range k {
-			floats.MulTo(both, share, c.label[l])
+			f64.Mul(both, share, c.label[l])
 			for a := range stride {
 				i, j := l*stride+a, k*stride+a
-				floats.MulTo(scaled, both, scores[i])
+				f64.Mul(scaled, both, scores[i])
 				for b := range stride {
-					total.missing[i*size+k*stride+b] -= floats.Dot(scaled, own[b])
+					total.missing[i*size+k*stride+b] -= f64.DotProduct(scaled, own[b])
 				}
 				for b := a; b < stride; b++ {
-					total.missing[i*size+l*stride+b] += floats.Dot(scaled, scores[l*stride+b])
+					total.missing[i*size+l*stride+b] += f64.DotProduct(scaled, scores[l*stride+b])
 				}
-				floats.MulTo(scaled, both, own[a])
+				f64.Mul(scaled, both, own[a])
 				for b := a; b < stride; b++ {
-					total.missing[j*size+k*stride+b] += floats.Dot(scaled, own[b])
+					total.missing[j*size+k*stride+b] += f64.DotProduct(scaled, own[b])
 				}
 			}
 		}
@@ -96,14 +100,16 @@ func (m model) blockSums(s sample) sums {
 func (m model) labelledSums(parts []sample) sums {
 	total := sums{score: make([]float64, 0, m.k()*m.stride())}
 	for k, part := range parts {
-		rows, n := grid(m.stride(), part.len()), sum(part.weight)
+		room := borrow(m.stride(), part.len())
+		rows, n := room.rows, dense.Sum(part.weight)
 		m.family.logKernel(m.components[k], part.x, rows[0])
 		m.family.score(m.components[k], part.x, rows[1:])
-		total.logKernel += n*math.Log(m.weights[k]) + floats.Dot(part.weight, rows[0])
+		total.logKernel += n*math.Log(m.weights[k]) + f64.DotProduct(part.weight, rows[0])
 		total.score = append(total.score, n)
 		for _, row := range rows[1:] {
-			total.score = append(total.score, floats.Dot(part.weight, row))
+			total.score = append(total.score, f64.DotProduct(part.weight, row))
 		}
+		room.release()
 	}
 	return total
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/theory/dense"
@@ -42,7 +43,7 @@ func (m model) index(k, j int) int {
 func (m model) moved(step []float64) model {
 	next := model{m.family, slices.Clone(m.weights), grid(m.k(), len(m.components[0]))}
 	for k := range m.k() - 1 {
-		next.weights[k] *= math.Exp(step[k])
+		next.weights[k] *= dense.Exp(step[k])
 	}
 	floats.Scale(1/sum(next.weights), next.weights)
 	for j, p := range m.family.parameters() {
@@ -127,7 +128,12 @@ type classification struct {
 }
 
 func newClassification(k, n int) classification {
-	rows := grid(2*k+1, n)
+	return classificationIn(grid(2*k+1, n))
+}
+
+// classificationIn uses 2k + 1 rows.
+func classificationIn(rows [][]float64) classification {
+	k := len(rows) / 2
 	return classification{rows[:k], rows[k : 2*k], rows[2*k]}
 }
 
@@ -145,32 +151,43 @@ func (m model) classifyInto(c classification, x []float64) {
 func (m model) logJointInto(out [][]float64, x []float64) {
 	for k, theta := range m.components {
 		m.family.logKernel(theta, x, out[k])
-		floats.AddConst(math.Log(m.weights[k]), out[k])
+		f64.AddScalar(out[k], out[k], dense.Log(m.weights[k]))
 	}
 }
 
-// normalise fills in the rest from logJoint.
+// normalise fills in the rest from logJoint. A study spends much of its time here, so it takes its logarithms and divides
+// with vector instructions, a stretch of points at a time.
 func (c classification) normalise() {
-	for i := range c.logMarginal {
-		top := 0
-		for k := 1; k < len(c.logJoint); k++ {
-			if c.logJoint[k][i] > c.logJoint[top][i] {
-				top = k
+	const stretch = 256
+	room := borrow(2, stretch)
+	defer room.release()
+	for from := 0; from < len(c.logMarginal); from += stretch {
+		to := min(from+stretch, len(c.logMarginal))
+		largest, totals, spare := c.logMarginal[from:to], room.rows[0][:to-from], room.rows[1][:to-from]
+		copy(largest, c.logJoint[0][from:])
+		for _, row := range c.logJoint[1:] {
+			for i, v := range row[from:to] {
+				if v > largest[i] {
+					largest[i] = v
+				}
 			}
 		}
-		largest, total := c.logJoint[top][i], 0.0
+		clear(totals)
 		for k, row := range c.logJoint {
-			ratio := 1.0
-			if k != top {
-				ratio = dense.Exp(row[i] - largest)
+			ratios := c.label[k][from:to]
+			for i, v := range row[from:to] {
+				ratios[i] = 1
+				if v != largest[i] {
+					ratios[i] = dense.Exp(v - largest[i])
+				}
 			}
-			c.label[k][i] = ratio
-			total += ratio
+			f64.Add(totals, totals, ratios)
 		}
-		c.logMarginal[i] = largest + dense.Log(total)
-		inverse := 1 / total
+		f64.Log(spare, totals)
+		f64.Add(largest, largest, spare)
+		f64.Reciprocal(spare, totals)
 		for _, row := range c.label {
-			row[i] *= inverse
+			f64.Mul(row[from:to], row[from:to], spare)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package latent
 
 import (
+	"sync"
+
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -48,6 +50,26 @@ func grid(rows, columns int) [][]float64 {
 	}
 	return out
 }
+
+// A scratch is a grid that is used again and again. A study would otherwise spend a tenth of its time on getting new ones.
+type scratch struct {
+	cells []float64
+	rows  [][]float64
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// borrow returns rows of zeros, to be released.
+func borrow(rows, columns int) *scratch {
+	s := scratches.Get().(*scratch)
+	s.cells, s.rows = append(s.cells[:0], make([]float64, rows*columns)...), s.rows[:0]
+	for i := range rows {
+		s.rows = append(s.rows, s.cells[i*columns:(i+1)*columns:(i+1)*columns])
+	}
+	return s
+}
+
+func (s *scratch) release() { scratches.Put(s) }
 
 // sandwich returns BᵀAB.
 func sandwich(a, b mat.Matrix) *mat.Dense {

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -149,7 +150,7 @@ func (o objective) integrate(ctx context.Context, starts []model, nodes rule, fr
 			continue
 		}
 		m.classifyInto(seen, o.data.x)
-		logWeight += floats.Dot(o.data.weight, seen.logMarginal)
+		logWeight += f64.DotProduct(o.data.weight, seen.logMarginal)
 		if !(logWeight > largest-30) { // Negligible, or so far out that a parameter has overflowed.
 			continue
 		}
@@ -173,7 +174,7 @@ func (o objective) integrate(ctx context.Context, starts []model, nodes rule, fr
 
 func (b beliefs) add(weight float64, label, logJoint [][]float64) {
 	for k, joint := range b.joint {
-		floats.AddScaled(b.label[k], weight, label[k])
+		f64.AddScaled(b.label[k], weight, label[k])
 		for i, v := range logJoint[k] {
 			joint[i] += weight * dense.Exp(min(v-b.logUnit[i], 600))
 		}

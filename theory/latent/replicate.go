@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"litreport/theory/dense"
 	"litreport/theory/montecarlo"
 )
 
@@ -89,7 +90,7 @@ func (e *experiment) law(mass [][]float64, logUnit []float64) classification {
 	c := newClassification(len(mass), len(mass[0]))
 	for k, row := range mass {
 		for i, v := range row {
-			c.logJoint[k][i] = math.Log(max(v, tiny))
+			c.logJoint[k][i] = dense.Log(max(v, tiny))
 		}
 		if logUnit != nil {
 			floats.Add(c.logJoint[k], logUnit)

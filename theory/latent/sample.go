@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"litreport/theory/dense"
 )
 
 // A sample is weighted points: observations with their counts, or the nodes of a rule of integration.
@@ -62,7 +64,7 @@ func tabulate(x []float64, dim int) sample {
 	var sorted []float64
 	if dim == 1 {
 		sorted = slices.Clone(x)
-		slices.Sort(sorted)
+		dense.Sort(sorted)
 	} else {
 		sorted = slices.Concat(slices.SortedFunc(slices.Chunk(x, dim), slices.Compare)...)
 	}
@@ -137,13 +139,20 @@ func (s sample) summary(share []float64) group {
 
 // split sorts the points into k samples by their labels, reusing the memory of parts.
 func (s sample) split(labels []int, parts []sample) {
+	counts := make([]int, len(parts))
 	for k, part := range parts {
-		parts[k] = sample{s.dim, part.x[:0], part.weight[:0]}
+		parts[k] = sample{s.dim, slices.Grow(part.x[:0], len(s.x))[:len(s.x)], slices.Grow(part.weight[:0], s.len())[:s.len()]}
 	}
 	for i, k := range labels {
-		part := &parts[k]
-		part.weight = append(part.weight, s.weight[i])
-		part.x = append(part.x, s.point(i)...)
+		part, at := &parts[k], counts[k]
+		part.weight[at] = s.weight[i]
+		for j := range s.dim {
+			part.x[at*s.dim+j] = s.x[i*s.dim+j]
+		}
+		counts[k]++
+	}
+	for k, count := range counts {
+		parts[k] = parts[k].slice(0, count)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
 	"litreport/theory/column"
+	"litreport/theory/dense"
 )
 
 func filled(x float64) any {
@@ -148,26 +149,28 @@ func concat(parts []value.Array) ([]float64, error) {
 	return joined, nil
 }
 
-// stitch stacks parts as rows or, by transposing them and the result, as columns.
+// stitch stacks parts as rows or as columns.
 func stitch(parts []value.Array, asColumns bool) (*value.Matrix, error) {
-	length := -1
-	for i, part := range parts {
-		if len(part.Shape) == 2 && asColumns {
-			t := value.NewMatrix(part.Shape[0], part.Shape[1], part.Data).T()
-			parts[i] = value.Array{Data: t.Data(), Shape: []int{t.Rows, t.Cols}}
+	length, lines := -1, 0
+	for _, part := range parts {
+		own, count := extent(part, asColumns)
+		if own >= 0 && length >= 0 && own != length {
+			return nil, fmt.Errorf("%s does not fit beside parts of length %d", part, length)
 		}
-		if shape := parts[i].Shape; len(shape) > 0 {
-			if length >= 0 && shape[len(shape)-1] != length {
-				return nil, fmt.Errorf("%s does not fit beside parts of length %d", part, length)
-			}
-			length = shape[len(shape)-1]
-		}
+		length, lines = max(length, own), lines+count
 	}
 	if length == 0 {
 		return nil, errors.New("the parts are empty")
 	}
 	length = max(length, 1)
-	var data []float64
+	if err := value.CheckSize(lines * length); err != nil {
+		return nil, err
+	}
+	m := dense.Zeros(lines, length)
+	if asColumns {
+		m = dense.MatrixOf(length, lines, m.Data)
+	}
+	at := 0
 	for _, part := range parts {
 		if part.Origin.HasLines() {
 			if err := part.Complete(); err != nil {
@@ -177,16 +180,28 @@ func stitch(parts []value.Array, asColumns bool) (*value.Matrix, error) {
 		if len(part.Shape) == 0 {
 			part.Data = slices.Repeat(part.Data, length)
 		}
-		if err := value.CheckSize(len(data) + len(part.Data)); err != nil {
-			return nil, err
+		_, count := extent(part, asColumns)
+		if !asColumns {
+			copy(m.Data[at*length:], part.Data)
+		} else if count > 0 {
+			m.Part(0, length, at, at+count).Set(dense.MatrixOf(length, count, part.Data))
 		}
-		data = append(data, part.Data...)
+		at += count
 	}
-	m := value.NewMatrix(len(data)/length, length, data)
-	if asColumns {
-		m = m.T()
+	return value.NewMatrix(m.Rows, m.Cols, m.Data), nil
+}
+
+// extent returns the length of the rows or columns that a part gives, which is −1 for a number, and how many they are.
+func extent(part value.Array, asColumns bool) (length, count int) {
+	switch {
+	case len(part.Shape) == 0:
+		return -1, 1
+	case len(part.Shape) == 1:
+		return part.Shape[0], 1
+	case asColumns:
+		return part.Shape[0], part.Shape[1]
 	}
-	return m, nil
+	return part.Shape[1], part.Shape[0]
 }
 
 func length(r *bind.Run, x starlark.Value) (int, error) {
