@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"litreport/internal/diag"
-	"litreport/theory/column"
 )
 
 // MaxElements bounds one column, vector or matrix, at 2 GB.
@@ -170,7 +169,7 @@ func takeAll(columns []Column, rows []int) []Column {
 			continue
 		}
 		if lines == nil || &lines[0] != &c.Origin.Lines[0] {
-			lines, takenLines = c.Origin.Lines, column.Pick(c.Origin.Lines, rows, 0)
+			lines, takenLines = c.Origin.Lines, pickNumbered(c.Origin.Lines, rows)
 		}
 		taken[j].Origin = c.Origin.withLines(takenLines)
 	}

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "litreport/internal/testkit/seeded"
+	"litreport/theory/column"
 )
 
 // A keyedRow is one row of a frame with the keys "a" and "b". Its number is in the column "row".
@@ -112,4 +113,17 @@ func TestOrderedLevelsHoldThroughTheVerbs(t *testing.T) {
 			t.Errorf("got %v, want %q: %v", sorted, c.want, err)
 		}
 	}
+}
+
+func TestLinesArePickedAlikeWithAndWithoutGaps(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		lines := []int32{2}
+		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]int32{1, 1, 1, 2}), 0, 4).Draw(t, "steps") {
+			lines = append(lines, lines[len(lines)-1]+step)
+		}
+		rows := rapid.SliceOfN(rapid.IntRange(-1, len(lines)-1), 0, 9).Draw(t, "rows")
+		if got := pickNumbered(lines, rows); !slices.Equal(got, column.Pick(lines, rows, 0)) {
+			t.Fatal(got)
+		}
+	})
 }

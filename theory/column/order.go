@@ -97,15 +97,22 @@ type sortKey struct {
 
 const missingKey = math.MaxUint64
 
-func (k *sortKey) at(row int) uint64 {
-	var key uint64
-	switch {
-	case k.ranks != nil && k.ranks[row] >= 0:
-		key = uint64(k.ranks[row]) + 1
-	case k.ranks != nil || math.IsNaN(k.numbers[row]):
+// raw returns the bits of a row's rank or number.
+func (k *sortKey) raw(row int) uint64 {
+	if k.ranks != nil {
+		return uint64(k.ranks[row])
+	}
+	return math.Float64bits(k.numbers[row])
+}
+
+// keyOf turns those bits into a key.
+func (k *sortKey) keyOf(raw uint64) uint64 {
+	key := raw + 1
+	switch x := math.Float64frombits(raw); {
+	case math.IsNaN(x): // as the bits of the rank −1 are too
 		return missingKey
-	default:
-		key = keyOfNumber(k.numbers[row])
+	case k.ranks == nil:
+		key = keyOfNumber(x)
 	}
 	if k.descending {
 		return ^key
@@ -117,7 +124,7 @@ func (k *sortKey) at(row int) uint64 {
 func (k *sortKey) split(n int) (parts Partition, settled bool) {
 	least, most := uint64(missingKey), uint64(0)
 	for row := range n {
-		if key := k.at(row); key != missingKey {
+		if key := k.keyOf(k.raw(row)); key != missingKey {
 			least, most = min(least, key), max(most, key)
 		}
 	}
@@ -128,7 +135,7 @@ func (k *sortKey) split(n int) (parts Partition, settled bool) {
 	parallel.Spans(n, func(from, to int) {
 		for row := from; row < to; row++ {
 			of[row] = int32(missing)
-			if key := k.at(row); key != missingKey {
+			if key := k.keyOf(k.raw(row)); key != missingKey {
 				of[row] = int32((key - least) >> shift)
 			}
 		}
@@ -173,8 +180,11 @@ func SortedRows(columns []Column, descending []bool) []int {
 }
 
 func sortBy(keys []sortKey, items, spare []item) {
+	for i := range items { // by itself, so that the misses of the cache overlap
+		items[i].key = keys[0].raw(items[i].row)
+	}
 	for i := range items {
-		items[i].key = keys[0].at(items[i].row)
+		items[i].key = keys[0].keyOf(items[i].key)
 	}
 	sortItems(items, spare)
 	if len(keys) > 1 {
