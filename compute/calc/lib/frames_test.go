@@ -113,6 +113,10 @@ func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
 			{`d["k"] < "b" if len(d) else []`, `[k < "b" for k in d["k"]]`},
 			{`lag(d["x"], 2)`, `([None] * 2 + list(d["x"]))[:len(d)]`},
 			{`lag(d["x"], -1)`, `(list(d["x"]) + [None])[1:]`},
+			{
+				`[list(m) for y in [d["y"]] for m in (y < 2, y <= 1, y > 1, y >= 2, y == 1, y != 1)]`,
+				`[[y == k for y in d["y"]] for k in (1, 1, 2, 2, 1, 2)]`,
+			},
 			{`d[1:-1]["x"]`, `list(d["x"])[1:-1]`},
 		} {
 			var got [2]string

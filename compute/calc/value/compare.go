@@ -211,19 +211,23 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 	return mask, nil
 }
 
-// comparePairs looks each truth up, since a branch on the numbers would be guessed wrongly half the time.
+// comparePairs computes each truth, since a branch on the numbers would be guessed wrongly half the time.
+// With one comparison for each pair, it takes half the time that it would with two.
 func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
-	const less, greater = 1, 2
-	truths := [4]column.Truth{
-		0:              column.Unknown,
-		less:           column.TruthOf(Ordered(op, 0, 1)),
-		greater:        column.TruthOf(Ordered(op, 1, 0)),
-		less | greater: column.TruthOf(Ordered(op, 0, 0)),
+	if op == syntax.LT || op == syntax.GE {
+		x, y = y, x
 	}
 	x, y = x[:len(out)], y[:len(out)]
+	negation, ofEquality := column.TruthOf(op == syntax.LE || op == syntax.GE || op == syntax.NEQ), op == syntax.EQL || op == syntax.NEQ
 	for i, a := range x {
-		b := y[i]
-		out[i] = truths[(less*bit(a <= b)+greater*bit(a >= b))&3]
+		switch b := y[i]; {
+		case math.IsNaN(a) || math.IsNaN(b):
+			out[i] = column.Unknown
+		case ofEquality:
+			out[i] = column.Truth(2*bit(a == b)) ^ negation
+		default:
+			out[i] = column.Truth(2*bit(a > b)) ^ negation
+		}
 	}
 }
 
