@@ -43,7 +43,7 @@ func (s *scanner) field() (text []byte, last bool, err error) {
 	for s.data[start] == ' ' {
 		start++
 	}
-	end := start
+	var end int
 	if s.data[start] == '"' {
 		closing := closingQuote(s.data, start)
 		if closing < 0 {

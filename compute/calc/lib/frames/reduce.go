@@ -25,7 +25,7 @@ func (def definition) builtinName(r *bind.Run) string {
 func (def definition) reduce(r *bind.Run, groups column.Partition) (frame.Column, bool) {
 	name := def.builtinName(r)
 	reducer, known := summaries.Reducers[name]
-	if groups.Len() == 0 || name != "len" && !(known && def.ofColumn) {
+	if groups.Len() == 0 || name != "len" && (!known || !def.ofColumn) {
 		return frame.Column{}, false
 	}
 	sizes := make([]float64, groups.Len())
