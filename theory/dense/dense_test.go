@@ -163,12 +163,14 @@ func TestExpAndLogAtTheirEdges(t *testing.T) {
 		wantClose(t, "exp", []float64{Exp(x)}, []float64{math.Exp(x)}, 4e-16*min(math.Exp(x), math.MaxFloat64))
 		wantClose(t, "log", []float64{Log(x)}, []float64{math.Log(x)}, 2e-13)
 	}
-	wantClose(t, "exact", []float64{Exp(0), Exp(1), Log(1), Log(math.E), Log(2), Log(10)}, []float64{1, math.E, 0, 1, math.Ln2, math.Ln10}, 0)
+	exact := []float64{Exp(0), Exp(1), Log(1), Log(math.E), Log(2), Log(10)}
+	wantClose(t, "exact", exact, []float64{1, math.E, 0, 1, math.Ln2, math.Ln10}, 0)
 	wantClose(t, "subnormal", []float64{Log(0x1p-1074)}, []float64{-1074 * math.Ln2}, 2e-13)
 }
 
 func TestPowAgreesWithTheStandardOne(t *testing.T) {
-	numbers := slices.Concat(unusual, draws(40), []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 1.5, 3, -3, 15, 15.5, 40, 1e-18, 1e18, 1e300})
+	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 1.5, 3, -3, 15, 15.5, 40, 1e-18, 1e18, 1e300}
+	numbers := slices.Concat(unusual, draws(40), edges)
 	for _, x := range numbers {
 		for _, y := range numbers {
 			want, tolerance := math.Pow(x, y), 0.0

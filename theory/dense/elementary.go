@@ -5,7 +5,7 @@ import (
 	"math/big"
 )
 
-// Exp and Log are written out because they were measured at a third of the time of math.Exp and math.Log on amd64.
+// Exp and Log are written out because they were measured at under half the time of math.Exp and math.Log on amd64.
 // The vector library's are no substitute: its Exp has six digits, and with its Log, log(x)[i] == log(x[i]) would fail.
 
 // ln 2 in two parts. The first ends in zeros, so its product with a whole number below 2²⁰ is exact.

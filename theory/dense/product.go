@@ -27,6 +27,9 @@ const (
 // AddProduct adds sign × a b to m, where sign is 1 or −1. No multiplication is fused with an addition, so every tier of
 // vector instructions gives the same bits.
 func (m Matrix) AddProduct(sign float64, a, b Matrix) {
+	if m.Rows == 0 || m.Cols == 0 || a.Cols == 0 {
+		return
+	}
 	if m.Rows <= tileRows && m.Cols <= tileCols {
 		m.addLongProduct(sign, a, b)
 		return
@@ -35,18 +38,14 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 	parallel.Each(pieces(m.Rows, tileRows)*across, func(tile int) {
 		top, left := tile/across*tileRows, tile%across*tileCols
 		bottom, right := min(top+tileRows, m.Rows), min(left+tileCols, m.Cols)
-		if a.Cols > 0 {
-			m.Part(top, bottom, left, right).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, left, right))
-		}
+		m.Part(top, bottom, left, right).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, left, right))
 	})
 }
 
 // addLongProduct is for a single tile, as in XᵀX, where only the inner dimension can be shared out.
 func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
 	groups := min(16, a.Cols/4096)
-	if len(m.Data) == 0 {
-		return
-	} else if groups < 2 {
+	if groups < 2 {
 		m.addTile(sign, a, b)
 		return
 	}

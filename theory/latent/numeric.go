@@ -51,7 +51,7 @@ func grid(rows, columns int) [][]float64 {
 	return out
 }
 
-// A scratch is a grid that is used again and again. A study would otherwise spend a tenth of its time on getting new ones.
+// A scratch is a grid that is used again and again. A study would otherwise spend much of its time on getting new ones.
 type scratch struct {
 	cells []float64
 	rows  [][]float64
