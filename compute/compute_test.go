@@ -129,8 +129,8 @@ func TestMovingProseChangesNoID(t *testing.T) {
 func TestAChainOfFunctionsIsFollowedOnce(t *testing.T) {
 	work := func(cells int) float64 {
 		text := "def f0(): return 1"
-		for i := 1; i < cells; i++ {
-			text += fmt.Sprintf("\n\ndef f%d(): return f%d()", i, i-1)
+		for i := range cells {
+			text += fmt.Sprintf("\n\ndef f%d(): return f%d()", i+1, i)
 		}
 		program := &cell.Program{Chapters: []*cell.Chapter{chapterOf("main.md", text)}}
 		return testing.AllocsPerRun(1, func() { Resolve(program, nil, kernels) })

@@ -21,6 +21,10 @@ type workerProcess struct {
 }
 
 func startWorker(j job, jobs int) (*workerProcess, error) {
+	if os.Getenv(workerVariable) != "" {
+		// Otherwise each copy would start another.
+		return nil, errors.New("this program does not call ServeIfWorker first")
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
