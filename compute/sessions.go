@@ -105,7 +105,7 @@ func (n *node) sessionRecipe() string {
 			}
 			path = append(path, slices.Index(scopes, scope))
 		}
-		parts = append(parts, step.Kind, step.code.Hash, step.Options, path)
+		parts = append(parts, step.Kind, step.code.Hash, step.Options, step.Describes, path)
 	}
 	recipe, _ := json.Marshal(parts) // options are plain data
 	return string(recipe)

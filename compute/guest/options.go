@@ -77,6 +77,14 @@ func (o options) shows(output session.Output) bool {
 	return output.Text != "" || output.Table != nil
 }
 
+// code returns a cell's code, which R may have computed.
+func (o options) code(c *cell.Cell) string {
+	if computed, ok := o["code"].(string); ok && c.Language == cell.R {
+		return computed
+	}
+	return c.Code
+}
+
 // echo returns the code that shows. above counts its lines among the cell's first n, and gives 0 for all of them.
 func (o options) echo(code string) (shown string, above func(n int) int) {
 	chosen, _ := o["echo.lines"].([]any)

@@ -18,6 +18,8 @@ type stage struct {
 	defaults cell.Params
 	// assets are the names of those that an earlier output carries.
 	assets map[string]bool
+	// hidden holds what the last block did not show.
+	hidden map[cell.Described]bool
 }
 
 func (s *stage) show(c *cell.Cell, gave session.Result) (kernel.Effects, error) {
@@ -27,12 +29,18 @@ func (s *stage) show(c *cell.Cell, gave session.Result) (kernel.Effects, error) 
 	case cell.Fetch:
 		effects.Fetched = gave.Value
 	case cell.Inline:
+		if s.hidden[c.Describes] {
+			return kernel.Effects{Outputs: []result.Output{{Value: &result.Value{}}}}, nil
+		}
 		effects.Outputs = []result.Output{{Value: inlineValue(gave.Inline, o["markdown"] == true)}}
 		if o.on("echo") && o.on("include") {
 			effects.Echo = c.Code
 		}
 	default:
-		return s.showBlock(c, o, gave.Outputs)
+		effects, err := s.showBlock(c, o, gave.Outputs)
+		pending := gave.Skipped && effects.Echo != "" // a placeholder then has the caption
+		s.hidden = map[cell.Described]bool{cell.ItsCode: effects.Echo == "", cell.ItsOutputs: len(effects.Outputs) == 0 && !pending}
+		return effects, err
 	}
 	return effects, nil
 }
@@ -51,7 +59,7 @@ func (s *stage) showBlock(c *cell.Cell, o options, gave []session.Output) (kerne
 	if !o.on("include") {
 		return kernel.Effects{}, nil
 	}
-	code, above := o.echo(c.Code)
+	code, above := o.echo(o.code(c))
 	var inPlace, heldText, heldFigures []result.Output
 	for _, from := range gave {
 		if !o.shows(from) {

@@ -162,7 +162,15 @@ func (w *weaver) cellFloat(c *markdown.Cell, outputs []shown) []Block {
 		w.faults.Add(diag.Warnf(c.At, "this cell has a %s's label or caption, but shows nothing", strings.ToLower(c.Shows.Name)).
 			WithHint("a cell shows its last expression, and what it passes to show"))
 	}
-	return slices.Concat(placed(before), []Block{w.wholeFloat(c, inside)}, placed(after))
+	return slices.Concat(placed(before), w.floats(c, inside), placed(after))
+}
+
+// floats returns the one float of a cell's outputs, or one for each if each has a caption and a number of its own.
+func (w *weaver) floats(c *markdown.Cell, inside []shown) []Block {
+	if !c.Separate {
+		return []Block{w.wholeFloat(c, inside)}
+	}
+	return grid(columns(c, len(inside)), w.parts(c, placed(inside)))
 }
 
 func (w *weaver) wholeFloat(c *markdown.Cell, inside []shown) *Float {
@@ -189,7 +197,7 @@ func (w *weaver) parts(c *markdown.Cell, outputs []Block) (parts []Block) {
 			typed = c.Parts[i]
 		}
 		part := w.float(c, c.Shows, typed.Target, typed.Caption, nil)
-		if typed.Target == nil {
+		if typed.Target == nil && !c.Separate {
 			part.letter(book.PartLetter(i + 1))
 		}
 		if i < len(outputs) {

@@ -111,18 +111,18 @@ func (w *weaver) guestFloat(c *markdown.Cell, outputs []shown) []shown {
 		return append(rest, shown{content: []Block{&Div{Attrs: Attrs{Anchor: w.anchor(c.Target)}}}, bare: true})
 	}
 	var own []Inline
-	if len(inside) == 1 && c.Caption == nil && inside[0].captioned != nil {
+	if len(inside) == 1 && c.Caption == nil && !c.Separate && inside[0].captioned != nil {
 		own, inside[0].content = inside[0].captioned.Caption, inside[0].captioned.Content
 	}
-	whole := w.wholeFloat(c, inside)
+	floats := w.floats(c, inside)
 	if own != nil {
-		whole.Caption = own
+		floats[0].(*Float).Caption = own
 	}
 	w.guestText[c] += " " + w.plainOf(c.Caption) + Plain(own)
 	for _, part := range c.Parts {
 		w.guestText[c] += " " + w.plainOf(part.Caption)
 	}
-	return append(rest, shown{content: []Block{whole}, bare: true})
+	return append(rest, shown{content: floats, bare: true})
 }
 
 func (w *weaver) plainOf(p *markdown.Phrase) string {

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -37,9 +38,12 @@ func Run(ctx context.Context, job Job) (Outcome, error) {
 	ended := r.record(ctx, command, token)
 	outcome, err := r.conclude(ctx, ended, l.title)
 	for i, result := range outcome.Results {
-		if !result.Skipped {
-			outcome.scan(l.name, job.Steps[i].Code)
+		if result.Skipped {
+			continue
 		}
+		engine, _ := job.Steps[i].Options["engine"].(string)
+		computed, _ := result.Computed["code"].(string)
+		outcome.scan(cmp.Or(engine, l.name), cmp.Or(computed, job.Steps[i].Code))
 	}
 	return outcome, err
 }

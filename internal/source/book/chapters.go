@@ -85,7 +85,8 @@ func (r *reader) addEntry(item settings.Value, chapter Chapter) {
 		item.Fail("parts do not nest; each has part: and chapters:", "expected a chapter's file")
 	case name.Text() == "---": // a rule in Quarto's sidebar
 	case path.Ext(name.Text()) == ".ipynb":
-		r.object(diag.Errorf(name.Pos(), "a notebook cannot be a chapter").WithHint("quarto convert turns it into a .qmd file"))
+		r.object(diag.Errorf(name.Pos(), "a notebook cannot be a chapter, so the book lacks this one").
+			WithHint("run `quarto convert " + name.Text() + "`, and list the .qmd file that it writes"))
 	default:
 		if f, ok := r.file(name); ok {
 			chapter.File = f.Path

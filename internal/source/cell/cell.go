@@ -73,9 +73,20 @@ type Cell struct {
 	// so its kernel decides from these what shows, and Echo, AllowError and NoWarnings do not count.
 	Options Params
 
+	// Describes is set for an inline value in a caption of the block before it, and says what that caption goes with.
+	Describes Described
+
 	// Text, Tol and SE are a typed number and its attributes, as the author wrote them.
 	Text, Tol, SE string
 }
+
+// Described is a part of a block that can have a caption.
+type Described string
+
+const (
+	ItsCode    Described = "code"
+	ItsOutputs Described = "outputs"
+)
 
 // IsInline reports whether the cell stands within prose.
 func (c *Cell) IsInline() bool { return c.Kind == Inline || c.Kind == Typed }

@@ -19,8 +19,10 @@ type Cell struct {
 	block
 	At             diag.Pos
 	Language, Code string
-	Label          string
-	Options        CellOptions
+	// host is the guest whose process takes the cell, if any.
+	host    string
+	Label   string
+	Options CellOptions
 	// OptionLines are the cell's options as typed, under echo: fenced.
 	OptionLines string
 	// Run is nil if the cell is not run. Placeholder is set if something still stands for its output.
@@ -33,6 +35,8 @@ type Cell struct {
 	Caption *Phrase
 	// Parts are the subfigures or subtables that have captions.
 	Parts []Part
+	// Separate makes each part a float of its own, with no whole around them.
+	Separate bool
 	// Summary stands for the code when that is folded.
 	Summary *Phrase
 	// Listing and ListingCaption make a float of the code.
@@ -50,7 +54,7 @@ type Part struct {
 var cellKinds = []label.Kind{label.Figure, label.Table, label.Claim}
 
 func (p *state) cell(n *ast.FencedCodeBlock, language string) {
-	c := &Cell{At: p.doc.pos(n.Pos()), Language: language, Options: p.Defaults}
+	c := &Cell{At: p.doc.pos(n.Pos()), Language: language, host: p.hostOf(language), Options: p.Defaults}
 	if language == Language {
 		c.Options.Echo, c.Options.Include = c.Options.Echo && !p.hiddenByR["echo"], c.Options.Include && !p.hiddenByR["include"]
 	}
@@ -58,13 +62,16 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	o := &c.Options
 	at := p.readCode(c, n, first)
 	replace(n, c)
+	if c.host == cell.R {
+		p.borrowCode(c)
+	}
 
 	c.Label = o.label.Text()
-	if isGuest(language) {
+	if c.host != "" {
 		c.Label = guestLabel(c.Label)
 	}
 	switch {
-	case isGuest(language) && !p.NoExecute:
+	case c.host != "" && !p.NoExecute:
 		p.guestCell(c, at)
 		c.Placeholder = !o.eval && c.Label != ""
 	case !o.eval:
@@ -72,8 +79,7 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 	case p.NoExecute:
 		c.Placeholder = true
 	case language != Language:
-		p.refuseLanguage(c)
-		c.Placeholder = true
+		p.unrunCell(c)
 	default:
 		c.Run = p.addCell(&cell.Cell{
 			Kind: cell.Block, Language: cell.Calc, Code: c.Code, At: at, Label: c.Label, AllowError: o.allowError, Refutes: o.refutes, NoWarnings: o.noWarnings,
@@ -81,7 +87,24 @@ func (p *state) cell(n *ast.FencedCodeBlock, language string) {
 		})
 	}
 	p.labelCell(c)
-	p.visitChildren(c)
+	for phrase := range Children(c) {
+		before := len(p.doc.Cells)
+		p.visit(phrase)
+		c.claimValues(phrase, p.doc.Cells[before:])
+	}
+}
+
+// claimValues ties the values in one of a guest cell's phrases to the cell, since only its run tells whether they show.
+func (c *Cell) claimValues(phrase ast.Node, values []*cell.Cell) {
+	for _, value := range values {
+		if value.Kind != cell.Inline || value.Language != c.host || c.host != cell.R && !c.Options.eval {
+			continue
+		}
+		value.Describes = cell.ItsOutputs
+		if phrase == c.Summary || phrase == c.ListingCaption {
+			value.Describes = cell.ItsCode
+		}
+	}
 }
 
 // guestLabel keeps the label of a figure or a table. Others, such as setup, are a chapter's own in Quarto, and nothing refers to them.
@@ -98,10 +121,22 @@ func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
 	for first < lines.Len() && len(p.fenceLine(n, first).trimmed().text) == 0 {
 		first++
 	}
-	if name := c.Options.file.Text(); name != "" {
-		file, content, _ := p.readIncluded(name, n.Pos())
-		c.Code = string(content)
-		return diag.Pos{File: file, Line: 1, Column: 1}
+	if c.Options.code.Present() {
+		c.Code = strings.Join(c.Options.code.Texts(), "\n") + "\n"
+		return c.At
+	}
+	names := c.Options.file.Texts()
+	if c.Language == "embed" && len(names) == 0 && first < lines.Len() {
+		names = []string{strings.Trim(p.fenceLine(n, first).trimmed().String(), `"'`)}
+	}
+	if len(names) > 0 {
+		at := diag.Pos{Line: 1, Column: 1}
+		for _, name := range names {
+			file, content, _ := p.readIncluded(name, n.Pos())
+			c.Code += strings.TrimSuffix(string(content), "\n") + "\n"
+			at.File = cmp.Or(at.File, file)
+		}
+		return at
 	}
 	if file, content, ok := p.includedCode(n, first); ok {
 		c.Code = content
@@ -120,15 +155,6 @@ func (p *state) readCode(c *Cell, n *ast.FencedCodeBlock, first int) diag.Pos {
 	}
 	c.Code = code.String()
 	return p.doc.pos(lines.At(first).Start)
-}
-
-func (p *state) refuseLanguage(c *Cell) {
-	hint := cmp.Or(diag.DidYouMean(c.Language, []string{Language, cell.Python}),
-		"rewrite it in one of those, show it unrun with #| eval: false, or build with --no-execute")
-	if i := slices.IndexFunc(label.Kinds, func(k label.Kind) bool { return k.Role == label.Theorem && strings.EqualFold(k.Name, c.Language) }); i >= 0 {
-		hint = "that is bookdown's spelling; write a div, as in ::: {#" + label.Kinds[i].Prefix + "-name}"
-	}
-	p.diags.Add(diag.Errorf(c.At, "this cell is in %s, and only calc, R and Python are run", c.Language).WithHint(hint))
 }
 
 // labelCell sets up what the cell's label and captions make of it.
@@ -194,7 +220,7 @@ func (p *state) captionCell(c *Cell) {
 		captions = o.table
 	}
 	if captions.caption.IsList() && len(captions.caption.List()) > 1 {
-		captions = floatCaptions{parts: captions.caption}
+		captions, c.Separate = floatCaptions{parts: captions.caption}, c.host != ""
 	}
 	for _, caption := range captions.caption.List() {
 		c.Caption = p.cellPhrase(c, caption)
@@ -208,9 +234,15 @@ func (p *state) captionCell(c *Cell) {
 		part := Part{Caption: p.cellPhrase(c, caption)}
 		if c.Target != nil && c.Target.Kind == c.Shows {
 			part.Target = p.addTarget(c.Label+"-"+strconv.Itoa(i+1), caption.Pos(), c.Shows)
-			part.Target.Parent = cmp.Or(c.Target.Parent, c.Target)
+			part.Target.Parent = c.Target.Parent
+			if !c.Separate {
+				part.Target.Parent = cmp.Or(c.Target.Parent, c.Target)
+			}
 		}
 		c.Parts = append(c.Parts, part)
+	}
+	if c.Separate && c.Target != nil {
+		c.Target.Unseen = true
 	}
 }
 

@@ -151,6 +151,34 @@ func (p *state) parseOpenComment(rest excerpt) (ast.Node, int) {
 	return nil, 0
 }
 
+// openCommentBlock handles HTML that ends within a comment. Quarto builds such a book, so there it may hide the rest of its file.
+func (p *state) openCommentBlock(n *ast.HTMLBlock) {
+	rest := p.doc.Source[n.Pos():]
+	if !p.Lenient || n.HTMLBlockType != ast.HTMLBlockType2 || !is[*ast.Document](n.Parent()) || bytes.Contains(rest, []byte(commentCloser)) {
+		p.failOpenComment(n.Pos())
+		return
+	}
+	p.endless = append(p.endless, n)
+}
+
+// cutEndless removes the comments that end with their files, unless a stray --> suggests that one was meant to go on.
+func (p *state) cutEndless() {
+	for _, n := range p.endless {
+		if hasStrayCloser(p.doc.Source) {
+			p.failOpenComment(n.Pos())
+		} else {
+			p.warn(n.Pos(), `close it with -->, or write \<!-- for the text itself`, "this comment does not end, so it hides the rest of its file")
+		}
+		p.noteHidden(n.Pos())
+		remove(n)
+	}
+}
+
+func hasStrayCloser(text []byte) bool {
+	pieces := bytes.Split(text, []byte(commentCloser))
+	return slices.ContainsFunc(pieces[:len(pieces)-1], func(piece []byte) bool { return !bytes.Contains(piece, []byte(commentOpener)) })
+}
+
 func (p *state) failOpenComment(offset int) {
 	p.fail(offset, `close it with -->; a long one starts a line, and stays in its list item or quotation; write \<!-- for the text itself`,
 		"this comment does not end, so it is unclear what it hides")

@@ -90,9 +90,16 @@ func (p *state) closes(div *Div, indent, offset int, opened []parser.Block) bool
 }
 
 func (divParser) Close(n ast.Node, _ text.Reader, pc parser.Context) {
-	if div, ok := n.(*Div); ok && div.open {
-		p := stateOf(pc)
-		p.fences.Add(diag.Warnf(p.doc.pos(div.Pos()), "this div is never closed").WithHint("end it with a line of :::"))
+	div, ok := n.(*Div)
+	if !ok || !div.open {
+		return
+	}
+	p := stateOf(pc)
+	fault := diag.Warnf(p.doc.pos(div.Pos()), "this div is never closed").WithHint("end it with a line of :::")
+	if p.Lenient && len(p.includes.open) == 0 && is[*ast.Document](div.Parent()) {
+		p.diags.Add(fault) // it ends with the chapter, as in Quarto, and so can hide only more
+	} else {
+		p.fences.Add(fault)
 	}
 }
 

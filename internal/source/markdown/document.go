@@ -88,14 +88,16 @@ type state struct {
 	printed, inert bool
 
 	// While goldmark parses.
-	includes   includeState
-	display    displayState
-	run        inlineRun
-	brackets   []*bracket
-	fences     diag.List // of divs that do not pair up
-	tooDeep    bool
-	inComment  bool // within a block of HTML
-	sawCellOfR bool
+	includes                    includeState
+	display                     displayState
+	run                         inlineRun
+	brackets                    []*bracket
+	fences                      diag.List // of divs that do not pair up
+	tooDeep                     bool
+	inComment                   bool // within a block of HTML
+	sawCellOfR, sawCellOfPython bool
+	// endless are the comments that run to the end of their files.
+	endless []ast.Node
 	// verbatim is the last HTML that holds a script or the like, and simpleTable the last paragraph that is one.
 	verbatim, simpleTable ast.Node
 
@@ -110,6 +112,7 @@ type state struct {
 	typed        []*Span
 	place        place
 	lastTheorem  *Target
+	chunks       []chunk
 	unrun        map[*cell.Cell]*Cell
 	hiddenByR    map[string]bool // the options that R code has switched off for later cells
 }
@@ -173,7 +176,11 @@ func newState(options Options) *state {
 }
 
 func (p *state) finish() {
+	p.cutEndless()
 	p.cut(p.doc.Root)
+	if p.runsKnitr() {
+		p.listChunks(p.doc.Root)
+	}
 	if p.Deck != nil {
 		p.prepareDeck()
 	}

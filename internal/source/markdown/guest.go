@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"maps"
 	"regexp"
 	"slices"
@@ -28,8 +29,15 @@ var (
 		"eval", "error", "collapse", "comment", "dev", "dpi", "R.options",
 		"fig.show", "fig.keep", "fig.width", "fig.height", "fig.asp", "fig.dim",
 	})
-	// refusedOptions would change a cell's code or its other options, so they cannot be passed over.
-	refusedOptions = []string{"child", "code", "engine", "opts.label", "ref.label"}
+	// sourceOptions change a cell's code or its other options, so they cannot be passed over. Each has the way out if it is refused.
+	sourceOptions = map[string]string{
+		"child":      "write {{< include _file.qmd >}}, in a conditional div if need be, and set the options on that file's cells",
+		"code":       "put the code in the cell, or name its file under file:",
+		"engine":     "name the language after the brace, as in ```{bash}",
+		"file":       "write the file's name",
+		"opts.label": "write the template's options on the cell",
+		"ref.label":  "put the code in the cell",
+	}
 )
 
 // runOption returns knitr's name for an option, if it is among runOptions.
@@ -59,7 +67,7 @@ func setRunOption(options cell.Params, name string, v settings.Value) {
 		if name == "fig.asp" {
 			options[name] = nil
 		}
-	case name == "echo" && isNumbers(v):
+	case (name == "echo" || name == "eval") && isNumbers(v):
 		options[name] = v.Data()
 	case name == "echo" || name == "output":
 		choice := v.OneOf("true", "false", map[string]string{"echo": "fenced", "output": "asis"}[name])
@@ -99,6 +107,8 @@ func (o *CellOptions) SetGuestDefault(name string, v settings.Value) bool {
 	case !ok:
 	case v.IsExpression():
 		v.Fail("write its value, or call knitr::opts_chunk$set() in a cell", "a default for all cells cannot be an R expression")
+	case name == "eval" && v.Present() && isNumbers(v):
+		v.Fail("set it on a cell", "a default for all cells cannot choose expressions")
 	default:
 		o.defaults = maps.Collect(maps.All(o.defaults)) // chapters share the book's
 		setRunOption(o.defaults, name, v)
@@ -139,19 +149,22 @@ func (p *state) applyGuest(c *Cell, options settings.Value) {
 		run, runs := runOption(name)
 		set, known := cellOptions()[dashed]
 		switch {
-		case slices.Contains(refusedOptions, run) && isGuest(c.Language):
-			pair.Key.Fail("put the code and the options in the cell itself, or use {{< include _file.qmd >}}",
-				"the option %s is not supported", pair.Name)
-		case v.IsExpression() && (runs || dashed == "out-width" || dashed == "fig-align") && c.Language == cell.R:
+		case sourceOptions[run] != "":
+			if !c.setSource(run, v) && c.host != "" {
+				pair.Key.Fail(sourceOptions[run], "the option %s is not supported in this form", pair.Name)
+			}
+		case run == "class.source" && c.Language == "cat", name == "lang" && !isGuest(c.Language):
+			o.own["lang"] = v.Silent().Text()
+		case v.IsExpression() && (runs || dashed == "out-width" || dashed == "fig-align") && c.host == cell.R:
 			setRunOption(o.own, run, v)
-		case v.IsExpression() && c.Language == cell.R && slices.Contains(phraseOptions, dashed):
+		case v.IsExpression() && c.host == cell.R && slices.Contains(phraseOptions, dashed):
 			set(o, v.Silent())
-		case v.IsExpression() && (runs || known || name == "file") && !slices.Contains(idleOptions, name):
+		case v.IsExpression() && (runs || known) && !slices.Contains(idleOptions, name):
 			v.Fail("write its value", "the option %s cannot be an R expression here", pair.Name)
+		case run == "eval" && c.host != cell.R:
+			o.own[run] = v.Bool()
 		case runs:
 			setRunOption(o.own, run, v)
-		case name == "file":
-			o.file = v
 		case name == "tags":
 			o.removeTagged(v)
 			if slices.Contains(v.Silent().Texts(), "parameters") {
@@ -163,13 +176,35 @@ func (p *state) applyGuest(c *Cell, options settings.Value) {
 			o.Columns = widestRow(v.Silent())
 		case known:
 			set(o, v.Silent())
-			if name == "label" && c.Language == cell.R {
+			if name == "label" && c.host == cell.R {
 				o.own[name] = v.Silent().Text()
 			}
-		case c.Language == cell.R && !layoutOption().MatchString(run): // the code may read it, or a hook act on it
+		case c.host == cell.R && !layoutOption().MatchString(run): // the code may read it, or a hook act on it
 			setRunOption(o.own, run, v)
 		}
 	}
+}
+
+// setSource applies one of sourceOptions, and reports whether it could. includeChildren has taken each child that can be had.
+func (c *Cell) setSource(name string, v settings.Value) bool {
+	o, inR := &c.Options, c.host == cell.R
+	switch {
+	case name == "file" && !v.IsExpression():
+		o.file = v
+	case name == "code" && !v.IsExpression():
+		o.code = v
+	case name == "file" && inR:
+		o.own["code"] = map[string]any{cell.Expression: "unlist(lapply(" + v.Text() + ", readLines, warn = FALSE))"}
+	case name == "code" && inR:
+		setRunOption(o.own, name, v)
+	case name == "ref.label" && inR:
+		o.refLabel = v
+	case name == "engine" && inR && slices.Contains(runEngines, v.Text()):
+		c.Language = v.Text()
+	default:
+		return false
+	}
+	return true
 }
 
 var layoutOption = sync.OnceValue(func() *regexp.Regexp {
@@ -223,7 +258,7 @@ func widestRow(layout settings.Value) (columns int) {
 func (p *state) settleGuest(c *Cell) {
 	o := &c.Options
 	for name, hidden := range p.hiddenByR {
-		if _, own := o.own[name]; hidden && !own && c.Language != cell.R {
+		if _, own := o.own[name]; hidden && !own && c.host != cell.R {
 			o.own[name] = false
 		}
 	}
@@ -251,9 +286,10 @@ func (p *state) guestCell(c *Cell, at diag.Pos) {
 	o := &c.Options
 	if c.Language == cell.R && o.eval {
 		p.followChunkDefaults(c.Code)
+		p.followSourced(c.Code)
 	}
-	c.Run = p.addCell(&cell.Cell{Kind: cell.Block, Language: c.Language, Code: c.Code, At: at, Label: c.Label, Options: o.own})
-	needsR := o.echoesPart && c.Language == cell.R // to choose the lines
+	c.Run = p.addCell(&cell.Cell{Kind: cell.Block, Language: c.host, Code: c.Code, At: at, Label: c.Label, Options: o.own})
+	needsR := c.host == cell.R && (o.echoesPart || o.own["code"] != nil) // to choose the lines, or to compute them
 	if !o.eval && !needsR {
 		p.unrun[c.Run] = c
 	}
@@ -281,9 +317,30 @@ func (p *state) runsKnitr() bool { return p.Knitr || p.sawCellOfR }
 type cellNoter struct{ parser.BlockParser }
 
 func (f cellNoter) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
-	n, state := f.BlockParser.Open(parent, reader, pc)
-	if fence, ok := n.(*ast.FencedCodeBlock); ok && cellLanguage(stateOf(pc).info(fence)) == cell.R {
-		stateOf(pc).sawCellOfR = true
+	n, state := f.BlockParser.Open(parent, headerReader{reader}, pc)
+	if fence, ok := n.(*ast.FencedCodeBlock); ok {
+		p := stateOf(pc)
+		language := cellLanguage(p.info(fence))
+		p.sawCellOfR, p.sawCellOfPython = p.sawCellOfR || language == cell.R, p.sawCellOfPython || language == cell.Python
 	}
 	return n, state
+}
+
+// headerReader keeps from goldmark the backticks in a cell's header, as in fig.cap="`x`". CommonMark would see no fence there.
+type headerReader struct{ text.Reader }
+
+func (r headerReader) PeekLine() ([]byte, text.Segment) {
+	line, segment := r.Reader.PeekLine()
+	if match := knitrSyntax().header.FindSubmatch(line); match != nil {
+		line = slices.Concat(match[1], bytes.ReplaceAll(line[len(match[1]):], []byte("`"), []byte("'")))
+	}
+	return line, segment
+}
+
+func (f cellNoter) Close(n ast.Node, reader text.Reader, pc parser.Context) {
+	f.BlockParser.Close(n, reader, pc)
+	p := stateOf(pc)
+	if fence, ok := n.(*ast.FencedCodeBlock); ok && !p.printed && cellLanguage(p.info(fence)) == cell.R {
+		p.includeChildren(fence)
+	}
 }

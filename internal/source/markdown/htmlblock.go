@@ -73,7 +73,9 @@ func (htmlParser) Close(node ast.Node, _ text.Reader, pc parser.Context) {
 	p, n, patterns := stateOf(pc), node.(*ast.HTMLBlock), htmlPatterns()
 	// What follows would show, even if this block never does, as in a footnote that nothing refers to.
 	if p.followComment(n); p.inComment && !n.HasClosure() {
-		p.failOpenComment(n.Pos())
+		p.inComment = false
+		p.openCommentBlock(n)
+		return
 	}
 	p.inComment = false
 	if !endsAtBlankLine(n) && n.HTMLBlockType != ast.HTMLBlockType2 {

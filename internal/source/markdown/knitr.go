@@ -7,18 +7,21 @@ import (
 	"strings"
 	"sync"
 
+	"litreport/internal/source/project"
 	"litreport/internal/source/settings"
 )
 
 // knitr takes options as the arguments of an R call: {r name, echo=FALSE, fig.cap="Counts"}. They are rewritten as YAML,
 // in which what is no literal becomes !expr, as in Quarto.
 
-var knitrSyntax = sync.OnceValue(func() (syntax struct{ named, number, text, vector, yamlKey *regexp.Regexp }) {
+var knitrSyntax = sync.OnceValue(func() (syntax struct{ named, number, text, vector, yamlKey, sourced, header *regexp.Regexp }) {
 	syntax.named = regexp.MustCompile("(?s)^[\"'`]?([\\w.-]+)[\"'`]?\\s*=\\s*(.*)$")
 	syntax.number = regexp.MustCompile(`^(-?)(\d+\.?\d*|\.\d+)L?$`)
 	syntax.text = regexp.MustCompile(`(?s)^(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')$`)
 	syntax.vector = regexp.MustCompile(`(?s)^c\((.*)\)$`)
 	syntax.yamlKey = regexp.MustCompile(`^\s*(?:$|#|[^\s:=]+\s*:)`)
+	syntax.sourced = regexp.MustCompile(`(?m)^[^#\n]*\bsource\([^"'\n]*["']([^"']+)["']`)
+	syntax.header = regexp.MustCompile("^( *```+ *)\\{[a-zA-Z]\\w*[ ,].*\\}\\s*$")
 	return syntax
 })
 
@@ -132,6 +135,23 @@ func unquoteR(rest string) string {
 		rest = after
 	}
 	return text.String()
+}
+
+// followSourced does as followChunkDefaults for the scripts that code sources by name, and for those that they source.
+func (p *state) followSourced(code string) {
+	seen := map[string]bool{}
+	for queue := []string{code}; len(queue) > 0; queue = queue[1:] {
+		for _, call := range knitrSyntax().sourced.FindAllStringSubmatch(queue[0], -1) {
+			for _, name := range []string{call[1], "/" + call[1]} { // beside the chapter, or from the root as here() has it
+				if file, err := project.Resolve(p.File, name); err == nil && !seen[file] {
+					seen[file] = true
+					script := string(p.Files.Peek(file))
+					p.followChunkDefaults(script)
+					queue = append(queue, script)
+				}
+			}
+		}
+	}
 }
 
 // followChunkDefaults notes what R code hides from all later cells. R's own cells learn that as they run, but in Quarto

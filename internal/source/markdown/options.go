@@ -44,7 +44,8 @@ type CellOptions struct {
 	own, defaults cell.Params
 	removed       []string
 	echoesPart    bool
-	file          settings.Value
+	// file, code and refLabel say where the code comes from, if not from the cell.
+	file, code, refLabel settings.Value
 
 	eval, allowError, refutes    bool
 	noWarnings                   bool
@@ -181,9 +182,8 @@ func hasOptionName(option []byte) bool {
 	return found && cellOptions()[string(name)] != nil
 }
 
-// readOptions applies the options in a cell's header and on its first lines, and returns the number of those lines.
-func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
-	var lines []settings.Line
+// optionLines returns the options on a cell's first lines.
+func (p *state) optionLines(n *ast.FencedCodeBlock) (lines []settings.Line) {
 	for i := range n.Lines().Len() {
 		option, ok := optionText(p.fenceLine(n, i))
 		if !ok {
@@ -191,8 +191,30 @@ func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
 		}
 		lines = append(lines, settings.Line{Text: option.String(), At: p.doc.pos(option.offset(0))})
 	}
-	header := p.info(n).from(1 + len(c.Language))
-	header = header.slice(0, len(bytes.TrimSuffix(header.text, []byte("}")))).trimmed()
+	return lines
+}
+
+// header returns what stands between a cell's language and its closing brace.
+func (p *state) header(n *ast.FencedCodeBlock) excerpt {
+	header := p.info(n).from(1 + len(cellLanguage(p.info(n))))
+	return header.slice(0, len(bytes.TrimSuffix(header.text, []byte("}")))).trimmed()
+}
+
+// asYAML rewrites a cell's lines of options if they are the arguments of an R call.
+func (p *state) asYAML(n *ast.FencedCodeBlock, lines []settings.Line) []settings.Line {
+	if len(lines) == 0 || knitrSyntax().yamlKey.MatchString(lines[0].Text) || !strings.Contains(lines[0].Text, "=") {
+		return lines
+	}
+	var arguments strings.Builder
+	for _, line := range lines {
+		arguments.WriteString(line.Text + " ")
+	}
+	return p.knitrHeader(excerpt{text: []byte(arguments.String()), start: n.Lines().At(0).Start})
+}
+
+// readOptions applies the options in a cell's header and on its first lines, and returns the number of those lines.
+func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
+	lines, header := p.optionLines(n), p.header(n)
 	if c.Language == Language {
 		if len(header.text) > 0 {
 			p.fail(header.offset(0), "write each on a line of its own below the fence, as in #| label: name and #| echo: false",
@@ -201,22 +223,15 @@ func (p *state) readOptions(c *Cell, n *ast.FencedCodeBlock) int {
 		c.Options.apply(settings.Parse(lines, &p.diags))
 		return len(lines)
 	}
-	own := lines
-	if len(lines) > 0 && !knitrSyntax().yamlKey.MatchString(lines[0].Text) && strings.Contains(lines[0].Text, "=") {
-		var arguments strings.Builder
-		for _, line := range lines {
-			arguments.WriteString(line.Text + " ")
-		}
-		own = p.knitrHeader(excerpt{text: []byte(arguments.String()), start: n.Lines().At(0).Start})
-	}
 	var faults diag.List
 	c.Options.own = cell.Params{}
 	p.applyGuest(c, settings.Parse(p.knitrHeader(header), &faults))
-	yaml := settings.Parse(own, &faults)
+	yaml := settings.Parse(p.asYAML(n, lines), &faults)
 	if warning := yaml.Get("warning"); warning.Silent().Setting() == false || warning.IsExpression() {
 		setRunOption(c.Options.own, "message", warning.Silent()) // Quarto takes the two as one, but not in a header
 	}
 	p.applyGuest(c, yaml)
+	p.applyEngine(c, n)
 	p.settleGuest(c)
 	for _, d := range faults {
 		d.Warning = d.Warning || p.NoExecute // every cell then shows its code, and nothing else

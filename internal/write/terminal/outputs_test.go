@@ -32,3 +32,21 @@ func TestOutputsAreWordedAsOnThePage(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputsOfRAndPythonAreText(t *testing.T) {
+	captioned := &result.Table{Caption: "Counts", Columns: []result.Column{{Name: "x", Texts: []string{"a"}}}}
+	for want, output := range map[string]result.Output{
+		"Attaching":                           {Message: "Attaching\n"},
+		"Warning: NaNs produced":              {Warning: "Warning: NaNs produced"},
+		"<b>bold</b>":                         {HTML: "<b>bold</b>"},
+		"## A heading":                        {Markdown: "\n## A heading\n\n"},
+		"[an image: png]":                     {Image: &result.Image{Format: "png"}},
+		"[an image: https://a.example/b.png]": {Image: &result.Image{URL: "https://a.example/b.png"}},
+		"Counts\nx\na":                        {Table: captioned},
+	} {
+		var got strings.Builder
+		if Outputs(&got, []result.Output{output}); got.String() != want+"\n" {
+			t.Errorf("got\n%swant\n%s", &got, want)
+		}
+	}
+}

@@ -517,7 +517,53 @@ run_cell <- function(expressions, source) {
   TRUE
 }
 
+# Other engines of knitr ----
+
+run_shell <- function(shell, code, options) {
+  given <- function(name) if (is.list(options[[name]])) options[[name]][[shell]] else options[[name]]
+  arguments <- c(given("engine.opts"), "-c", shQuote(code))
+  lines <- suppressWarnings(system2(given("engine.path") %||% shell, arguments, TRUE, TRUE, env = given("engine.env")))
+  status <- attr(lines, "status")
+  if (!is.null(status) && !isTRUE(options[["error"]])) {
+    stop(paste(c(paste(shell, "ended with status", status), lines), collapse = "\n"), call. = FALSE)
+  }
+  writeLines(lines)
+}
+
+write_code <- function(code, file = "", lang = NULL, ...) if (nzchar(file)) cat(code, file = file, ...)
+
+run_engine <- function(engine, code, options) {
+  echoed <- isTRUE(options[["echo"]] %||% TRUE)
+  switch(engine,
+    asis = if (echoed) output("markdown", text = code),
+    block = ,
+    block2 = if (echoed) output("markdown", text = sprintf("::: {.%s}\n%s\n:::", options[["type"]] %||% "block", code)),
+    cat = do.call(write_code, c(code, as.list(options[["engine.opts"]]))),
+    css = output("html", text = sprintf("<style>\n%s</style>", code)),
+    js = output("html", text = sprintf("<script>\n%s</script>", code)),
+    run_shell(engine, code, options)
+  )
+}
+
+# Whether a cell shows as code, rather than as prose or not at all.
+lists_code <- function(options) {
+  switch(options[["engine"]] %||% "R",
+    asis = ,
+    block = ,
+    block2 = FALSE,
+    cat = !is.null(options[["lang"]] %||% as.list(options[["engine.opts"]])[["lang"]]),
+    TRUE
+  )
+}
+
+# Running a step ----
+
 run_code <- function(step) {
+  engine <- step$options[["engine"]]
+  if (!is.null(engine)) {
+    emit("line", line = 1, endline = length(lines_of(step$code)))
+    return(attempt(run_engine(engine, step$code, state$options)))
+  }
   source <- srcfilecopy("<text>", step$code)
   code <- tryCatch(parse(text = step$code, srcfile = source, keep.source = TRUE, encoding = "UTF-8"), error = conditionMessage)
   if (is.character(code)) {
@@ -536,37 +582,52 @@ run_code <- function(step) {
 }
 
 # The options that are R expressions, and those that knitr's option hooks change.
-computed_options <- function(own, options) {
-  computed <- lapply(Filter(function(x) is.list(x) && identical(names(x), "expr"), own), function(x) {
+computed_options <- function(step, options) {
+  computed <- lapply(Filter(function(x) is.list(x) && identical(names(x), "expr"), step$options), function(x) {
     evaluate(str2expression(x$expr), globalenv())$value %||% NA
   })
   options <- merged(options, computed)
   hooks <- if (!is.null(state$baseline)) knitr::opts_hooks$get()
-  before <- after <- merged(state$baseline %||% list(), options)
+  before <- merged(state$baseline %||% list(), options)
+  before$code <- options[["code"]] %||% lines_of(step$code)
+  after <- before
   for (name in names(hooks)) {
     if (!is.null(after[[name]])) after <- as.list(hooks[[name]](after))
   }
   computed <- merged(computed, changes(after, before))
   eval <- merged(options, computed)[["eval"]]
-  if (!isTRUE(eval) && !isFALSE(eval)) stop("eval must be TRUE or FALSE", call. = FALSE)
+  if (!is.null(computed[["code"]])) computed$code <- paste0(computed$code, "\n", collapse = "")
+  if (is.numeric(eval)) {
+    code <- computed[["code"]] %||% step$code
+    lines <- lines_of(code)
+    idle <- setdiff(which(nzchar(lines)), chosen_lines(code, eval, TRUE))
+    lines[idle] <- paste("##", lines[idle])
+    return(merged(computed, list(eval = TRUE, code = paste0(lines, "\n", collapse = ""))))
+  }
+  if (!isTRUE(eval) && !isFALSE(eval)) stop("eval must be TRUE, FALSE or numbers", call. = FALSE)
   computed
 }
 
+lines_of <- function(code) strsplit(code, "\n", fixed = TRUE)[[1]]
+
 # As in knitr, numbers choose among the expressions and the lines between them, or among the lines of a cell that does not run.
-echoed_lines <- function(code, options) {
-  starts <- rep(TRUE, length(strsplit(code, "\n", fixed = TRUE)[[1]]))
-  places <- if (isTRUE(options[["eval"]])) tryCatch(attr(parse(text = code, keep.source = TRUE), "srcref"), error = function(e) NULL)
+chosen_lines <- function(code, numbers, runs) {
+  starts <- rep(TRUE, length(lines_of(code)))
+  places <- if (runs) tryCatch(attr(parse(text = code, keep.source = TRUE), "srcref"), error = function(e) NULL)
   for (place in places) starts[seq_len(place[3])[-seq_len(place[1])]] <- FALSE
-  which(cumsum(starts) %in% seq_len(sum(starts))[options[["echo"]]])
+  which(cumsum(starts) %in% seq_len(sum(starts))[numbers])
 }
 
 # Authors hide lines with a hook on the source, too. Only those that come through it unchanged are shown.
 partial_echo <- function(code, options) {
-  chosen <- if (is.numeric(options[["echo"]])) echoed_lines(code, options)
+  if (!lists_code(options)) {
+    return(list(echo = FALSE))
+  }
+  chosen <- if (is.numeric(options[["echo"]])) chosen_lines(code, options[["echo"]], isTRUE(options[["eval"]]))
   hook <- if (!is.null(state$baseline)) knitr::knit_hooks$get("source")
   echoed <- !is.null(chosen) || (options[["echo"]] %||% TRUE)[1] %in% c(TRUE, "fenced")
   if (echoed && !identical(hook, state$source_hook)) {
-    lines <- strsplit(code, "\n", fixed = TRUE)[[1]]
+    lines <- lines_of(code)
     passed <- tryCatch(hook(lines, merged(state$baseline, options)), error = function(e) "")
     passed <- unlist(strsplit(as.character(passed), "\n", fixed = TRUE))
     chosen <- intersect(chosen %||% seq_along(lines), which(lines %in% passed))
@@ -579,13 +640,14 @@ run_step <- function(step) {
   options <- merged(job$defaults, Filter(Negate(is.null), defaults))
   if (step$kind != "cell") options[c("eval", "error")] <- list(TRUE, FALSE)
   options <- merged(options, step$options)
-  computed <- if (step$kind == "cell") tryCatch(computed_options(step$options, options), error = identity)
+  computed <- if (step$kind == "cell") tryCatch(computed_options(step, options), error = identity)
   if (inherits(computed, "error")) {
     emit("step")
     emit("fail", text = paste("an option of this cell cannot be computed:", conditionMessage(computed)), line = 1)
     return(FALSE)
   }
   options <- state$options <- merged(options, computed)
+  step$code <- computed[["code"]] %||% step$code
   if (step$kind == "cell") computed <- merged(computed, partial_echo(step$code, options))
   share_options()
   setwd(job$dir)
