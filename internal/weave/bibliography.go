@@ -18,6 +18,8 @@ type bibliography struct {
 	place      map[string]int // by key
 	// page has the ::: {#refs} div. Without one, each page ends with the works that it cites.
 	page string
+	// styled holds the citations, if a style of CSL has worded them.
+	styled map[*markdown.Citation]bib.Worded
 }
 
 func (s *Sources) readBibliography(ctx context.Context) diag.List {
@@ -54,6 +56,9 @@ func (s *Sources) readBibliography(ctx context.Context) diag.List {
 	for i, reference := range s.bibliography.references {
 		s.bibliography.place[reference.Key] = i
 		s.bibliography.works = append(s.bibliography.works, Work{reference.Key, rich(reference.Full)})
+	}
+	if s.book.CSL.Path != "" && !faults.Failed() {
+		faults.Add(s.applyStyle(ctx)...)
 	}
 	return faults
 }

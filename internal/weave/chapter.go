@@ -22,6 +22,8 @@ type weaver struct {
 	faults diag.List
 
 	notes map[*markdown.Note]*Note
+	// noted has the footnotes in the order of their marks.
+	noted []*Note
 	// worded holds the plain text of citations and of asis cells, for the passages.
 	worded map[ast.Node]string
 	// guestText holds the plain text of all that a cell of R or Python shows in words or code.
@@ -47,6 +49,7 @@ func (s *Sources) weaveChapter(i int, trail *trail) (*Chapter, diag.List) {
 	w.title()
 	woven.Body = w.blocks(c.Root)
 	w.fillNotes()
+	w.numberCitedNotes()
 	woven.Works = w.ownWorks(i == len(s.Chapters)-1)
 	woven.Passages = w.passages()
 	woven.Origins = trail.originsOf(c)

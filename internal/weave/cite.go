@@ -10,12 +10,26 @@ import (
 )
 
 func (w *weaver) citation(l *line, c *markdown.Citation) {
-	content := w.cite(c)
+	var content []Inline
+	var note *NoteRef
+	if worded, ok := w.bibliography.styled[c]; ok {
+		content, note = w.styledCitation(c, worded)
+	} else {
+		content = w.cite(c)
+	}
+	if note != nil && len(content) == 0 { // the mark follows its word at once
+		before := strings.TrimRight(l.text.String(), " \n")
+		l.text.Reset()
+		l.write(before)
+	}
 	w.worded[c] = Plain(content)
 	if w.inLink {
 		l.write(w.worded[c])
 	} else {
 		l.add(&Citation{Content: content})
+	}
+	if note != nil {
+		l.add(note)
 	}
 }
 

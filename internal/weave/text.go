@@ -102,6 +102,9 @@ func (w *weaver) inline(l *line, n ast.Node) {
 	case *markdown.NoteRef:
 		if !w.inCopy && n.Note.First != nil {
 			l.add(&NoteRef{Note: w.notes[n.Note], First: n == n.Note.First, InLink: w.inLink})
+			if n == n.Note.First {
+				w.noted = append(w.noted, w.notes[n.Note])
+			}
 		}
 	default:
 		w.children(l, n)

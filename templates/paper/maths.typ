@@ -14,8 +14,7 @@
     grid(columns: (1fr, auto), align: (center + horizon, horizon), shrunk(box(width: width + 0.1pt, body), factor), tag)
   } else {
     show <row-tag>: it => box(width: 0pt, context {
-      let own = measure(it.body).width
-      move(dx: edge - here().position().x - own, box(width: own + 0.1pt, it.body))
+      move(dx: edge - here().position().x - room.width, box(width: room.width, align(right, it.body)))
     })
     let lead = calc.min(reserved, room.width - width - reserved)
     if tag == none { body } else { grid(columns: (lead, 1fr, reserved), align: (auto, center, right + horizon), [], body, tag) }
@@ -24,12 +23,13 @@
 
 #let row-tag(body) = [#box(inset: (left: 1.5em), body)<row-tag>]
 
-#let words(body, style: "plain") = box({
-  set text(font: (mono: mono-font, sans: sans-font).at(style, default: serif-font), top-edge: "bounds", bottom-edge: "bounds")
-  set text(weight: "bold") if style == "bold"
-  set text(style: "italic") if style == "italic"
-  body.replace(" ", "\u{a0}")
-})
+#let words(body, style: "plain") = {
+  let face = (bold: math.bold, italic: math.italic, mono: math.mono, sans: math.sans).at(style, default: math.upright)
+  math.upright(face(text(body.replace(" ", "\u{a0}"))))
+}
+
+// A formula within a line, which cannot break. One that is nearly as wide as the page is set smaller.
+#let unbroken(body) = context if measure(body).width > 0.6 * text-width { fitted(text(bottom-edge: "bounds", top-edge: "bounds", body)) } else { body }
 
 #let colour(name) = if name.match(regex("^#([0-9a-fA-F]{3}){1,2}$")) != none { rgb(name) } else {
   rgb((
@@ -43,13 +43,14 @@
 
 #let tint(name, body) = text(fill: colour(name), body)
 
-#let boxed(ground, framed, body) = box(
-  stroke: if framed { 0.4pt }, fill: if ground != "" { colour(ground) }, inset: (x: 0.3em), outset: (y: 0.3em),
-  text(top-edge: "bounds", bottom-edge: "bounds", math.display(body)),
-)
+#let boxed(ground, framed, body) = context {
+  let tight = text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body)))
+  let depth = measure(text(top-edge: "baseline", bottom-edge: "bounds", { set par(leading: 20em); math.equation(math.display(body)) })).height
+  box(stroke: if framed { 0.4pt }, fill: if ground != "" { colour(ground) }, inset: 0.3em, baseline: depth + 0.3em, tight)
+}
 
 // Takes no room. A share of its width lies to the left.
 #let overlap(share, body) = context {
   let width = measure(body).width
-  box(width: 0pt, move(dx: -share * width, box(width: width + 0.1pt, body)))
+  h(-share * width) + body + h((share - 1) * width)
 }

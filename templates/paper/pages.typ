@@ -34,6 +34,8 @@
   set enum(indent: 0.6em)
   set terms(hanging-indent: 1.5em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), gap: 0.6em)
+  set super(typographic: false)
+  set sub(typographic: false)
   set raw(tab-size: 4)
   show raw: set text(font: mono-font, size: 1.05em, hyphenate: false)
   show link: it => if type(it.dest) == str { text(fill: blue-ink, it) } else { it }
@@ -62,7 +64,7 @@
   }
 }
 
-#let front(title: none, subtitle: none, date: none, authors: ()) = {
+#let front(title: none, subtitle: none, date: none, authors: (), abstract) = {
   set par(justify: false, leading: 0.5em)
   set text(hyphenate: false)
   if settings.article {
@@ -72,6 +74,7 @@
       if authors != () { block(text(size: 1.1em, authors.map(box).join([#h(1.5em) ]))) }
       if date != none { block(text(fill: muted, date)) }
     }))
+    { set par(justify: true, leading: 0.62em); abstract }
     if settings.contents { block(below: 2em, label-text(settings.contents-title, size: 1.2em) + contents()) }
     return
   }

@@ -1,6 +1,7 @@
 // Fonts, colours and links. No meaning rests on a colour, so the pages can be printed in black.
 #let settings = json("settings.json")
 #let margin = settings.margin.pairs().map(((side, points)) => (side, points * 1pt)).to-dict()
+#let text-width = settings.width * 1pt - margin.left - margin.right
 #let text-height = settings.height * 1pt - margin.top - margin.bottom
 
 #let chosen(key) = if key in settings.fonts { (settings.fonts.at(key),) } else { () }

@@ -47,6 +47,8 @@ type Book struct {
 	NoAudit bool
 
 	Bibliography []File
+	// CSL is the style of citations, if the author chose one.
+	CSL File
 	// NoCite holds the keys of works that are listed though not cited; "*" stands for all.
 	NoCite []string
 	// CSS holds the author's style sheets, and Templates the folder of their templates, if any.

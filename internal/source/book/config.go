@@ -81,6 +81,7 @@ var keys = sync.OnceValue(func() map[string]setter {
 		"params":       func(r *reader, _ *config, v settings.Value) { r.declareParams(v) },
 		"profiles":     func(r *reader, _ *config, v settings.Value) { r.declareProfiles(v) },
 		"bibliography": func(r *reader, _ *config, v settings.Value) { r.Bibliography = r.addFiles(r.Bibliography, v) },
+		"csl":          (*reader).setCSL,
 		"css":          (*reader).addCSS,
 		"templates":    func(r *reader, _ *config, v settings.Value) { r.Templates, _ = r.existingFile(v) },
 		"nocite": func(r *reader, _ *config, v settings.Value) {
@@ -247,6 +248,15 @@ func (r *reader) addFiles(files []File, v settings.Value) []File {
 		}
 	}
 	return files
+}
+
+// setCSL leaves out a style on the web, since a build uses no network.
+func (r *reader) setCSL(_ *config, v settings.Value) {
+	if file, _ := project.Resolve(v.Pos().File, v.Text()); strings.Contains(v.Text(), "//") || r.Lenient && !r.files.Exists(file) {
+		v.Warn("save it in the project", "%s is not a file of the project, so citations stay in Chicago's style", v.Text())
+	} else {
+		r.CSL, _ = r.existingFile(v)
+	}
 }
 
 // addCSS leaves out a sheet on the web, since a report reads with no network.

@@ -11,7 +11,7 @@ import (
 )
 
 // quartoOnly are keys that Quarto's authors put in front matter, and that mean nothing here.
-const quartoOnly = `output project website editor editor_options engines knitr jupyter theme filters csl cite-method
+const quartoOnly = `output project website editor editor_options engines knitr jupyter theme filters cite-method
 	link-citations link-external-newwindow crossref categories keywords aliases image order page-layout date-format date-modified
 	embed-resources self-contained standalone html-math-method highlight-style code-tools code-link code-copy code-overflow
 	code-line-numbers toc-title toc-location toc-expand title-block-banner reference-location citation citation-location

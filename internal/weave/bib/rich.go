@@ -9,8 +9,10 @@ import (
 // A Run is a piece of a citation or a reference: Text, which may lead to a URL, or else Content in a Style.
 type Run struct {
 	Text, URL string
-	Style     Style
-	Content   []Run
+	// TeX is a formula, which only a style of CSL leaves as one.
+	TeX     string
+	Style   Style
+	Content []Run
 }
 
 // A Style is one of those that CSL knows.

@@ -66,7 +66,7 @@ func (w *Writer) Write(ctx context.Context, b *weave.Book) (map[string][]byte, d
 	if w.sources.Paper.HasContents(b.Single) {
 		blocks = append(whole.contents(b.Lang.Say("Contents")), blocks...)
 	}
-	tree, noTree := pandoc.JSON(metadata(whole.front), blocks)
+	tree, noTree := pandoc.JSON(metadata(whole.front), append(whole.front.Abstract, blocks...))
 	reference, noReference := w.reference(b)
 	if err := errors.Join(noTree, noReference); err != nil {
 		return nil, append(faults, diag.From(err, diag.Pos{})...)

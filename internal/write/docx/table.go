@@ -6,7 +6,7 @@ import (
 	"litreport/internal/write/pandoc"
 )
 
-var alignments = map[string]string{"left": "AlignLeft", "center": "AlignCenter", "right": "AlignRight"}
+var alignments = map[string]string{"": "AlignDefault", "left": "AlignLeft", "center": "AlignCenter", "right": "AlignRight"}
 
 // table returns one in a named style, whose cells hold blocks.
 func table(name string, columns []pandoc.Column, head, body [][][]node) []node {
@@ -53,7 +53,7 @@ func (*dialect) Table(t pandoc.Table) []node {
 }
 
 func (*dialect) Grid(count int, cells [][]node) []node {
-	columns := slices.Repeat([]pandoc.Column{{Align: "left", Share: 1 / float64(count)}}, count)
+	columns := slices.Repeat([]pandoc.Column{{Share: 1 / float64(count)}}, count)
 	for len(cells)%count != 0 {
 		cells = append(cells, nil)
 	}

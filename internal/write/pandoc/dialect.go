@@ -94,6 +94,8 @@ type Box struct {
 type Front struct {
 	Title, Subtitle, Date []Node
 	Authors               [][]Node
+	// Abstract is an article's, of blocks.
+	Abstract []Node
 }
 
 // The ranks of the headings above sections, whose own start at 1.

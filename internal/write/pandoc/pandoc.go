@@ -104,13 +104,17 @@ func (c *Converter) Chapter(ctx context.Context, b *weave.Book, i int, d Dialect
 		ch.topLevel = 1
 	}
 	var blocks []Node
+	body, abstract := ch.Body, []weave.Block(nil)
+	if b.Single && len(body) > 0 && isAbstract(body[0]) {
+		abstract, body = body[:1], body[1:]
+	}
 	if i == 0 {
-		blocks = ch.front()
+		blocks = ch.front(abstract)
 	}
 	if !b.Single {
 		blocks = append(blocks, ch.opening(i == 0 || b.Chapters[i-1].Part != ch.Part)...)
 	}
-	blocks = append(blocks, ch.blocks(ch.Body)...)
+	blocks = append(blocks, ch.blocks(body)...)
 	if i == len(b.Chapters)-1 {
 		blocks = slices.Concat(blocks, ch.references(), ch.audit())
 	}
@@ -124,7 +128,12 @@ func isTopHeading(b weave.Block) bool {
 	return ok && h.Level == 1
 }
 
-func (c *chapter) front() []Node {
+func isAbstract(b weave.Block) bool {
+	div, ok := b.(*weave.Div)
+	return ok && slices.Contains(div.Classes, "abstract")
+}
+
+func (c *chapter) front(abstract []weave.Block) []Node {
 	b := c.book
 	front := Front{Title: c.text(b.Title), Subtitle: c.text(b.Subtitle), Date: c.text(b.Date)}
 	for _, author := range b.Authors {
@@ -136,6 +145,7 @@ func (c *chapter) front() []Node {
 	if b.Single && !c.HeadingHidden {
 		front.Title = slices.Concat(c.dialect.Mark(c.id(c.Heading.Anchor)), c.inlines(c.Heading.Content))
 	}
+	front.Abstract = c.blocks(abstract)
 	return c.dialect.Front(front)
 }
 

@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -26,15 +27,11 @@ func inline(format string, args ...any) []node {
 }
 
 func block(inlines ...[]node) []node {
-	var all []node
-	for _, some := range inlines {
-		all = append(all, some...)
-	}
-	return []node{pandoc.New("Plain", all)}
+	return []node{pandoc.New("Plain", slices.Concat(inlines...))}
 }
 
 func enclosed(before string, content []node, after string) []node {
-	return append(append(inline("%s", before), content...), inline("%s", after)...)
+	return slices.Concat(inline("%s", before), content, inline("%s", after))
 }
 
 // argument is a named one, of inlines. It is left out if there are none.
@@ -83,7 +80,7 @@ func (d *dialect) Math(f pandoc.Formula) []node {
 		return inline("%s#equation(number: %s, $ %s $);", d.placed(f.At), tool.Quote(f.Number), f.Text)
 	}
 	if strings.Contains(f.Text, "mat(") { // which no line end can break
-		return inline("%s#fitted($%s$);", d.placed(f.At), f.Text)
+		return inline("%s#unbroken($%s$);", d.placed(f.At), f.Text)
 	}
 	return inline("%s$%s$", d.placed(f.At), f.Text)
 }
@@ -111,7 +108,8 @@ func (*dialect) Front(f pandoc.Front) []node {
 	for _, author := range f.Authors {
 		authors = append(authors, enclosed("[", author, "], ")...)
 	}
-	return block(inline("#front("), argument("title", f.Title), argument("subtitle", f.Subtitle), argument("date", f.Date), authors, inline("))"))
+	call := block(inline("#front("), argument("title", f.Title), argument("subtitle", f.Subtitle), argument("date", f.Date), authors, inline("))["))
+	return slices.Concat(call, f.Abstract, block(inline("]")))
 }
 
 func (*dialect) Heading(h pandoc.Heading) []node {
@@ -150,7 +148,7 @@ func (*dialect) Table(t pandoc.Table) []node {
 func (*dialect) Grid(columns int, cells [][]node) []node {
 	blocks := block(inline("#side-by-side(%d, ", columns))
 	for _, cell := range cells {
-		blocks = append(append(append(blocks, block(inline("["))...), cell...), block(inline("],"))...)
+		blocks = slices.Concat(blocks, block(inline("[")), cell, block(inline("],")))
 	}
 	return append(blocks, block(inline(")"))...)
 }
@@ -158,7 +156,7 @@ func (*dialect) Grid(columns int, cells [][]node) []node {
 func (*dialect) Box(b pandoc.Box) []node {
 	call := inline("#%s(id: %s, kind: %s, ", b.Role, tool.Quote(b.ID), tool.Quote(b.Kind))
 	opening := block(call, argument("title", b.Title), argument("badge", b.Badge), inline(")["))
-	return append(append(opening, b.Content...), block(inline("]"))...)
+	return slices.Concat(opening, b.Content, block(inline("]")))
 }
 
 func (d *dialect) Raw(r pandoc.Raw) []node {

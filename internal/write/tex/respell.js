@@ -1,5 +1,5 @@
 // respell writes a formula in another notation, from KaTeX's own reading of it. So macros are expanded, and whatever
-// a page can show is understood. A notation has a function for each type of node.
+// a page can show is understood. A notation has a function for each type of node, and may arrange a list of them first.
 function respell(source, preamble, display, notation) {
   return attempt(source, preamble, display, (options) => {
     return `<${{ typst: typstNotation, plain: plainNotation }[notation].formula(katex.__parse(source, options))}`;
@@ -34,7 +34,7 @@ function innermost(n) {
 }
 
 function spell(notation, nodes) {
-  return notation.join(unwrapped(nodes).map((n) => {
+  return notation.join(notation.arrange(unwrapped(nodes)).map((n) => {
     if (!notation[n.type]) throw new katex.ParseError(`its ${n.type} has no form on paper`);
     return notation[n.type](n);
   }));

@@ -44,10 +44,23 @@ const typstNotation = (() => {
     }).join(","));
     const lines = `hline:(${hline.map((i) => `${i},`).join("")}),vline:(${vline.map((j) => `${Math.min(j, width)},`).join("")})`;
     const gaps = `column-gap:#${n.colSeparationType === "small" ? 0.3 : 0.9}em,row-gap:#${n.arraystretch < 1 ? 0 : 0.3}em`;
-    return `mat(delim:#none,${gaps},augment:#(${lines}),${rows.join(" ;")})`;
+    return `mat(delim:#none,${gaps},augment:#(${lines},stroke:0.4pt),${rows.join(" ;")})`;
+  }
+
+  // Typst drops its own space beside an explicit one, and TeX adds the two.
+  function arrange(list) {
+    const isSpace = (n) => n.type === "kern" || n.type === "spacing" && !/break$/.test(n.text);
+    const familyOf = (n) => n?.family ?? n?.mclass?.slice(1);
+    return list.flatMap((n, i) => {
+      if (!isSpace(n) || i > 0 && isSpace(list[i - 1])) return n;
+      const [before, after] = [familyOf(list[i - 1]), familyOf(list.slice(i).find((next) => !isSpace(next)))];
+      const mu = (before === "rel") !== (after === "rel") ? 5 : i > 0 && (before === "bin" || after === "bin") ? 4 : before === "punct" ? 3 : 0;
+      return mu ? [{ type: "kern", dimension: { number: mu, unit: "mu" } }, n] : n;
+    });
   }
 
   return {
+    arrange,
     // A space beside text or a bar would show, so there is one only where two names would run together.
     join: (parts) => parts.reduce((all, next) => all + (/[\p{L}\p{N}]$/u.test(all.slice(-1)) && /^[\p{L}\p{N}]/u.test(next) ? " " : "") + next, ""),
     formula(nodes) {
@@ -111,11 +124,11 @@ const typstNotation = (() => {
     sizing: (n) => embedded(`text(size:${[0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.2, 1.44, 1.728, 2.074, 2.488][n.size - 1]}em,`, n.body),
     kern: (n) => `#h(${ems(n.dimension)}em);`,
     // A line breaks only after an operator, so an unseen one stands for \allowbreak.
-    spacing: (n) => ({ "\\nobreak": "", "\\allowbreak": '#h(-0.4em);class("binary",zws)' })[n.text] ?? "#h(0.33em);",
+    spacing: (n) => ({ "\\nobreak": "", "\\allowbreak": '#h(-0.3em);class("binary",zws)' })[n.text] ?? "#h(0.33em);",
     cr: (n) => (n.newLine ? " \\ " : ""),
     phantom: (n) => embedded("hide(", n.body),
     hphantom: (n) => embedded("hide(", n.body),
-    vphantom: (n) => `#box(width:0pt,hide(box(width:50em,$${of(n.body)}$)));`,
+    vphantom: (n) => `#overlap(0,hide($${of(n.body)}$));`,
     lap: (n) => embedded(`overlap(${{ llap: 1, clap: 0.5 }[n.alignment] ?? 0},`, n.body),
     rule: (n) => (n.width.number > 0 ? `#box(width:${ems(n.width)}em,height:${Math.max(0, ems(n.height))}em,fill:black);` : ""),
   };

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8" standalone="yes"?>
 {{- define "sans"}}{{$f := font "sansfont" "Arial"}}<w:rFonts w:ascii="{{$f}}" w:hAnsi="{{$f}}" w:eastAsia="Yu Gothic"/>{{end}}
 {{- define "mono"}}{{$f := font "monofont" "Consolas"}}<w:rFonts w:ascii="{{$f}}" w:hAnsi="{{$f}}"/>{{end}}
-{{- $main := font "mainfont" "Cambria"}}
+{{- $main := font "mainfont" "Times New Roman"}}
 <w:styles xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main">
 <w:docDefaults>
   <w:rPrDefault><w:rPr>
@@ -146,7 +146,7 @@
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="TableCaption">
   <w:name w:val="Table Caption"/><w:basedOn w:val="Caption"/><w:qFormat/>
-  <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="100"/></w:pPr>
+  <w:pPr><w:keepNext/><w:spacing w:before="200" w:after="100"/><w:jc w:val="left"/></w:pPr>
 </w:style>
 <w:style w:type="paragraph" w:customStyle="1" w:styleId="ImageCaption">
   <w:name w:val="Image Caption"/><w:basedOn w:val="Caption"/><w:qFormat/>
