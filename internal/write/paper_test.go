@@ -189,14 +189,15 @@ func TestEveryKindOfFormulaIsTypeset(t *testing.T) {
 
 func TestFaultsComeBackAtTheirLines(t *testing.T) {
 	for name, c := range map[string]struct{ format, source, want string }{
-		"raw Typst":       {"pdf", "a\n\n" + raw("typst", "fine\n#nothing"), "note.md:5:1: Typst: unknown variable: nothing"},
-		"raw XML":         {"docx", "a\n\n" + raw("openxml", "<w:p><w:r></w:p>"), "note.md:3:1: Word could not open"},
-		"a macro":         {"docx", "a\n\n$x \\nothing$", `note.md:3:4: undefined macro \nothing`},
-		"a missing glyph": {"pdf", "a\n\nb \U0010fffd", "note.md:3:3: no font on this machine has"},
-		"a broken image":  {"pdf", "a\n\n![](bad.svg)", "note.md:3:1: Typst: failed to parse SVG"},
-		"a paper size":    {"pdf", "---\npapersize: huge\n---\n", `note.md:2:12: unknown paper size "huge"`},
-		"a template":      {"pdf", "---\ntemplate: bad.typ\n---\n", "bad.typ:2:2: Typst: unknown variable: nothing"},
-		"a condition":     {"pdf", raw("typst", "::: {.content-hidden}\nx\n:::"), "note.md:1:1: a condition inside raw typst hides nothing"},
+		"raw Typst":        {"pdf", "a\n\n" + raw("typst", "fine\n#nothing"), "note.md:5:1: Typst: unknown variable: nothing"},
+		"raw XML":          {"docx", "a\n\n" + raw("openxml", "<w:p><w:r></w:p>"), "note.md:3:1: Word could not open"},
+		"a macro":          {"docx", "a\n\n$x \\nothing$", `note.md:3:4: undefined macro \nothing`},
+		"a missing glyph":  {"pdf", "a\n\nb \U0010fffd", "note.md:3:3: no font on this machine has"},
+		"a broken image":   {"pdf", "a\n\n![](bad.svg)", "note.md:3:1: Typst: failed to parse SVG"},
+		"a broken picture": {"docx", "a\n\n![](bad.svg)", "note.md:3:1: Typst: failed to parse SVG"},
+		"a paper size":     {"pdf", "---\npapersize: huge\n---\n", `note.md:2:12: unknown paper size "huge"`},
+		"a template":       {"pdf", "---\ntemplate: bad.typ\n---\n", "bad.typ:2:2: Typst: unknown variable: nothing"},
+		"a condition":      {"pdf", raw("typst", "::: {.content-hidden}\nx\n:::"), "note.md:1:1: a condition inside raw typst hides nothing"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := attempt(t, files{"note.md": c.source, "bad.svg": "<svg", "bad.typ": "\n#nothing"}, c.format)
@@ -219,7 +220,7 @@ func TestJapaneseIsSet(t *testing.T) {
 func TestPageTemplateAndReferenceAreTheAuthors(t *testing.T) {
 	output := built(t, files{
 		"note.md":         "---\npapersize: a5\nmargin: {x: 1in}\nformat:\n  typst:\n    papersize: letter\n    template: look/own.typ\n---\n\ntext",
-		"look/own.typ":    "#import \"/_report/report.typ\" as report\n#let style(body) = [#include \"banner.typ\" #body]",
+		"look/own.typ":    "#import \"/_report/report.typ\" as report\n#let style(body) = [#include \"banner.typ\"; #body]",
 		"look/banner.typ": "Banner",
 	}, "pdf", "docx")
 	has(t, poppler(t, "pdfinfo", output["note.pdf"], "-"), "612 x 792")
@@ -270,7 +271,7 @@ func TestAProjectReachesNothingOutsideItself(t *testing.T) {
 	for want, sources := range map[string]files{
 		"packages cannot be used": {"note.md": raw("typst", `#import "@pre" + "view/example:0.1.0"`)},
 		"file not found":          {"note.md": raw("typst", `#read("`+outside+`")`)},
-		"access denied": {"note.md": "---\ntemplate: t.typ\n---\n", "t.typ": `#read("` + strings.Repeat("../", 9) + outside + `")`},
+		"access denied":           {"note.md": "---\ntemplate: t.typ\n---\n", "t.typ": `#read("` + strings.Repeat("../", 9) + outside + `")`},
 		"depends on another": {
 			"note.md": citing, "w.bib": works, "s.csl": styleOf("in-text", `<link rel="independent-parent" href="`+server.URL+`/parent"/>`),
 		},

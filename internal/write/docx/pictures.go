@@ -8,7 +8,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"path"
 	"slices"
+	"strconv"
+	"strings"
 
 	"litreport/internal/cache"
 	"litreport/internal/diag"
@@ -77,7 +80,12 @@ func (w *Writer) draw(ctx context.Context, drawings []*picture) (faults diag.Lis
 	// The PDF shows which fonts are used and whether they lack a character, and so can stand for the pictures in the cache.
 	pdf, messages, err := typst.PDF(ctx, job)
 	for _, m := range messages {
-		at := drawings[min(max(m.Line-2, 0), len(drawings)-1)].At
+		// A message is about a drawing's own file, or about its line of the main one.
+		i, err := strconv.Atoi(strings.TrimSuffix(m.File, path.Ext(m.File)))
+		if err != nil {
+			i = min(max(m.Line-2, 0), len(drawings)-1)
+		}
+		at := drawings[i].At
 		if m.Lacking != "" {
 			faults.Add(tool.NoFontFor(m.Lacking, at))
 		} else {

@@ -17,7 +17,7 @@ type node = pandoc.Node
 
 // A dialect spells a chapter as calls of the template's functions.
 type dialect struct {
-	images tool.Files
+	images map[string]pandoc.Image // by file name
 	// places are those of what Typst may refuse. A comment with its index stands before each.
 	places []diag.Pos
 }
@@ -89,7 +89,7 @@ func (d *dialect) Equation(f pandoc.Formula) []node { return block(d.Math(f)) }
 
 func (d *dialect) file(i pandoc.Image) string {
 	name := ownFolder + cache.NewKey(string(i.Data)).String()[:32] + "." + i.Format
-	d.images[name] = i.Data
+	d.images[name] = i
 	return "/" + name
 }
 

@@ -32,8 +32,9 @@ func (d *document) explain(messages []tool.Message) (faults diag.List) {
 				}
 			}
 			continue
-		case strings.Contains(m.Text, "package"):
-			fault.Message, fault.Hint = "Typst's packages cannot be used, since a build uses no network", "copy the package into the project, and import it from the template"
+		case strings.HasPrefix(m.Text, "failed to download package") || strings.HasPrefix(m.Text, "package not found"):
+			fault.Message = "Typst's packages cannot be used, since a build uses no network"
+			fault.Hint = "copy the package into the project, and import it from the template"
 		case strings.Contains(m.Text, "file not found") || strings.Contains(m.Text, "access denied"):
 			fault.Hint = `Typst sees only the project's files that a template, or image("…") in raw Typst, names in plain quotes`
 		}
@@ -47,6 +48,9 @@ func (d *document) placeOf(m tool.Message) diag.Pos {
 		return diag.Pos{File: m.File, Line: m.Line, Column: m.Column + 1}
 	}
 	for i, c := range d.book.Chapters {
+		if image, ok := d.dialects[i].images[m.File]; ok {
+			return image.At
+		}
 		if m.File == chapterFile(i) {
 			return cmp.Or(d.dialects[i].placeAfter(textBefore(d.job.Files[m.File], m)), diag.Pos{File: c.File})
 		}

@@ -75,7 +75,7 @@ func (w *Writer) Write(ctx context.Context, b *weave.Book) (map[string][]byte, d
 }
 
 func (d *document) chapter(ctx context.Context, i int) ([]byte, diag.List) {
-	d.dialects[i] = &dialect{images: tool.Files{}}
+	d.dialects[i] = &dialect{images: map[string]pandoc.Image{}}
 	blocks, faults := d.converter.Chapter(ctx, d.book, i, d.dialects[i])
 	tree, err := pandoc.JSON(nil, blocks)
 	var converted *tool.Conversion
@@ -106,7 +106,9 @@ func (d *document) assemble(chapters [][]byte) (err error) {
 	for i, text := range chapters {
 		main += fmt.Sprintf("#include %q\n", "/"+chapterFile(i))
 		d.job.Files[chapterFile(i)] = text
-		maps.Copy(d.job.Files, d.dialects[i].images)
+		for name, image := range d.dialects[i].images {
+			d.job.Files[name] = image.Data
+		}
 		d.job.SystemFonts = d.job.SystemFonts || eastAsian.Match(text)
 	}
 	d.job.Files[d.job.Main] = []byte(main)

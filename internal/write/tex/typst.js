@@ -4,7 +4,11 @@ const typstNotation = (() => {
   const of = (nodes) => spell(typstNotation, nodes) || "zws";
   const quoted = (text) => `"${text.replace(/["\\]/g, "\\$&").replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, " ")}"`;
   const escaped = (c) => (/[A-Za-z0-9α-ωΑ-Ω]/.test(c) ? c : `\\u{${c.codePointAt(0).toString(16)}}`);
-  const glyph = (text) => ([...text].length === 1 ? escaped(text) : `#symbol(${quoted(text || "\u200b")});`);
+  function glyph(text) {
+    const [first = "\u200b", ...rest] = text.replace(/[\ufe00-\ufe0f]/g, "");
+    if (rest[0] === "\u0338") return `cancel(${escaped(first)},angle:#25deg,length:#1em)`;
+    return [first, ...rest].map(escaped).join(" ");
+  }
   const classes = { bin: "vary", rel: "relation", open: "opening", close: "closing", punct: "punctuation", op: "large" };
   const classed = (family, text) => `class("${classes[family] ?? "normal"}",${text})`;
   const embedded = (call, nodes) => `#${call}$${of(nodes)}$);`;
