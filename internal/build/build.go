@@ -115,7 +115,7 @@ func (b *Build) resolve() {
 		b.Book.UseParam(path)
 	}
 	for _, file := range b.Files.Inputs(nil) {
-		if slices.Contains([]string{".md", ".qmd", ".rmd", ".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path))) {
+		if slices.Contains([]string{".md", ".qmd", ".rmd", ".ipynb", ".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path))) {
 			b.Engine.Guests.Prose = append(b.Engine.Guests.Prose, file.Path)
 		}
 	}

@@ -84,9 +84,6 @@ func (r *reader) addEntry(item settings.Value, chapter Chapter) {
 	case !name.Present():
 		item.Fail("parts do not nest; each has part: and chapters:", "expected a chapter's file")
 	case name.Text() == "---": // a rule in Quarto's sidebar
-	case path.Ext(name.Text()) == ".ipynb":
-		r.object(diag.Errorf(name.Pos(), "a notebook cannot be a chapter, so the book lacks this one").
-			WithHint("run `quarto convert " + name.Text() + "`, and list the .qmd file that it writes"))
 	default:
 		if f, ok := r.file(name); ok {
 			chapter.File = f.Path
@@ -97,7 +94,7 @@ func (r *reader) addEntry(item settings.Value, chapter Chapter) {
 
 // listChapters returns the chapters in order, the appendices last.
 func (r *reader) listChapters() []*source {
-	if r.Single && !isMarkdown(r.Source) && !slices.Contains([]string{".rmd", ".txt"}, strings.ToLower(path.Ext(r.Source))) {
+	if r.Single && !isMarkdown(r.Source) && !slices.Contains([]string{".rmd", ".txt", ".ipynb"}, strings.ToLower(path.Ext(r.Source))) {
 		r.diags.Add(diag.Errorf(diag.Pos{}, "%s is not a Markdown file", r.Source).WithHint("name a .md or .qmd file, or the folder of a book"))
 		return nil
 	}
