@@ -89,6 +89,11 @@ func (f *frame) element(at *syntax.Position, container, key Value) Value {
 			}
 		}
 	}
+	if dict, ok := container.boxed.(*starlark.Dict); ok {
+		if v, found, _ := dict.Get(key.Box()); found {
+			return Unbox(v)
+		}
+	}
 	v, err := getElement(f.thread.Texts.Indexed(container.Box()), key.Box())
 	f.check(at, err)
 	return Unbox(v)
@@ -108,6 +113,10 @@ func (f *frame) setElement(at *syntax.Position, container, key, v Value) {
 				return
 			}
 		}
+	}
+	if dict, ok := container.boxed.(*starlark.Dict); ok && !value.HasSlice(key.boxed) {
+		f.check(at, dict.SetKey(value.KeyIn(dict, key.Box()), v.Box()))
+		return
 	}
 	f.check(at, setElement(f.thread.Texts.Indexed(container.Box()), key.Box(), v.Box()))
 }

@@ -41,11 +41,12 @@ func appendToList(_ *Thread, args []Value) (Value, bool) {
 	return none, len(args) == 2 && args[0].boxed.(*starlark.List).Append(args[1].Box()) == nil
 }
 
-func getFromDict(t *Thread, args []Value) (Value, bool) {
+func getFromDict(_ *Thread, args []Value) (Value, bool) {
 	if len(args) != 2 && len(args) != 3 {
 		return none, false
 	}
-	v, found, err := t.Texts.Indexed(args[0].boxed).(starlark.Mapping).Get(args[1].Box())
+	dict := args[0].boxed.(*starlark.Dict)
+	v, found, err := dict.Get(value.KeyIn(dict, args[1].Box()))
 	switch {
 	case found:
 		return Unbox(v), true
@@ -55,11 +56,12 @@ func getFromDict(t *Thread, args []Value) (Value, bool) {
 	return none, err == nil
 }
 
-func setDefault(t *Thread, args []Value) (Value, bool) {
+func setDefault(_ *Thread, args []Value) (Value, bool) {
 	if len(args) != 3 {
 		return none, false
 	}
-	dict, key := t.Texts.Indexed(args[0].boxed).(starlark.HasSetKey), args[1].Box()
+	dict := args[0].boxed.(*starlark.Dict)
+	key := value.KeyIn(dict, args[1].Box())
 	if v, found, _ := dict.Get(key); found {
 		return Unbox(v), true
 	}

@@ -158,14 +158,16 @@ func (f *frame) failf(at *syntax.Position, format string, args ...any) {
 func (t *Thread) catch(depth, pending int, err *error) {
 	t.depth = depth
 	t.popTo(pending)
-	switch cause := recover().(type) {
-	case nil:
-	case *Error:
-		*err = cause
-		for _, f := range t.frames[depth:] {
-			clear(f.spare)
-		}
-	default:
+	cause := recover()
+	if cause == nil {
+		return
+	}
+	for _, f := range t.frames[depth:] {
+		clear(f.spare)
+	}
+	failure, ok := cause.(*Error)
+	if !ok {
 		panic(cause)
 	}
+	*err = failure
 }

@@ -250,7 +250,7 @@ func extreme(name string, pick func([]float64) float64) any {
 			all = values[0]
 		}
 		if key != nil {
-			return universe.Call(r, name, values, keyArgument(key))
+			return universe.Call(r, name, values, starlark.Tuple{starlark.String("key"), checkedKey(key)})
 		}
 		a, err := value.AsArray(all)
 		if isArray(all) || axis != nil {
@@ -290,8 +290,8 @@ func rankable(x starlark.Value) error {
 	return a.Complete()
 }
 
-// keyArgument returns key=key for Starlark's min, max and sorted, with a key that refuses to be missing.
-func keyArgument(key starlark.Callable) starlark.Tuple {
+// checkedKey returns the key of min, max or sorted as one that refuses to be missing.
+func checkedKey(key starlark.Callable) starlark.Callable {
 	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 		rank, err := starlark.Call(thread, key, args, nil)
 		if err == nil && bind.HoldsNaN(rank, 0) {
@@ -299,20 +299,19 @@ func keyArgument(key starlark.Callable) starlark.Tuple {
 		}
 		return rank, err
 	}
-	return starlark.Tuple{starlark.String("key"), starlark.NewBuiltin("key", checked)}
+	return starlark.NewBuiltin("key", checked)
 }
 
 func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
-	kwargs := []starlark.Tuple{{starlark.String("reverse"), starlark.Bool(reverse)}}
 	if key != nil {
-		return universe.Call(r, "sorted", starlark.Tuple{x}, append(kwargs, keyArgument(key))...)
+		return sortedList(r, x, checkedKey(key), reverse)
 	}
 	if err := rankable(x); err != nil {
 		return nil, err
 	}
 	vector, ok := x.(*value.Vector)
 	if !ok {
-		return universe.Call(r, "sorted", starlark.Tuple{x}, kwargs...)
+		return sortedList(r, x, nil, reverse)
 	}
 	data := dense.Clone(vector.Data())
 	dense.Sort(data)
