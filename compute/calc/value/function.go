@@ -14,9 +14,10 @@ func Freeze(v starlark.Value) {
 	seen := map[starlark.Value]bool{}
 	for pending := []starlark.Value{v}; len(pending) > 0; {
 		v, pending = pending[len(pending)-1], pending[:len(pending)-1]
-		switch v.(type) {
-		case nil, starlark.Float, starlark.Int, starlark.String, starlark.Bool:
+		if isPlain(v) {
 			continue
+		}
+		switch v.(type) {
 		case Function, *starlark.List, *starlark.Dict, *starlark.Set:
 			if seen[v] {
 				continue
@@ -26,6 +27,15 @@ func Freeze(v starlark.Value) {
 		v.Freeze()
 		pending = append(pending, parts(v)...)
 	}
+}
+
+// isPlain reports whether v is nothing, or a value that neither changes nor holds others.
+func isPlain(v starlark.Value) bool {
+	switch v.(type) {
+	case nil, starlark.Float, starlark.Int, starlark.String, starlark.Bool:
+		return true
+	}
+	return false
 }
 
 // parts returns the values directly inside v that may be or hold functions.
@@ -46,7 +56,9 @@ func parts(v starlark.Value) []starlark.Value {
 		}
 	case *starlark.List, *starlark.Set:
 		for element := range starlark.Elements(v.(starlark.Iterable)) {
-			inside = append(inside, element)
+			if !isPlain(element) {
+				inside = append(inside, element)
+			}
 		}
 	}
 	return inside
