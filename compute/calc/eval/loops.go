@@ -90,7 +90,7 @@ func (l *loop) overRange(f *frame, numbers starlark.Indexable) flow {
 }
 
 func (l *loop) overVector(f *frame, vector *value.Vector) flow {
-	for i := 0; i < vector.Len(); i++ {
+	for i := range vector.Len() {
 		if x, ok := vector.FloatAt(int64(i)); ok {
 			l.assign(f, Float(x))
 		} else {

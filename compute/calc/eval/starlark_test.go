@@ -46,7 +46,9 @@ func (s *suite) runChunk(t *testing.T, name, chunk string) {
 	options := &syntax.FileOptions{
 		Set: true, While: true, TopLevelControl: true, Recursion: true, LoadBindsGlobally: true, GlobalReassign: has("globalreassign"),
 	}
-	predeclared := starlark.StringDict{"struct": starlark.NewBuiltin("struct", starlarkstruct.Make), "hasfields": starlark.None, "fibonacci": starlark.None}
+	predeclared := starlark.StringDict{
+		"struct": starlark.NewBuiltin("struct", starlarkstruct.Make), "hasfields": starlark.None, "fibonacci": starlark.None,
+	}
 	file, err := options.Parse(name, chunk, 0)
 	if err == nil {
 		err = resolve.File(file, predeclared.Has, starlark.Universe.Has)
@@ -101,7 +103,8 @@ func TestStarlarksOwnTests(t *testing.T) {
 	starlarktest.SetReporter(&s.thread.Starlark, s)
 	s.thread.Starlark.Load = loadAssertions
 	// The other files test libraries that cells do not have.
-	for name := range strings.FieldsSeq("assign bool builtins bytes control dict float function int list misc module recursion set string tuple while") {
+	const files = "assign bool builtins bytes control dict float function int list misc module recursion set string tuple while"
+	for name := range strings.FieldsSeq(files) {
 		code, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(module)), "starlark", "testdata", name+".star"))
 		if err != nil {
 			t.Fatal(err)

@@ -23,7 +23,8 @@ type fragment struct {
 
 // parseIn parses the fragment with some code on each side.
 func (f fragment) parseIn(filename, before, after string) (syntax.Expr, error) {
-	portion := syntax.FilePortion{Content: []byte(before + f.code + after), FirstLine: f.at.line, FirstCol: f.at.column - int32(len(before))}
+	first := f.at.column - int32(len(before))
+	portion := syntax.FilePortion{Content: []byte(before + f.code + after), FirstLine: f.at.line, FirstCol: first}
 	return options.ParseExpr(filename, portion, 0)
 }
 
@@ -87,7 +88,8 @@ func (f *fString) parse(filename string, at syntax.Position) (syntax.Expr, error
 	if err != nil {
 		return nil, err
 	}
-	call := &syntax.CallExpr{Fn: &syntax.DotExpr{X: template, Dot: at, Name: &syntax.Ident{NamePos: at, Name: "format"}}, Lparen: at, Rparen: at}
+	method := &syntax.DotExpr{X: template, Dot: at, Name: &syntax.Ident{NamePos: at, Name: "format"}}
+	call := &syntax.CallExpr{Fn: method, Lparen: at, Rparen: at}
 	for _, field := range f.fields {
 		e, err := field.parseIn(filename, "(", ")")
 		if err != nil {
@@ -180,7 +182,7 @@ func (s *scanner) field(f *fString, template *strings.Builder, quote string) {
 	if s.ahead("}") {
 		s.keep(template, 1)
 	} else {
-		s.problems = append(s.problems, problem{brace, "a field of an f-string is not closed", "end it with }, or write a brace twice to keep it"})
+		s.problems = append(s.problems, problem{brace, "a field of an f-string is not closed", "end it with }, or write {{ for a brace"})
 	}
 }
 

@@ -16,7 +16,9 @@ import (
 )
 
 // Format is template.format(*args, **kwargs). It tells wrote of each value, and of the text that stands for it.
-func Format(template string, args starlark.Tuple, kwargs []starlark.Tuple, wrote func(string, starlark.Value)) (starlark.Value, error) {
+func Format(
+	template string, args starlark.Tuple, kwargs []starlark.Tuple, wrote func(string, starlark.Value),
+) (starlark.Value, error) {
 	f := formatter{args: args, kwargs: kwargs, wrote: wrote}
 	text, err := f.fill(template)
 	if err != nil {

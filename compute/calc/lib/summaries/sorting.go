@@ -52,7 +52,9 @@ func asNumber(v starlark.Value) (float64, bool) {
 }
 
 // sortedBy declines unless every key converts. Equal keys keep their order, also in reverse.
-func sortedBy[K cmp.Ordered](elements, keys []starlark.Value, reverse bool, convert func(starlark.Value) (K, bool)) (*starlark.List, bool) {
+func sortedBy[K cmp.Ordered](
+	elements, keys []starlark.Value, reverse bool, convert func(starlark.Value) (K, bool),
+) (*starlark.List, bool) {
 	type ranked struct {
 		key   K
 		place int
