@@ -127,7 +127,7 @@ func (p *program) run(ctx context.Context, files Files, args ...string) (*outcom
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && !(ok && exit.Exited()) {
+	if command.ProcessState == nil || !command.ProcessState.Exited() { // it did not start, or was killed
 		return nil, fmt.Errorf("%s: %w", p.name, err)
 	}
 	o := &outcome{failed: err != nil, messages: messages.String()}

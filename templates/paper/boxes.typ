@@ -100,7 +100,9 @@
   set text(size: 0.86em)
   // A line that is too long goes on below, further in.
   show raw.where(block: true): it => for line in it.lines {
-    block(spacing: 0.55em, width: 100%, par(hanging-indent: 3em, if line.text == "" { sym.space.nobreak } else { line.body }))
+    let holds-next = line.number < line.count and (line.number < 3 or line.number > line.count - 3) // no line or two stand alone
+    let shown = if line.text == "" { sym.space.nobreak } else { line.body }
+    block(spacing: 0.55em, width: 100%, sticky: holds-next, par(hanging-indent: 3em, shown))
   }
   block(width: 100%, breakable: code.text.matches("\n").len() > 4, ..look, code)
 }

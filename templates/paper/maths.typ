@@ -13,8 +13,8 @@
     let factor = (room.width - reserved) / width
     grid(columns: (1fr, auto), align: (center + horizon, horizon), shrunk(box(width: width + 0.1pt, body), factor), tag)
   } else {
-    show <row-tag>: it => box(width: 0pt, context {
-      move(dx: edge - here().position().x - room.width, box(width: room.width, align(right, it.body)))
+    show <row-tag>: it => box(width: 0pt, height: 0pt, context {
+      place(left + bottom, dx: edge - here().position().x - room.width, box(width: room.width, align(right, it.body)))
     })
     let lead = calc.min(reserved, room.width - width - reserved)
     if tag == none { body } else { grid(columns: (lead, 1fr, reserved), align: (auto, center, right + horizon), [], body, tag) }
@@ -29,7 +29,10 @@
 }
 
 // A formula within a line, which cannot break. One that is nearly as wide as the page is set smaller.
-#let unbroken(body) = context if measure(body).width > 0.6 * text-width { fitted(text(bottom-edge: "bounds", top-edge: "bounds", body)) } else { body }
+#let unbroken(body) = context {
+  set text(top-edge: "bounds", bottom-edge: "bounds") // so that the lines around it make room
+  if measure(body).width > 0.6 * text-width { fitted(body) } else { body }
+}
 
 #let colour(name) = if name.match(regex("^#([0-9a-fA-F]{3}){1,2}$")) != none { rgb(name) } else {
   rgb((
@@ -45,7 +48,10 @@
 
 #let boxed(ground, framed, body) = context {
   let tight = text(top-edge: "bounds", bottom-edge: "bounds", math.equation(math.display(body)))
-  let depth = measure(text(top-edge: "baseline", bottom-edge: "bounds", { set par(leading: 20em); math.equation(math.display(body)) })).height
+  let depth = measure({
+    set par(leading: 20em)
+    text(top-edge: "baseline", bottom-edge: "bounds", math.equation(math.display(body)))
+  }).height
   box(stroke: if framed { 0.4pt }, fill: if ground != "" { colour(ground) }, inset: 0.3em, baseline: depth + 0.3em, tight)
 }
 

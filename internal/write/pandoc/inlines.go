@@ -56,7 +56,7 @@ func (c *chapter) inline(n weave.Inline) []Node {
 	case *weave.Math:
 		return c.math(&weave.Equation{Math: n})
 	case *weave.Array:
-		return c.inline(n.Math)
+		return c.array(n)
 	case *weave.Equation:
 		return append(c.equationMarks(n), c.math(n)...)
 	case *weave.Computed:

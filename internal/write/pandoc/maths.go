@@ -1,6 +1,10 @@
 package pandoc
 
-import "litreport/internal/weave"
+import (
+	"strings"
+
+	"litreport/internal/weave"
+)
 
 // displayed returns n as an equation, or nil if it is no displayed formula.
 func displayed(n weave.Inline) *weave.Equation {
@@ -34,6 +38,19 @@ func (c *chapter) math(e *weave.Equation) []Node {
 	default:
 		return c.dialect.Math(f)
 	}
+}
+
+// array makes a formula of each element of a row, so that a line can end between them.
+func (c *chapter) array(a *weave.Array) (nodes []Node) {
+	for i, element := range strings.Split(a.Math.TeX, `\;\allowbreak `) {
+		if i > 0 {
+			nodes = append(nodes, c.text(" ")...)
+		}
+		part := *a.Math
+		part.TeX = element
+		nodes = append(nodes, c.math(&weave.Equation{Math: &part})...)
+	}
+	return nodes
 }
 
 func (c *chapter) equation(e *weave.Equation) (blocks []Node) {
