@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"litreport/internal/diag"
 	"litreport/internal/result"
 	"litreport/internal/source/book"
 	"litreport/internal/source/book/booktest"
@@ -78,7 +79,10 @@ func TestPassagesHoldTheTextAsRead(t *testing.T) {
 
 func TestRawBlocksKeepTheirFormat(t *testing.T) {
 	c := weaveNote(t, "```{=typst}\n#pagebreak()\n```\n\n<hr>\n", nil)
-	for i, want := range []Raw{{Format: "typst", Pieces: []string{"#pagebreak()\n"}}, {Format: "html", Pieces: []string{"<hr>\n"}}} {
+	for i, want := range []Raw{
+		{At: diag.Pos{File: "a.md", Line: 4, Column: 1}, Format: "typst", Pieces: []string{"#pagebreak()\n"}},
+		{At: diag.Pos{File: "a.md", Line: 8, Column: 1}, Format: "html", Pieces: []string{"<hr>\n"}},
+	} {
 		if got := c.Body[i].(*RawBlock).Raw; !reflect.DeepEqual(*got, want) {
 			t.Errorf("got %#v", got)
 		}
