@@ -211,6 +211,8 @@ def add_font(figure: Any, characters: set[int]) -> None:
 
 
 def show_figure(figure: Any) -> None:
+    if not figure.axes and len(figure.get_children()) <= 1:  # nothing but its background
+        return
     form = "png" if OPTIONS["dev"] in ("png", "jpeg", "retina") else "svg"
     data, lacking = drawn(figure, form)
     if lacking:
@@ -236,8 +238,7 @@ def open_figures() -> list[Any]:
 
 def show_figures(*_: Any, **__: Any) -> None:
     for figure in open_figures():
-        if figure.axes or len(figure.get_children()) > 1:
-            show_figure(figure)
+        show_figure(figure)
         sys.modules["matplotlib.pyplot"].close(figure)
 
 
