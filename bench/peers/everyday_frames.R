@@ -1,4 +1,5 @@
 # everyday_frames.R DIR: times data.table, fixest and readxl on the orders that everyday.py has left beside DIR.
+# nolint start: object_usage_linter. The linter runs without these packages.
 suppressMessages({
   library(data.table)
   library(fixest)
@@ -39,3 +40,4 @@ measure("frame-sort", peer, \() d[order(region, price)], weighed("units"))
 measure("frame-filter", peer, \() d[region == "r007" & price > 20], weighed("price"))
 measure("frame-categories", "R fixest", \() feols(price ~ units | region, d, vcov = "iid"), \(fit) c(coef(fit), se(fit)))
 measure("frame-xlsx", "R readxl", \() read_excel(input("orders.xlsx")), contents)
+# nolint end
