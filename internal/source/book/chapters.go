@@ -137,12 +137,15 @@ func (r *reader) findChapters() {
 			files = append(files, path.Join(r.dir, f.Name()))
 		}
 	}
+	if r.website {
+		files = append(files, r.pagesBelow(r.dir)...)
+	}
 	for _, file := range r.withoutParts(files) {
 		e := entry{chapter: Chapter{File: file}}
 		switch {
 		case r.isForOthers(file):
 		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.isApart() && other.chapter.File == file }):
-		case stem(path.Base(file)) == "index":
+		case stem(path.Base(file)) == "index" && path.Dir(file) == r.dir:
 			r.entries = slices.Insert(r.entries, 0, e)
 		default:
 			r.entries = append(r.entries, e)

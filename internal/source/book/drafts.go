@@ -93,8 +93,11 @@ func (r *reader) isForOthers(file string) bool {
 	wanted, rendered := false, false
 	for _, pattern := range r.render {
 		name, excludes := strings.CutPrefix(pattern.Text(), "!")
-		name, _ = project.Resolve(pattern.Pos().File, strings.TrimPrefix(name, "**/"))
-		matches, _ := path.Match(name, file)
+		rooted, _ := project.Resolve(pattern.Pos().File, name)
+		matches := matchesGlob(rooted, file, false)
+		if excludes || strings.HasPrefix(name, "*") {
+			matches = matches || matchesGlob(path.Clean(name), file, true)
+		}
 		if matches && excludes {
 			return true
 		}

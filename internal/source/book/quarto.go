@@ -41,6 +41,7 @@ func (r *reader) applyQuartoKey(c *config, pair settings.Pair, prefix string) bo
 			case "execute-dir":
 				c.inRoot = inner.Value.OneOf("file", "project") == "project"
 			case "type":
+				r.website = inner.Value.Silent().Text() == "website"
 			default:
 				r.ignored.add("project."+inner.Name, inner.Key.Pos())
 			}

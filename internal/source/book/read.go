@@ -25,6 +25,7 @@ type reader struct {
 	dir   string // of the settings
 
 	quarto   bool // the settings are in _quarto.yml
+	website  bool // they say project: type: website
 	entries  []entry
 	drafts   []File
 	render   []settings.Value          // the patterns under Quarto's project: render:
