@@ -37,7 +37,8 @@ def write_orders():
     })
     orders.to_csv(FOLDER / "orders.csv", index=False)
     orders.head(10**5).to_excel(FOLDER / "orders.xlsx", index=False)
-    pd.DataFrame({"customer": customers, "age": rng.integers(18, 90, len(customers))}).to_csv(FOLDER / "customers.csv", index=False)
+    ages = rng.integers(18, 90, len(customers))
+    pd.DataFrame({"customer": customers, "age": ages}).to_csv(FOLDER / "customers.csv", index=False)
 
 
 def weighed(*names):
