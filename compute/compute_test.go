@@ -133,7 +133,7 @@ func TestAChainOfFunctionsIsFollowedOnce(t *testing.T) {
 			text += fmt.Sprintf("\n\ndef f%d(): return f%d()", i+1, i)
 		}
 		program := &cell.Program{Chapters: []*cell.Chapter{chapterOf("main.md", text)}}
-		return testing.AllocsPerRun(1, func() { Resolve(program, nil, kernels) })
+		return testing.AllocsPerRun(1, func() { _, _ = Resolve(program, nil, kernels) })
 	}
 	if small, large := work(200), work(800); large > 4.5*small {
 		t.Errorf("%v allocations for 200 cells, and %v for 800", small, large)

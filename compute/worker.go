@@ -75,6 +75,7 @@ func ServeIfWorker(kernels kernel.Set) {
 	if os.Getenv(workerVariable) == "" {
 		return
 	}
+	os.Unsetenv(workerVariable)    // the programs that it starts, and the tasks of its jobs, are no workers
 	debug.SetGCPercent(200)        // simulations make much garbage and keep little
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs

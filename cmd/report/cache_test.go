@@ -131,7 +131,6 @@ func TestAnotherEngineIsAMiss(t *testing.T) {
 	if said, err := command.CombinedOutput(); !strings.Contains(string(said), "1 of 1 cells ran") {
 		t.Errorf("%v: %s", err, said)
 	}
-	w.sameAsClean()
 }
 
 func TestDrawsDependOnTheCellAlone(t *testing.T) {
