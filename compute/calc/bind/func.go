@@ -156,6 +156,7 @@ func (a *adapter) call(run *Run, receiver starlark.Value, args starlark.Tuple, k
 		}
 	}
 	v := onRows(run.Library.value(returned), rows)
+	run.Lists.Note(v, rows)
 	switch returned.(type) {
 	case *result.Check, []*result.Check:
 		noteFailed(run, v)

@@ -83,7 +83,7 @@ func (r *Run) Replicate(ctx context.Context, random *montecarlo.Stream) *Run {
 
 // Release lets a later replicate take over the run of one that has finished.
 func (r *Run) Release() {
-	r.Texts, r.Vacuous = value.TextReader{}, false
+	r.Texts, r.Lists, r.Vacuous = value.TextReader{}, value.ListRows{}, false
 	*r = Run{Thread: r.Thread}
 	released.Put(r)
 }

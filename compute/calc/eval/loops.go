@@ -39,8 +39,8 @@ type loop struct {
 	body   statement
 }
 
-func (m *Module) loop(at *syntax.Position, variables, sequence syntax.Expr, body statement) statement {
-	l, x := &loop{at, m.target(variables, at), body}, m.expression(sequence)
+func (m *Module) loop(at *syntax.Position, variables syntax.Expr, x expression, body statement) statement {
+	l := &loop{at, m.target(variables, at), body}
 	return func(f *frame) flow {
 		sequence := x(f).Box()
 		f.check(at, value.Current(sequence))
@@ -109,7 +109,11 @@ func (m *Module) comprehension(e *syntax.Comprehension) expression {
 	for _, clause := range slices.Backward(e.Clauses) {
 		switch clause := clause.(type) {
 		case *syntax.ForClause:
-			run = m.loop(&clause.For, clause.Vars, clause.X, run)
+			sequence := m.expression(clause.X)
+			if len(e.Clauses) == 1 {
+				sequence = handingOnRows(sequence)
+			}
+			run = m.loop(&clause.For, clause.Vars, sequence, run)
 		case *syntax.IfClause:
 			run = onlyIf(m.condition(clause.Cond, &clause.If), run, nil)
 		}
@@ -129,6 +133,15 @@ func (m *Module) comprehension(e *syntax.Comprehension) expression {
 			f.check(&e.Lbrack, value.DistinctKeys(collected))
 		}
 		return Unbox(collected)
+	}
+}
+
+// handingOnRows gives the list that is being collected the rows of the sequence that it goes through.
+func handingOnRows(sequence expression) expression {
+	return func(f *frame) Value {
+		v, t := sequence(f), f.thread
+		t.Lists.Note(t.pending[len(t.pending)-1].boxed, t.Lists.Of(v.Box()))
+		return v
 	}
 }
 

@@ -36,6 +36,7 @@ type Thread struct {
 	Starlark starlark.Thread
 	Host     Host
 	Texts    value.TextReader
+	Lists    value.ListRows
 	// Vacuous says that the latest condition was all(…) or any(…) of nothing. Each comparison clears it.
 	Vacuous bool
 

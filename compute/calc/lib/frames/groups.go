@@ -107,6 +107,9 @@ func derived(r *bind.Run, d *frame.Frame, groups *column.Partition, name string,
 		}
 	}
 	c, err := value.Broadcast(given, d.Len())
+	if _, isList := given.(*starlark.List); isList {
+		c = c.On(r.Lists.Of(given))
+	}
 	if err == nil {
 		err = d.Admit(c)
 	}
