@@ -58,7 +58,8 @@ func (g *guests) survey() (survey, error) {
 
 // isProse reports whether an edit of a file leaves a program's results standing. A trusted one may have read settings unseen.
 func (g *guests) isProse(name string) bool {
-	return slices.Contains(g.Prose, name) && (!g.Trust || strings.HasSuffix(strings.ToLower(name), "md"))
+	isChapter := slices.Contains([]string{".md", ".qmd", ".rmd", ".ipynb"}, strings.ToLower(path.Ext(name)))
+	return slices.Contains(g.Prose, name) && (isChapter || !g.Trust)
 }
 
 // stampContent covers a file that a trusted program may have read. A very large one is known by its time.
