@@ -134,10 +134,7 @@ func (s *scheduler) replay() {
 // The worker goes first, since only it can wait for an sbatch that is under way; but it may have died.
 func (s *supervisor) cancelJobs(w *workerProcess) {
 	const patience = 400 * time.Millisecond
-	_ = w.stdin.Close()
-	kill := time.AfterFunc(patience, func() { _ = w.command.Process.Kill() })
-	defer kill.Stop()
-	for e := range w.events {
+	for _, e := range w.stop(patience) {
 		s.submitted = s.submitted || e.Kind == queued
 	}
 	if s.submitted {

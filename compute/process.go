@@ -60,23 +60,21 @@ func (w *workerProcess) converse(j job, stdin io.Writer, stdout io.Reader) {
 	}
 }
 
-// stop ends the worker. With patience, it may first end the programs that it started and remove their files.
-func (w *workerProcess) stop(patience bool) {
-	grace := time.Duration(0)
-	if patience {
-		grace = 5 * time.Second
-	}
+// stop tells the worker to end, and kills it once grace has passed. It returns the events that were still to come.
+func (w *workerProcess) stop(grace time.Duration) (last []event) {
 	_ = w.stdin.Close()
 	kill := time.AfterFunc(grace, func() { _ = w.command.Process.Kill() })
 	defer kill.Stop()
-	for range w.events {
+	for e := range w.events {
+		last = append(last, e)
 	}
 	_ = w.command.Wait()
+	return last
 }
 
 // causeOfDeath reads the Go runtime's last words, which are never shown as they are.
 func (w *workerProcess) causeOfDeath() error {
-	w.stop(false)
+	w.stop(0)
 	words := w.stderr.String()
 	switch {
 	case strings.Contains(words, "stack overflow"):

@@ -107,8 +107,8 @@ func (run *execution) RunSession(job session.Job) (session.Outcome, error) {
 }
 
 func (run *execution) RunScript(script session.Script) (session.Outcome, error) {
-	if run.guests.Trust && !slices.Contains(run.files.Read, script.Path) {
-		run.files.Read = append(run.files.Read, script.Path) // the one input that is known
+	if run.guests.Trust {
+		run.files.Note(script.Path) // the one input that is known
 	}
 	return run.host(script.Dir, func(ctx context.Context, setting session.Setting) (session.Outcome, error) {
 		script.Setting = setting
@@ -135,9 +135,7 @@ func (run *execution) host(dir string, program func(context.Context, session.Set
 	}
 	record.Gave = cache.NewKey(outcome.Printed(), fmt.Sprint(record.Written)).String()
 	for _, name := range outcome.Opened {
-		if !slices.Contains(run.files.Read, name) {
-			run.files.Read = append(run.files.Read, name)
-		}
+		run.files.Note(name)
 	}
 	if g.Trust {
 		record.Params = run.paramsInFiles(before.files)

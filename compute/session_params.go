@@ -43,9 +43,11 @@ func (run *execution) paramsInFiles(files []string) []string {
 
 // paramsNamed returns the parameters that a session's cells and files of code name.
 func (n *node) paramsNamed(e *entry) (names []string) {
+	var code strings.Builder
 	for _, step := range n.steps {
-		names = append(names, paramsIn(step.Code, n.params)...)
+		code.WriteString(step.Code + "\n;") // so that no name or index runs on into the next step
 	}
+	names = slices.Clone(paramsIn(code.String(), n.params))
 	for _, program := range e.Programs {
 		names = append(names, program.Params...)
 	}

@@ -23,8 +23,8 @@ type supervisor struct {
 	problems diag.List
 	ran      []Timing
 	running  map[int]*runningCell
-	// hosted says that the worker has started other programs, and needs a moment to clear up after them.
-	hosted bool
+	// grace is how long the worker gets to clear up after other programs, once it has started any.
+	grace time.Duration
 
 	// cluster is set where long studies go to Slurm, and share in a task there.
 	cluster    *study.Session
@@ -88,7 +88,7 @@ func (s *supervisor) supervise(ctx context.Context, oneAtATime bool) error {
 	if err != nil {
 		return fmt.Errorf("cannot start the process that runs cells: %w", err)
 	}
-	defer func() { w.stop(s.hosted) }()
+	defer func() { w.stop(s.grace) }()
 	if s.cluster != nil {
 		defer s.cancelJobs(w)
 	}
@@ -144,7 +144,7 @@ func (s *supervisor) hear(e event) {
 	case resumed:
 		cell.queued, cell.waited = time.Time{}, cell.waited+time.Since(cell.queued)
 	case hosted:
-		s.hosted = true
+		s.grace = 5 * time.Second
 	case told:
 		s.cluster.Tell(e.Text)
 	case handedBack:

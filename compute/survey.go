@@ -29,11 +29,11 @@ var litter = regexp.MustCompile(`^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*~|
 	`\.Rhistory|\.Rproj\.user|\.ipynb_checkpoints|\.vscode|\.idea|\.quarto)$`)
 
 func (g *guests) survey() (survey, error) {
-	entries, err := workspace.List(workspace.Spec{Root: g.root, Omit: g.cacheInProject(), Trust: g.Trust})
+	s := survey{omit: g.cacheInProject()}
+	entries, err := workspace.List(workspace.Spec{Root: g.root, Omit: s.omit, Trust: g.Trust})
 	if err != nil {
 		return survey{}, err
 	}
-	s := survey{omit: g.cacheInProject()}
 	outputs := g.outputsAmong(entries)
 	omitted := map[string]bool{}
 	stamp := sha256.New()
@@ -90,8 +90,8 @@ func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
 	for _, entry := range entries {
 		name := path.Base(entry.Path)
 		if entry.Mode.IsRegular() && (name == "ledger.json" || strings.HasSuffix(name, ".ledger.json")) {
-			for _, file := range g.listedBy(entry.Path) {
-				outputs[entry.Path], outputs[path.Join(path.Dir(entry.Path), file.Path)] = true, true
+			for _, published := range result.Published(g.root, entry.Path) {
+				outputs[published] = true
 			}
 		}
 	}
@@ -112,15 +112,5 @@ func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
 			holdsOther[path.Dir(entry.Path)] = true
 		}
 	}
-	return outputs
-}
-
-func (g *guests) listedBy(ledger string) []result.File {
-	file, err := os.Open(filepath.Join(g.root, ledger))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	outputs, _ := result.ReadOutputs(file) // a file of data that has such a name lists none
 	return outputs
 }

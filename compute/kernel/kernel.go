@@ -94,11 +94,16 @@ type Files struct {
 	Read []string
 }
 
-// Stream hands a file to read, and makes it an input of the task.
-func (f *Files) Stream(name string, read func(r io.Reader, size int64) error) error {
+// Note makes a file an input of the task.
+func (f *Files) Note(name string) {
 	if !slices.Contains(f.Read, name) {
 		f.Read = append(f.Read, name)
 	}
+}
+
+// Stream notes a file, and hands it to read.
+func (f *Files) Stream(name string, read func(r io.Reader, size int64) error) error {
+	f.Note(name)
 	return f.Project.Stream(name, read)
 }
 

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path"
+	"path/filepath"
 
 	"litreport/internal/parallel"
 )
@@ -92,6 +95,24 @@ func ReadOutputs(ledger io.Reader) (files []File, err error) {
 	}
 	err = json.Unmarshal(outputs, &files)
 	return files, err
+}
+
+// Published returns the paths, below root, of a ledger and of the files that it lists.
+// It returns none for a file of data that is only named like a ledger.
+func Published(root, ledger string) (names []string) {
+	file, err := os.Open(filepath.Join(root, ledger))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	outputs, _ := ReadOutputs(file)
+	if len(outputs) == 0 {
+		return nil
+	}
+	for _, output := range outputs {
+		names = append(names, path.Join(path.Dir(ledger), output.Path))
+	}
+	return append(names, ledger)
 }
 
 // Tally counts the verdicts of the cells that have one.

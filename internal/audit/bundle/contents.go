@@ -108,9 +108,8 @@ func (c *Contents) dropOutputs() {
 		if !entry.Mode.IsRegular() || !strings.HasSuffix(entry.Path, "ledger.json") {
 			continue
 		}
-		files, _ := result.ReadOutputs(strings.NewReader(c.text(entry.Path))) // a file of data that has such a name lists none
-		for _, file := range files {
-			outputs[entry.Path], outputs[path.Join(path.Dir(entry.Path), file.Path)] = true, true
+		for _, name := range result.Published(c.root, entry.Path) {
+			outputs[name] = true
 		}
 	}
 	c.entries = slices.DeleteFunc(c.entries, func(entry workspace.Entry) bool { return outputs[entry.Path] })
