@@ -13,6 +13,7 @@ import (
 
 	"litreport/compute/guest/workspace"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // A survey is the project as a program finds it. A program can list files and ask their sizes without opening any.
@@ -58,8 +59,7 @@ func (g *guests) survey() (survey, error) {
 
 // isProse reports whether an edit of a file leaves a program's results standing. A trusted one may have read settings unseen.
 func (g *guests) isProse(name string) bool {
-	isChapter := slices.Contains([]string{".md", ".qmd", ".rmd", ".ipynb"}, strings.ToLower(path.Ext(name)))
-	return slices.Contains(g.Prose, name) && (isChapter || !g.Trust)
+	return slices.Contains(g.Prose, name) && (project.IsChapter(name) || !g.Trust)
 }
 
 // stampContent covers a file that a trusted program may have read. A very large one is known by its time.

@@ -69,6 +69,7 @@ func TestCachedGuestCellsEqualACleanBuild(t *testing.T) {
 
 			change("book/a.md", "# One\n\n::: {.content-visible when-format=\"html\"}\nMore prose.\n:::\n\n"+chapter[len("# One\n\n"):])
 			change("book/b.md", "# Two\n")
+			change("book/c.markdown", "# Three\n")
 			change("book/unread.txt", "2")
 			change("book/.a.md.swp", "an editor's")
 			build(false, "1 1 1 1 1 1 1")

@@ -115,7 +115,8 @@ func (b *Build) resolve() {
 		b.Book.UseParam(path)
 	}
 	for _, file := range b.Files.Inputs(nil) {
-		if slices.Contains([]string{".md", ".qmd", ".rmd", ".ipynb", ".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path))) {
+		isSettings := slices.Contains([]string{".yml", ".yaml", ".bib", ".css"}, strings.ToLower(path.Ext(file.Path)))
+		if project.IsChapter(file.Path) || isSettings {
 			b.Engine.Guests.Prose = append(b.Engine.Guests.Prose, file.Path)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"litreport/internal/build"
 	"litreport/internal/diag"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // Contents are what a bundle holds of a project that runs programs, which can need more than they were seen to open.
@@ -38,8 +39,8 @@ var (
 	secrets = regexp.MustCompile(`(?i)(^|/)(\.env(\..*|rc)?|\.Renviron|[._]netrc|\.pgpass|\.pypirc|\.httr-oauth|\.git-credentials|` +
 		`id_(rsa|ecdsa|ed25519)|\.git|\.ssh|\.aws|\.secrets)($|/)`)
 	// credentials matches an address that holds a password or a token, as that of a private index may.
-	credentials = regexp.MustCompile(`https?://[^/\s@]+@`)
-	sourceNames = regexp.MustCompile(`(?i)\.(md|qmd|rmd|ipynb)$|(^|/)_(quarto|report)[^/]*\.ya?ml$`)
+	credentials   = regexp.MustCompile(`https?://[^/\s@]+@`)
+	settingsNames = regexp.MustCompile(`(?i)(^|/)_(quarto|report)[^/]*\.ya?ml$`)
 )
 
 // Gather lists the build's inputs, the links to them, their companions, and the files and folders that include names.
@@ -185,7 +186,7 @@ func (c *Contents) includeFolder(dir string) {
 
 // isData reports whether a file goes in with its folder. A chapter that the build did not read may be another edition's.
 func isData(name string) bool {
-	return !strings.Contains("/"+name, "/.") && !litter.Named(name) && !secrets.MatchString(name) && !sourceNames.MatchString(name)
+	return !strings.Contains("/"+name, "/.") && !litter.Named(name) && !secrets.MatchString(name) && !isSource(name)
 }
 
 // checkSecret refuses a file that is a secret by its name, or by that of the file to which it leads.
@@ -236,3 +237,5 @@ func (c *Contents) stageFile(root *os.Root, name string) error {
 		return create(root, name, content, modeOf(c.root, source))
 	})
 }
+
+func isSource(name string) bool { return project.IsChapter(name) || settingsNames.MatchString(name) }

@@ -69,6 +69,11 @@ func Resolve(from, target string) (string, error) {
 	return name, nil
 }
 
+// IsChapter reports whether a file's name is that of a chapter, in any of the forms that a book can have.
+func IsChapter(name string) bool {
+	return slices.Contains([]string{".md", ".qmd", ".markdown", ".rmd", ".ipynb"}, strings.ToLower(path.Ext(name)))
+}
+
 // Exists reports whether there is a file or folder of that name.
 func (f *Files) Exists(name string) bool {
 	_, err := f.root.Lstat(filepath.FromSlash(name))
