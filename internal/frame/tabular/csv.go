@@ -258,12 +258,7 @@ func (r *csvReader) choosePlain() {
 	if r.plain == nil {
 		r.plain = make([]bool, len(r.head.names))
 		for j, name := range r.head.names {
-			cells := r.head.column(j)
-			r.plain[j] = !r.options.Text && !r.options.mayDeclare(name) && !mayNumber(name, cells) &&
-				!slices.ContainsFunc(cells, func(cell string) bool {
-					_, ok := r.plainOrMissing(cell)
-					return !ok
-				})
+			r.plain[j] = r.options.startsPlain(name, r.head.column(j), r.mark)
 		}
 	}
 	for j, spoilt := range r.spoilt {
@@ -277,6 +272,14 @@ func (r *csvReader) choosePlain() {
 		}
 		r.table.Columns = append(r.table.Columns, c)
 	}
+}
+
+// startsPlain reports whether a column's first cells are plain numbers, whose texts need not be kept.
+func (o Options) startsPlain(name string, cells []string, mark byte) bool {
+	return !o.Text && !o.mayDeclare(name) && !mayNumber(name, cells) && !slices.ContainsFunc(cells, func(cell string) bool {
+		_, ok := o.plainOrMissing(cell, mark)
+		return !ok
+	})
 }
 
 // mayDeclare reports whether Types may name a column with this header, which can still change to become distinct.

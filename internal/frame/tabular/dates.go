@@ -13,14 +13,11 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"litreport/internal/xlsx"
 	"litreport/theory/column"
 )
 
-const (
-	secondsPerDay = 86400
-	serialOf1970  = 25569 // as spreadsheets count days
-	daysTo1904    = 1462  // from which some of them count instead
-)
+const secondsPerDay = 86400
 
 var dateOrders = []string{"dmy", "mdy", "ymd"}
 
@@ -217,9 +214,9 @@ func declaredDate(cell string, from1904 bool) (moment, bool) {
 		return moment{}, false
 	}
 	if from1904 {
-		days += daysTo1904
+		days += xlsx.DaysTo1904
 	}
-	return moment{clock: time.Unix(int64(math.Round((days-serialOf1970)*secondsPerDay)), 0).UTC()}, true
+	return moment{clock: time.Unix(int64(math.Round((days-xlsx.SerialOf1970)*secondsPerDay)), 0).UTC()}, true
 }
 
 // startsWithDates reports whether at least half of the column's first values are dates.

@@ -205,7 +205,8 @@ func afterLines(data []byte, n int) []byte {
 // tidy removes the differences between texts that a reader cannot see: padding, no-break spaces
 // and the way accents are composed.
 func tidy(text string) string {
-	if consistsOf(text, isVisible) {
+	isPrintable := func(c byte) bool { return c >= ' ' && c < utf8.RuneSelf }
+	if text == "" || text[0] != ' ' && text[len(text)-1] != ' ' && consistsOf(text, isPrintable) {
 		return text
 	}
 	text = strings.TrimFunc(text, isPadding)

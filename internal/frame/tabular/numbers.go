@@ -85,6 +85,11 @@ func parseNumber(cell string) number {
 	if x, ok := plainCell([]byte(cell), noMark); ok {
 		return number{marks: either, byPoint: x, byComma: x}
 	}
+	if at := strings.IndexByte(cell, '.'); at >= 0 && at != len(cell)-4 { // before three digits, it may set off thousands
+		if x, ok := plainCell([]byte(cell), '.'); ok {
+			return number{marks: point, byPoint: x}
+		}
+	}
 	digits, sign, unit := undress(cell)
 	n := number{unit: unit}
 	if x, ok := grouped(digits, '.', ','); ok {

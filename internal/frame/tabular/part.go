@@ -126,7 +126,7 @@ func (r *csvReader) convert(p *part, j int) {
 		if !ok && meansMissing(string(text)) {
 			x = math.NaN()
 		} else if !ok {
-			x, ok = r.plainOrMissing(tidy(string(text)))
+			x, ok = r.options.plainOrMissing(tidy(string(text)), mark)
 			p.notPlain[j] = p.notPlain[j] || !ok
 		}
 		cells[k] = numberCell(x)
@@ -141,9 +141,9 @@ func showsSomething(field []byte) bool {
 // isVisible reports whether a byte is a whole character that is no padding.
 func isVisible(c byte) bool { return c > ' ' && c < utf8.RuneSelf }
 
-func (r *csvReader) plainOrMissing(cell string) (float64, bool) {
-	if x, ok := plainCell([]byte(cell), r.mark); ok {
+func (o *Options) plainOrMissing(cell string, mark byte) (float64, bool) {
+	if x, ok := plainCell([]byte(cell), mark); ok {
 		return x, true
 	}
-	return math.NaN(), meansNoNumber(cell) || slices.Contains(r.options.Missing, cell)
+	return math.NaN(), meansNoNumber(cell) || slices.Contains(o.Missing, cell)
 }

@@ -1,65 +1,52 @@
 package tabular
 
 import (
-	"archive/zip"
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"litreport/internal/diag"
 	"litreport/internal/frame"
+	"litreport/internal/large"
 	"litreport/internal/parallel"
+	"litreport/internal/xlsx"
 	"litreport/theory/column"
 )
 
-// Limits on a workbook, whose size on disk says little about what it unpacks to.
-const (
-	MaxUnpacked   = 1 << 30
-	MaxSheetCells = 25_000_000
-)
+// MaxSheetCells limits a sheet, whose size on disk says little about its size as a table.
+const MaxSheetCells = 25_000_000
 
 // ReadXLSX reads one sheet of a workbook: by default the first that is visible and not empty.
 // A formula counts as the value that was saved with it.
-func ReadXLSX(ctx context.Context, file frame.File, o Options) (_ *frame.Reading, err error) {
+func ReadXLSX(ctx context.Context, file frame.File, o Options) (*frame.Reading, error) {
 	if err := o.check(); err != nil {
 		return nil, err
 	}
 	source := Source{File: file.Name}
-	defer blameWorkbook(source, &err)
 	book, err := openWorkbook(file, o)
 	if err != nil {
 		return nil, err
 	}
-	defer book.Close()
 	var names []string
-	for _, sheet := range book.sheets {
-		names = append(names, sheet.name)
+	for _, sheet := range book.Sheets {
+		names = append(names, sheet.Name)
 	}
 	if o.Sheet != "" && !slices.Contains(names, o.Sheet) {
 		return nil, source.errorf(0, "there is no sheet %q", o.Sheet).
 			WithHint(cmp.Or(diag.DidYouMean(o.Sheet, names), fmt.Sprintf("its sheets are %q", names)))
 	}
-	for i, sheet := range book.sheets {
-		if o.Sheet != sheet.name && (o.Sheet != "" || sheet.hidden) {
+	for i, sheet := range book.Sheets {
+		if o.Sheet != sheet.Name && (o.Sheet != "" || sheet.Hidden) {
 			continue
 		}
-		t := &draft{Source: Source{File: file.Name, Sheet: sheet.name}}
-		part, err := book.archive.Open(sheet.part)
+		t := &draft{Source: Source{File: file.Name, Sheet: sheet.Name}}
+		g, err := book.readSheet(ctx, t.Source, sheet)
 		if err != nil {
-			return nil, t.Source.errorf(0, "the workbook is damaged (the sheet's cells are not in it)")
-		}
-		g, err := book.readSheet(ctx, t.Source, part)
-		if err = cmp.Or(err, part.Close()); err != nil {
 			return nil, err
 		}
 		if len(g.records) == 0 && o.Sheet == "" {
@@ -70,7 +57,7 @@ func ReadXLSX(ctx context.Context, file frame.File, o Options) (_ *frame.Reading
 			return nil, t.Source.errorf(0, "the first sheet looks like notes, not like a table").
 				WithHint(fmt.Sprintf("name one of %q with sheet=", names))
 		}
-		o.from1904 = book.from1904
+		o.from1904 = book.From1904
 		if err := t.fromGrid(ctx, g, o); err != nil {
 			return nil, err
 		}
@@ -79,68 +66,46 @@ func ReadXLSX(ctx context.Context, file frame.File, o Options) (_ *frame.Reading
 	return nil, source.errorf(0, "there is no table in it")
 }
 
-// blameWorkbook, when deferred, turns a panic into an error: excelize trusts the indices inside a workbook.
-func blameWorkbook(source Source, err *error) {
-	if cause := recover(); cause != nil {
-		*err = source.errorf(0, "the workbook is damaged (%v)", cause)
-	}
-}
-
-// scratchSheet is added to the workbook in memory, to have single numbers formatted.
-const scratchSheet = "scratch 6f1d0c52"
-
 type workbook struct {
-	*excelize.File
-	archive *zip.Reader
+	*xlsx.Book
 	options Options
-	sheets  []sheetEntry
-	looks   []look   // by style
-	texts   []string // that cells share
-
-	from1904, byOpenpyxl bool
-}
-
-type sheetEntry struct {
-	name, part string
-	hidden     bool
+	styles  []style
+	days    map[float64]string // the whole days that have been spelt
 }
 
 func openWorkbook(file frame.File, o Options) (*workbook, error) {
-	source := Source{File: file.Name}
-	tooLarge := source.errorf(0, "the workbook unpacks to more than the limit of %d MB", MaxUnpacked>>20).WithHint("save the sheet as CSV")
 	var data []byte
-	err := file.Open(func(r io.Reader, size int64) (err error) {
-		if size > MaxUnpacked {
+	source := Source{File: file.Name}
+	tooLarge := source.errorf(0, "%v", xlsx.ErrTooLarge).WithHint("save the sheet as CSV")
+	err := file.Open(func(r io.Reader, size int64) error {
+		if size > xlsx.MaxUnpacked {
 			return tooLarge
 		}
-		data, err = io.ReadAll(r)
+		data = make([]byte, size)
+		_, err := io.ReadFull(r, data)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	w := &workbook{options: o}
-	if w.archive, err = zip.NewReader(bytes.NewReader(data), int64(len(data))); err != nil {
+	book, err := xlsx.Open(data)
+	switch {
+	case errors.Is(err, xlsx.ErrNoArchive):
 		return nil, notAWorkbook(source, data[:min(len(data), signatureSize)])
+	case errors.Is(err, xlsx.ErrTooLarge):
+		return nil, tooLarge
+	case errors.Is(err, xlsx.ErrNoWorkbook):
+		return nil, source.errorf(0, "%v", err).WithHint("unpack an archive, and save an .ods, .xlsb or .numbers file as .xlsx")
+	case err != nil:
+		return nil, source.errorf(0, "%v", err)
 	}
-	var unpacked uint64
-	for _, entry := range w.archive.File {
-		if unpacked += min(entry.UncompressedSize64, MaxUnpacked+1); unpacked > MaxUnpacked {
-			return nil, tooLarge
-		}
+	if strings.Contains(book.Application, "LibreOffice") {
+		o.DayZero = cmp.Or(o.DayZero, "1899-12-30")
 	}
-	links, _ := fs.Glob(w.archive, "*/_rels/workbook*.xml.rels")
-	if len(links) == 0 {
-		links, _ = fs.Glob(w.archive, "_rels/workbook*.xml.rels")
+	for i, text := range book.Texts {
+		book.Texts[i] = tidy(text)
 	}
-	if len(links) == 0 {
-		return nil, source.errorf(0, "this is a zip archive or another kind of document, not an xlsx workbook").
-			WithHint("unpack an archive, and save an .ods, .xlsb or .numbers file as .xlsx")
-	}
-	if err := w.load(links[0]); err != nil {
-		return nil, source.errorf(0, "the workbook is damaged (%v)", err)
-	}
-	return w, nil
+	return &workbook{book, o, stylesOf(book.Formats), map[float64]string{}}, nil
 }
 
 func notAWorkbook(source Source, start []byte) error {
@@ -151,82 +116,6 @@ func notAWorkbook(source Source, start []byte) error {
 		return source.errorf(0, "this is %s, not an xlsx workbook", f.what).WithHint(f.hint)
 	}
 	return source.errorf(0, "this is not an xlsx workbook").WithHint("read text with read_csv")
-}
-
-// load reads all but the sheets' cells. links names the part that says where those are.
-func (w *workbook) load(links string) error {
-	outline, err := w.outline()
-	if err != nil {
-		return err
-	}
-	// The second limit keeps excelize from writing temporary files.
-	w.File, err = excelize.OpenReader(outline, excelize.Options{UnzipSizeLimit: MaxUnpacked, UnzipXMLSizeLimit: MaxUnpacked})
-	if err != nil {
-		return err
-	}
-	properties, err := w.GetWorkbookProps()
-	if err = cmp.Or(err, w.listSheets(links)); err != nil {
-		return err
-	}
-	w.from1904 = properties.Date1904 != nil && *properties.Date1904
-	if app, err := w.GetAppProps(); err == nil && strings.Contains(app.Application, "LibreOffice") {
-		w.options.DayZero = cmp.Or(w.options.DayZero, "1899-12-30")
-	}
-	if doc, err := w.GetDocProps(); err == nil {
-		w.byOpenpyxl = doc.Creator == "openpyxl"
-	}
-	w.readLooks()
-	if _, err := w.NewSheet(scratchSheet); err != nil {
-		return err
-	}
-	return w.readTexts()
-}
-
-// outline returns the workbook without its cells and their texts, which excelize would unpack for nothing.
-func (w *workbook) outline() (io.Reader, error) {
-	var packed bytes.Buffer
-	outline := zip.NewWriter(&packed)
-	for _, entry := range w.archive.File {
-		if strings.HasPrefix(partName(entry), "xl/worksheets/") || holdsTexts(entry) || entry.FileInfo().IsDir() {
-			continue
-		}
-		if err := outline.Copy(entry); err != nil {
-			return nil, err
-		}
-	}
-	return &packed, outline.Close()
-}
-
-func partName(entry *zip.File) string {
-	return strings.ToLower(strings.ReplaceAll(entry.Name, `\`, "/"))
-}
-
-func holdsTexts(entry *zip.File) bool { return path.Base(partName(entry)) == "sharedstrings.xml" }
-
-// listSheets does not ask excelize, which refuses names that Excel would not give but other programs do.
-func (w *workbook) listSheets(links string) error {
-	var listed struct {
-		Relationship []struct {
-			ID     string `xml:"Id,attr"`
-			Target string `xml:",attr"`
-		}
-	}
-	data, err := fs.ReadFile(w.archive, links)
-	if err = cmp.Or(err, xml.Unmarshal(data, &listed)); err != nil {
-		return err
-	}
-	parts := map[string]string{}
-	for _, link := range listed.Relationship {
-		target := strings.ReplaceAll(link.Target, `\`, "/")
-		if !path.IsAbs(target) {
-			target = path.Join("/", path.Dir(path.Dir(links)), target)
-		}
-		parts[link.ID] = target[1:]
-	}
-	for _, sheet := range w.WorkBook.Sheets.Sheet {
-		w.sheets = append(w.sheets, sheetEntry{sheet.Name, parts[sheet.ID], sheet.State != "" && sheet.State != "visible"})
-	}
-	return nil
 }
 
 // matchDecimalCommas handles a sheet where numbers typed as text have decimal commas. The true numbers are stored
@@ -291,27 +180,46 @@ func (t *draft) fromGrid(ctx context.Context, g *grid, o Options) error {
 		}
 	}
 	t.Columns = make([]draftColumn, width)
+	proofs := make([]marks, width)
 	parallel.Each(width, func(j int) {
-		t.Columns[j] = codeColumn(rows, j)
+		name := ""
 		if j < len(h.names) {
-			t.Columns[j].Name = h.names[j]
+			name = h.names[j]
 		}
+		t.Columns[j], proofs[j] = sheetColumn(name, rows, j, o)
 	})
-	return t.finish(ctx, gathered{head: h, lastFilled: last, assumePoint: true}, o)
+	all := gathered{head: h, lastFilled: last, assumePoint: true}
+	for _, proof := range proofs {
+		all.proven |= proof
+	}
+	return t.finish(ctx, all, o)
 }
 
-// codeColumn returns column j of rows that may stop short of it.
-func codeColumn(rows [][]string, j int) draftColumn {
-	cells := make([]string, len(rows))
+// sheetColumn returns column j of rows that may stop short of it. If its cells are plain numbers, it also returns
+// the decimal mark that they show.
+func sheetColumn(name string, rows [][]string, j int, o Options) (draftColumn, marks) {
+	cells, mark := large.Make[string](len(rows)), cmp.Or(o.Decimal, ".")[0]
 	for i, row := range rows {
 		if j < len(row) {
 			cells[i] = row[j]
 		}
 	}
+	c, proof := newColumn(name, column.Numbers), marks(0)
+	plain := o.startsPlain(name, cells[:min(len(cells), sampleSize)], mark) && !slices.ContainsFunc(cells, losesZero)
+	for i := 0; plain && i < len(cells); i++ {
+		c.Values = extend(c.Values, 1, len(cells))
+		c.Values[i], plain = o.plainOrMissing(cells[i], mark)
+		if proof == 0 && strings.IndexByte(cells[i], mark) >= 0 {
+			proof = parseNumber(cells[i]).proof()
+		}
+	}
+	if plain {
+		return c, proof
+	}
 	var coder column.Coder
-	c := newColumn("", column.Texts)
+	c = newColumn(name, column.Texts)
 	c.Of = make([]int32, len(cells))
 	column.Code(&coder, c.Of, cells)
 	c.Texts = coder.Texts
-	return c
+	return c, 0
 }

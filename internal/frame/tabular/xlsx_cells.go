@@ -2,14 +2,13 @@ package tabular
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"litreport/internal/xlsx"
 )
 
 // noValue stands for a formula that was saved without its value.
@@ -30,25 +29,9 @@ const (
 var (
 	formatLiterals = lazyPattern(`(?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general|e[+-]|am/pm`)
 	elapsedTime    = lazyPattern(`(?i)\[(h+|m+|s+)\]`)
-	escapedRune    = lazyPattern(`_x[0-9A-Fa-f]{4}_`)
 )
 
-// builtInLook knows the formats of ECMA-376, 18.8.30.
-func builtInLook(id int) look {
-	switch {
-	case id == 9 || id == 10:
-		return percentage
-	case id == 46:
-		return duration
-	case id >= 18 && id <= 21, id == 32, id == 33, id == 45, id == 47:
-		return shown
-	case id >= 14 && id <= 22, id >= 27 && id <= 36, id >= 50 && id <= 58:
-		return day
-	}
-	return amount
-}
-
-func customLook(format string) look {
+func lookOf(format string) look {
 	if elapsedTime().MatchString(format) {
 		return duration
 	}
@@ -73,132 +56,78 @@ func customLook(format string) look {
 	return amount
 }
 
-// readLooks finds the look of each style.
-func (w *workbook) readLooks() {
-	if w.Styles == nil || w.Styles.CellXfs == nil {
-		return
-	}
-	custom := map[int]look{}
-	if w.Styles.NumFmts != nil {
-		for _, format := range w.Styles.NumFmts.NumFmt {
-			custom[format.NumFmtID] = customLook(format.FormatCode)
-		}
-	}
-	for _, style := range w.Styles.CellXfs.Xf {
-		id := *cmp.Or(style.NumFmtID, new(0))
-		l, ok := custom[id]
-		if !ok {
-			l = builtInLook(id)
-		}
-		w.looks = append(w.looks, l)
-	}
+// A style is what matters of a cell's: its number format.
+type style struct {
+	look   look
+	format *xlsx.Format
 }
 
-func (w *workbook) lookOf(style int) look {
-	if style < 0 || style >= len(w.looks) {
+func stylesOf(formats []string) []style {
+	styles, known := make([]style, len(formats)), map[string]style{}
+	for i, code := range formats {
+		if _, ok := known[code]; !ok {
+			known[code] = style{lookOf(code), new(xlsx.ParseFormat(code))}
+		}
+		styles[i] = known[code]
+	}
+	return styles
+}
+
+func (w *workbook) lookOf(c *xlsx.Cell) look {
+	if c.Style >= len(w.styles) {
 		return amount
 	}
-	return w.looks[style]
+	return w.styles[c.Style].look
 }
 
-func (c rawCell) isNumber() bool { return c.kind == "" || c.kind == "n" }
-
 // spell returns a cell as a CSV file would best spell it.
-func (w *workbook) spell(c rawCell) (string, error) {
+func (w *workbook) spell(c *xlsx.Cell) (string, error) {
 	switch {
-	case c.formula && c.value == "" && (c.kind != "str" || !c.hasValue):
+	case c.Formula && c.Value == "" && (c.Kind != xlsx.FormulaText || !c.HasValue):
 		return noValue, nil
-	case c.value == "":
-		return "", nil
-	case c.kind == "s":
-		i, err := strconv.Atoi(strings.TrimSpace(c.value))
-		if err != nil || i < 0 || i >= len(w.texts) {
-			return "", errors.New("refers to a text that is not there")
-		}
-		return w.texts[i], nil
-	case c.kind == "b":
-		return strings.ToUpper(strconv.FormatBool(c.value == "1" || c.value == "true")), nil
-	case !c.isNumber():
-		return tidy(unescape(c.value)), nil
+	case c.Value == "" || c.Kind == xlsx.SharedText:
+		return c.Value, nil
+	case c.Kind == xlsx.Boolean:
+		return strings.ToUpper(strconv.FormatBool(c.Value == "1" || c.Value == "true")), nil
 	}
-	stored := tidy(c.value)
+	stored, l := tidy(c.Value), w.lookOf(c)
+	isAmount := (l == amount || l == percentage) && !w.options.Text
+	if c.Kind != xlsx.Number || isAmount && consistsOf(stored, func(c byte) bool { return c|0x20 != 'e' }) {
+		return stored, nil
+	}
 	x, err := strconv.ParseFloat(stored, 64)
-	if err != nil {
+	switch {
+	case err != nil:
 		return stored, nil //nolint:nilerr // the column's other cells decide what to make of it
-	}
-	switch l := w.lookOf(c.style); {
+	case isAmount:
+		return strconv.FormatFloat(x, 'e', -1, 64), nil // with a signed exponent, it is no code
 	case l == shown || w.options.Text:
-		return w.show(stored, c.style)
-	case l == day || l == instant:
-		return w.spellDay(x, l)
+		return w.show(x, c.Style), nil
 	case l == duration:
 		const millisecondsPerHour = 3_600_000
 		return strconv.FormatFloat(math.Round(x*24*millisecondsPerHour)/millisecondsPerHour, 'f', -1, 64), nil
-	case strings.ContainsAny(stored, "eE"):
-		return strconv.FormatFloat(x, 'e', -1, 64), nil // with a signed exponent, it is no code
+	case w.days[x] != "":
+		return w.days[x], nil
 	}
-	return stored, nil
+	spelt, err := w.spellDay(x, l)
+	if x == math.Trunc(x) {
+		w.days[x] = spelt
+	}
+	return spelt, err
 }
 
-// readTexts reads the texts that cells share (ECMA-376, 18.4), if there are any.
-func (w *workbook) readTexts() error {
-	i := slices.IndexFunc(w.archive.File, holdsTexts)
-	if i < 0 {
-		return nil
+func (w *workbook) show(x float64, style int) string {
+	if style >= len(w.styles) || style == 0 && w.Formats[0] == "General" {
+		return xlsx.Plain(x)
 	}
-	part, err := w.archive.File[i].Open()
-	if err != nil {
-		return err
-	}
-	defer part.Close()
-	for r, text := newXMLReader(part), ""; err == nil; {
-		err = r.next()
-		switch {
-		case err != nil:
-		case r.kind == startTag && string(r.name) == "t":
-			var run string
-			run, err = r.content()
-			text += run
-		case r.kind == startTag && string(r.name) == "rPh": // the pronunciation
-			err = r.skip()
-		case r.kind == endTag && string(r.name) == "si":
-			w.texts, text = append(w.texts, tidy(unescape(text))), ""
-		}
-	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
-}
-
-// unescape reads the _x000D_ by which a workbook spells a character that XML cannot hold.
-func unescape(text string) string {
-	if !strings.Contains(text, "_x") {
-		return text
-	}
-	return escapedRune().ReplaceAllStringFunc(text, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[2:6], 16, 16)
-		return string(rune(code))
-	})
-}
-
-// show has excelize format a number, which it does only for a cell.
-func (w *workbook) show(stored string, style int) (string, error) {
-	if style < 0 || style >= len(w.looks) {
-		return stored, nil
-	}
-	if err := cmp.Or(w.SetCellDefault(scratchSheet, "A1", stored), w.SetCellStyle(scratchSheet, "A1", "A1", style)); err != nil {
-		return "", err
-	}
-	text, err := w.GetCellValue(scratchSheet, "A1")
-	return cmp.Or(tidy(text), stored), err
+	return cmp.Or(tidy(w.styles[style].format.Show(x, w.From1904)), xlsx.Plain(x))
 }
 
 // An earlyDay is the serial number of a day before 1900. Excel has none, and other programs count them in two ways.
 type earlyDay float64
 
 func (d earlyDay) Error() string {
-	first := (math.Floor(float64(d)) - serialOf1970 + 1) * secondsPerDay
+	first := (math.Floor(float64(d)) - xlsx.SerialOf1970 + 1) * secondsPerDay
 	return fmt.Sprintf("may be %s or %s", inWords(first), inWords(first-secondsPerDay))
 }
 
@@ -208,8 +137,8 @@ func (w *workbook) spellDay(serial float64, l look) (string, error) {
 	switch zero := w.options.DayZero; {
 	case math.Abs(serial) > 3e6 || math.IsNaN(serial):
 		return strconv.FormatFloat(serial, 'g', -1, 64), nil
-	case w.from1904:
-		serial += daysTo1904
+	case w.From1904:
+		serial += xlsx.DaysTo1904
 	case serial >= leapDay+1 || zero == "1899-12-30":
 	case serial >= leapDay:
 		return "1900-02-29", nil
@@ -217,10 +146,10 @@ func (w *workbook) spellDay(serial float64, l look) (string, error) {
 		serial++
 	case serial >= 0:
 		return "1900-01-00", nil // as Excel shows an empty cell that a formula has copied
-	case !w.byOpenpyxl:
+	case w.Creator != "openpyxl":
 		return "", earlyDay(serial)
 	}
-	moment := time.UnixMilli(int64(math.Round((serial - serialOf1970) * secondsPerDay * 1000))).UTC()
+	moment := time.UnixMilli(int64(math.Round((serial - xlsx.SerialOf1970) * secondsPerDay * 1000))).UTC()
 	if l != instant {
 		moment = moment.Round(time.Second)
 	}

@@ -6,8 +6,6 @@ import (
 	"io"
 	"strings"
 	"testing"
-
-	"github.com/xuri/excelize/v2"
 )
 
 // edited returns a workbook in one of whose parts the first old is replaced.
@@ -115,14 +113,8 @@ func TestFormulasMergesAndPercentages(t *testing.T) {
 	})
 }
 
-func TestColumnsOfCellsAgreeWithExcelize(t *testing.T) {
-	for _, letters := range []string{"", "A", "Z", "AA", "AZ", "YZ", "ZZ", "AAA", "XFD", "XFE", "AAAA", "b", "$B$", "@"} {
-		for _, row := range []string{"", "0", "1", "07", "999999", "1048576", "1048577", "-1", "1A"} {
-			got, err := columnOf([]byte(letters + row))
-			want, _, wantErr := excelize.CellNameToCoordinates(letters + row)
-			if got != want || (err == nil) != (wantErr == nil) {
-				t.Errorf("%s%s: got %d (%v), want %d (%v)", letters, row, got, err, want, wantErr)
-			}
-		}
-	}
+func TestSharedTextsWithRunsAndPronunciations(t *testing.T) {
+	book := oneSheet([]any{"t"}, []any{"a"}, []any{"b"})
+	rich := `<r><t>東</t></r><r><rPr><b/></rPr><t>京_x0041__x005F_x0042_</t></r><rPh><t>とうきょう</t></rPh>`
+	checkWorkbooks(t, []form{{name: "runs", content: edited(book, "sharedStrings.xml", "<t>a</t>", rich), want: `t="東京A_x0042_","b"`}})
 }

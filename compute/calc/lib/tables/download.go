@@ -5,12 +5,11 @@ import (
 	"time"
 	"unicode/utf16"
 
-	"github.com/xuri/excelize/v2"
-
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/result"
+	"litreport/internal/xlsx"
 	"litreport/theory/column"
 )
 
@@ -70,11 +69,11 @@ func exactDates(c frame.Column) []string {
 // fitsWorkbook refuses what Excel would cut off.
 func fitsWorkbook(t *result.Table) error {
 	const hint = "offer it as .csv"
-	if t.Len() >= excelize.TotalRows || len(t.Columns) > excelize.MaxColumns {
+	if t.Len() >= xlsx.MaxRows || len(t.Columns) > xlsx.MaxColumns {
 		return value.Hinted(hint, "a workbook cannot hold %d rows of %d columns", t.Len(), len(t.Columns))
 	}
 	isTooLong := func(text string) bool {
-		return len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars
+		return len(text) > xlsx.MaxText && len(utf16.Encode([]rune(text))) > xlsx.MaxText
 	}
 	for _, c := range t.Columns {
 		if slices.ContainsFunc(c.Texts, isTooLong) {

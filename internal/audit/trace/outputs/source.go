@@ -1,7 +1,7 @@
 package outputs
 
 import (
-	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,12 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"litreport/internal/audit/trace/plain"
-	"litreport/internal/frame/tabular"
 	"litreport/internal/lazy"
 	"litreport/internal/result"
+	"litreport/internal/xlsx"
 )
 
 // A Source is an output as text, with its numbers apart from one another.
@@ -134,20 +132,29 @@ func fromBlocks(name string, blocks []plain.Block) Source {
 }
 
 func parseWorkbook(name string, data []byte) (Source, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: tabular.MaxUnpacked})
+	book, err := xlsx.Open(data)
 	if err != nil {
 		return Source{}, err
 	}
-	defer book.Close()
 	var d draft
-	for _, sheet := range book.GetSheetList() {
-		rows, err := book.GetRows(sheet)
+	for _, sheet := range book.Sheets {
+		var cells []string
+		row := 0
+		endRow := func() { d.add(fmt.Sprintf("sheet %s, row %d", sheet.Name, row), strings.Join(cells, "\t")) }
+		_, err := book.Walk(context.Background(), sheet, func(c *xlsx.Cell) error {
+			if c.Row != row {
+				endRow()
+				cells, row = nil, c.Row
+			}
+			if c.Value != "" {
+				cells = append(append(cells, make([]string, max(0, c.Column-1-len(cells)))...), c.Value)
+			}
+			return nil
+		})
 		if err != nil {
 			return Source{}, err
 		}
-		for i, cells := range rows {
-			d.add(fmt.Sprintf("sheet %s, row %d", sheet, i+1), strings.Join(cells, "\t"))
-		}
+		endRow()
 	}
 	source := d.source(name)
 	source.isExact = true

@@ -1,4 +1,4 @@
-package tabular
+package xlsx
 
 import (
 	"encoding/xml"
@@ -59,7 +59,7 @@ func TestXMLReadsAsTheStandardLibraryDoes(t *testing.T) {
 		`<c r="A1" t="s"><v>12</v></c>`, `<x:row x14ac:dy="0.25" />`, `<v/>`, `<t xml:space='preserve'> a </t>`, "<t>東京 &amp; &#10;</t>",
 		`<t><![CDATA[<b>]]></t>`, `<!-- c -->`, "\r\n", `<f>A1>"2"</f>`, `<c  r = "&lt;"></c >`, `<a_b c="d"e=""/>`, "7",
 	}
-	damage := []string{"", "<", ">", "/", `"`, "&", "=", " ", ":", "\x02", "\xff", "]]>", "</v>", "1"}
+	damage := []string{"", "<", ">", "/", `"`, "&", "=", " ", ":", "\x02", "\xff", "\uffff", "é", "]]>", "</v>", "1"}
 	rapid.Check(t, func(t *rapid.T) {
 		document := "<a></a><w>" + strings.Join(rapid.SliceOf(rapid.SampledFrom(sound)).Draw(t, "elements"), "") + "</w>"
 		for range 20 {
@@ -74,10 +74,4 @@ func TestXMLReadsAsTheStandardLibraryDoes(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestSharedTextsWithRunsAndPronunciations(t *testing.T) {
-	book := oneSheet([]any{"t"}, []any{"a"}, []any{"b"})
-	rich := `<r><t>東</t></r><r><rPr><b/></rPr><t>京_x0041__x005F_x0042_</t></r><rPh><t>とうきょう</t></rPh>`
-	checkWorkbooks(t, []form{{name: "runs", content: edited(book, "sharedStrings.xml", "<t>a</t>", rich), want: `t="東京A_x0042_","b"`}})
 }

@@ -1,4 +1,4 @@
-package tabular
+package xlsx
 
 import (
 	"bufio"
@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 )
@@ -22,11 +23,16 @@ type xmlReader struct {
 
 	input   *bufio.Reader
 	decoder *xml.Decoder
+	// window is what input had buffered, of which the first taken bytes have been read but not yet discarded.
+	window []byte
+	taken  int
 	// decoding says that the decoder may have read ahead, and empty that the last tag was one such as <v/>.
 	decoding, empty bool
 	// open has the whole names of the elements that have not ended, end to end, and starts where each begins.
 	open   []byte
 	starts []int
+	// kept holds the texts that were handed out, to spare each an allocation.
+	kept strings.Builder
 }
 
 type xmlAttribute struct{ name, value []byte }
@@ -81,6 +87,17 @@ func (r *xmlReader) next() error {
 	return nil
 }
 
+// ahead returns some of the text that follows the last token. A caller may read whole elements from it, and pass over them.
+func (r *xmlReader) ahead() []byte {
+	if r.empty || r.decoding {
+		return nil
+	}
+	return r.window[r.taken:]
+}
+
+// passTo goes on with the rest of what ahead returned.
+func (r *xmlReader) passTo(rest []byte) { r.taken = len(r.window) - len(rest) }
+
 func (r *xmlReader) pop() []byte {
 	start := r.starts[len(r.starts)-1]
 	name := r.open[start:]
@@ -98,7 +115,10 @@ func localName(name []byte) []byte {
 }
 
 func (r *xmlReader) decode() error {
+	_, _ = r.input.Discard(r.taken) // which is in the buffer
 	token, err := r.decoder.RawToken()
+	r.window, _ = r.input.Peek(r.input.Buffered())
+	r.taken = 0
 	if errors.Is(err, io.EOF) && len(r.starts) > 0 {
 		return io.ErrUnexpectedEOF
 	}
@@ -123,8 +143,7 @@ func (r *xmlReader) decode() error {
 
 // readPlain takes a token that is all in the buffer, and has nothing to decode or to doubt. Otherwise it takes nothing.
 func (r *xmlReader) readPlain() bool {
-	data, _ := r.input.Peek(r.input.Buffered())
-	end := 0
+	data, end := r.window[r.taken:], 0
 	switch {
 	case len(data) < 2:
 	case data[0] != '<':
@@ -138,7 +157,7 @@ func (r *xmlReader) readPlain() bool {
 	default:
 		end = r.plainStartTag(data)
 	}
-	_, _ = r.input.Discard(end) // which is in the buffer
+	r.taken += end
 	return end > 0
 }
 
@@ -187,11 +206,23 @@ func plainName(data []byte, start int) int {
 	return i
 }
 
-// plainText returns the end of the printable ASCII at i that means nothing to XML.
+func isDigit(c byte) bool  { return c-'0' < 10 }
+func isLetter(c byte) bool { return c|0x20-'a' < 26 }
+
+// plainText returns the end of the printable text at i that means nothing to XML.
 func plainText(data []byte, i int) int {
-	for ; i < len(data); i++ {
-		if c := data[i]; c < ' ' || c > '~' || c == '<' || c == '>' || c == '&' || c == '"' {
-			break
+	for i < len(data) {
+		switch c := data[i]; {
+		case c >= utf8.RuneSelf:
+			letter, size := utf8.DecodeRune(data[i:])
+			if letter >= utf8.RuneError && letter <= 0xffff {
+				return i
+			}
+			i += size
+		case c < ' ' || uint64(1<<'<'|1<<'>'|1<<'&'|1<<'"')>>c&1 != 0:
+			return i
+		default:
+			i++
 		}
 	}
 	return i
@@ -215,15 +246,23 @@ func (r *xmlReader) skip() (err error) {
 	return err
 }
 
-// content reads to the end of an element that holds only text.
-func (r *xmlReader) content() (string, error) {
-	text := ""
+// appendContent reads to the end of an element that holds only text.
+func (r *xmlReader) appendContent(text string) (string, error) {
 	for {
 		if err := r.next(); err != nil || r.kind == endTag {
 			return text, err
 		}
 		if r.kind == characters {
-			text += string(r.text)
+			text += r.keep(r.text)
 		}
 	}
+}
+
+func (r *xmlReader) keep(text []byte) string {
+	if r.kept.Cap()-r.kept.Len() < len(text) {
+		r.kept.Reset()
+		r.kept.Grow(max(len(text), 32<<10))
+	}
+	r.kept.Write(text)
+	return r.kept.String()[r.kept.Len()-len(text):]
 }
