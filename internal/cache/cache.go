@@ -4,16 +4,17 @@ package cache
 
 import (
 	"bufio"
-	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"hash/crc32"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 )
 
@@ -22,11 +23,12 @@ type Key [sha256.Size]byte
 
 // NewKey hashes parts, each with its length, so that no two lists run together.
 func NewKey(parts ...string) Key {
-	hash := sha256.New()
+	text := make([]byte, 0, 512)
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		text = append(strconv.AppendInt(text, int64(len(part)), 10), ':')
+		text = append(text, part...)
 	}
-	return Key(hash.Sum(nil))
+	return sha256.Sum256(text)
 }
 
 func (k Key) String() string { return hex.EncodeToString(k[:]) }
@@ -53,17 +55,33 @@ func Default() (*Cache, error) {
 // ErrMiss reports an entry that is absent or damaged.
 var ErrMiss = errors.New("not in the cache")
 
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+// checksum starts the sum that ends an entry. It covers the key, so that an entry under another's name is a miss.
+func checksum(key Key) hash.Hash32 {
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	sum.Write(key[:])
+	return sum
+}
 
 // Get returns a small entry.
 func (c *Cache) Get(key Key) (data []byte, ok bool) {
-	err := c.Read(key, func(r io.Reader) (err error) {
-		buffer := bytes.NewBuffer(make([]byte, 0, r.(*io.SectionReader).Size()+bytes.MinRead))
-		_, err = buffer.ReadFrom(r)
-		data = buffer.Bytes()
-		return err
-	})
-	return data, err == nil
+	if c == nil {
+		return nil, false
+	}
+	file, size, err := openEntry(c.path(key))
+	if err != nil {
+		return nil, false
+	}
+	defer file.Close()
+	data = make([]byte, size+crc32.Size)
+	if _, err := io.ReadFull(file, data); err != nil {
+		return nil, false
+	}
+	sum := checksum(key)
+	sum.Write(data[:size])
+	if sum.Sum32() != binary.BigEndian.Uint32(data[size:]) {
+		return nil, false
+	}
+	return data[:size], true
 }
 
 // Put stores a small entry. A failure is dropped, since it costs only a miss.
@@ -83,28 +101,36 @@ func (c *Cache) Read(key Key, read func(io.Reader) error) error {
 }
 
 func readFile(name string, key Key, read func(io.Reader) error) error {
-	file, err := os.Open(name)
+	file, size, err := openEntry(name)
 	if err != nil {
-		return ErrMiss
+		return err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return ErrMiss
-	}
-	size := info.Size() - crc32.Size
-	sum, stored := crc32.New(castagnoli), uint32(0)
-	sum.Write(key[:])
+	sum, stored := checksum(key), uint32(0)
 	if _, err := io.CopyN(sum, file, size); err != nil {
 		return ErrMiss
 	}
 	if binary.Read(file, binary.BigEndian, &stored) != nil || stored != sum.Sum32() {
 		return ErrMiss
 	}
-	if now := time.Now(); now.Sub(info.ModTime()) > time.Hour {
-		_ = os.Chtimes(file.Name(), now, now) // marks it as in use, for Trim
-	}
 	return read(io.NewSectionReader(file, 0, size))
+}
+
+// openEntry returns an entry's file, and the size of what precedes its checksum.
+func openEntry(name string) (*os.File, int64, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, 0, ErrMiss
+	}
+	info, err := file.Stat()
+	if err != nil || info.Size() < crc32.Size {
+		file.Close()
+		return nil, 0, ErrMiss
+	}
+	if now := time.Now(); now.Sub(info.ModTime()) > time.Hour {
+		_ = os.Chtimes(name, now, now) // marks it as in use, for Trim
+	}
+	return file, info.Size() - crc32.Size, nil
 }
 
 // Write stores what write produces.
@@ -126,8 +152,7 @@ func writeFile(target string, key Key, write func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	sum := crc32.New(castagnoli)
-	sum.Write(key[:])
+	sum := checksum(key)
 	buffered := bufio.NewWriter(io.MultiWriter(file, sum))
 	err = errors.Join(write(buffered), buffered.Flush(), binary.Write(file, binary.BigEndian, sum.Sum32()), file.Close())
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"litreport/internal/diag"
+	"litreport/internal/parallel"
 	"litreport/internal/source/markdown"
 	"litreport/internal/source/project"
 	"litreport/internal/source/settings"
@@ -38,8 +39,13 @@ func peekYAML(file, text string) settings.Value {
 // withoutParts returns the files of a folder that stand on their own: those that no other includes, even in hidden content.
 func (r *reader) withoutParts(files []string) []string {
 	includes := map[string][]markdown.Include{}
-	for _, file := range files {
-		includes[file] = markdown.Includes(r.files, file)
+	found := make([][]markdown.Include, len(files))
+	parallel.Each(len(files), func(i int) { found[i] = markdown.Includes(r.files, files[i]) })
+	var includers []string
+	for i, file := range files {
+		if len(found[i]) > 0 {
+			includes[file], includers = found[i], append(includers, file)
+		}
 	}
 	holds := func(whole, part string) bool {
 		return slices.ContainsFunc(includes[whole], func(i markdown.Include) bool { return strings.EqualFold(i.File, part) })
@@ -47,7 +53,7 @@ func (r *reader) withoutParts(files []string) []string {
 	var alone []string
 	for _, file := range files {
 		// Files that include each other stay, for their cycle to be reported.
-		isPart := slices.ContainsFunc(files, func(other string) bool { return holds(other, file) && !holds(file, other) })
+		isPart := slices.ContainsFunc(includers, func(other string) bool { return holds(other, file) && !holds(file, other) })
 		if !isPart && strings.IndexAny(path.Base(file), "_.") != 0 {
 			alone = append(alone, file)
 		}

@@ -40,6 +40,8 @@ type Files struct {
 	mu       sync.Mutex
 	contents map[string][]byte
 	hashes   map[string]string
+	// isInput marks the contents that were more than peeked at.
+	isInput map[string]bool
 }
 
 // Open returns the files below dir.
@@ -48,7 +50,7 @@ func Open(dir string) (*Files, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Files{Dir: dir, root: root, contents: map[string][]byte{}, hashes: map[string]string{}}, nil
+	return &Files{Dir: dir, root: root, contents: map[string][]byte{}, hashes: map[string]string{}, isInput: map[string]bool{}}, nil
 }
 
 // Close releases the root folder.
@@ -85,6 +87,16 @@ func (f *Files) List(dir string) ([]fs.DirEntry, error) { return fs.ReadDir(f.ro
 
 // Read returns a file's bytes, which are the same on every call. The caller must not change them.
 func (f *Files) Read(name string) ([]byte, error) {
+	data, err := f.content(name)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err == nil {
+		f.isInput[name] = true
+	}
+	return data, err
+}
+
+func (f *Files) content(name string) ([]byte, error) {
 	f.mu.Lock()
 	data, ok := f.contents[name]
 	f.mu.Unlock()
@@ -116,11 +128,7 @@ func (f *Files) Text(name string) ([]byte, error) {
 
 // Peek returns a source file's text, or nil, without making it an input. So the ledger does not name it, and a bundle does not hold it.
 func (f *Files) Peek(name string) []byte {
-	var data []byte
-	_ = f.stream(name, MaxSourceSize, func(r io.Reader, _ int64) (err error) {
-		data, err = io.ReadAll(r)
-		return err
-	})
+	data, _ := f.content(name)
 	text, _ := decode(name, data)
 	return text
 }
@@ -129,6 +137,9 @@ func decode(name string, data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(text) {
 		return nil, diag.Errorf(diag.Pos{File: name}, "the file is not UTF-8").WithHint("save it with the encoding UTF-8")
+	}
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text, nil
 	}
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), nil
@@ -166,7 +177,7 @@ func (f *Files) Inputs(data []string) []result.File {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.DeleteFunc(seen, func(file result.File) bool {
-		return f.contents[file.Path] == nil && !slices.Contains(data, file.Path)
+		return !f.isInput[file.Path] && !slices.Contains(data, file.Path)
 	})
 }
 

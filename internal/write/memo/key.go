@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"math"
 	"reflect"
-	"slices"
 
 	"litreport/internal/cache"
 )
@@ -38,9 +37,8 @@ func appendValue(data []byte, v reflect.Value) []byte {
 		data = appendValue(data, v.Elem())
 	case reflect.Slice:
 		data = binary.AppendUvarint(data, uint64(v.Len()))
-		data = slices.Grow(data, 9*v.Len())
 		for i := range v.Len() {
-			data = appendValue(data, v.Index(i))
+			data = shortened(appendValue(data, v.Index(i)))
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
@@ -50,4 +48,14 @@ func appendValue(data []byte, v reflect.Value) []byte {
 		panic("memo: cannot hash a " + v.Type().String())
 	}
 	return data
+}
+
+// shortened puts its hash in the place of long data, so that a figure's points are not all copied.
+func shortened(data []byte) []byte {
+	const long, noKind = 4 << 10, 0xff
+	if len(data) < long {
+		return data
+	}
+	sum := sha256.Sum256(data)
+	return append(append(data[:0], noKind), sum[:]...)
 }

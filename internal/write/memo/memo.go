@@ -6,8 +6,8 @@ package memo
 import (
 	"encoding/binary"
 	"io"
-	"strings"
 	"sync"
+	"unsafe"
 
 	"litreport/internal/cache"
 )
@@ -44,8 +44,8 @@ func (m *Memo) Open(name ...string) *Pack {
 func (p *Pack) Get(key cache.Key, build func() (string, error)) (string, error) {
 	p.mu.Lock()
 	if p.stored == nil {
-		p.stored, p.used = map[cache.Key]string{}, map[cache.Key]string{}
-		_ = p.memo.store.Read(p.key, p.decode)
+		data, _ := p.memo.store.Get(p.key)
+		p.stored, p.used = decode(data), map[cache.Key]string{}
 	}
 	piece, ok := p.stored[key]
 	if ok {
@@ -114,19 +114,16 @@ func (p *Pack) encode(w io.Writer) error {
 	return nil
 }
 
-func (p *Pack) decode(r io.Reader) error {
-	var whole strings.Builder
-	if sized, ok := r.(interface{ Size() int64 }); ok {
-		whole.Grow(int(sized.Size()))
-	}
-	_, err := io.Copy(&whole, r)
-	for rest := whole.String(); err == nil && len(rest) >= headerSize; {
-		header := []byte(rest[:headerSize])
-		end := headerSize + int(binary.BigEndian.Uint32(header[headerSize-4:]))
-		if end > len(rest) {
-			return io.ErrUnexpectedEOF
+// decode takes over data, which no one may change from then on.
+func decode(data []byte) map[cache.Key]string {
+	pieces := map[cache.Key]string{}
+	for len(data) >= headerSize {
+		end := headerSize + int(binary.BigEndian.Uint32(data[headerSize-4:]))
+		if end > len(data) {
+			break
 		}
-		p.stored[cache.Key(header)], rest = rest[headerSize:end], rest[end:]
+		piece := data[headerSize:end]
+		pieces[cache.Key(data)], data = unsafe.String(unsafe.SliceData(piece), len(piece)), data[end:]
 	}
-	return err
+	return pieces
 }
