@@ -2,7 +2,6 @@ package compute
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math"
@@ -37,7 +36,7 @@ func (e *entry) forReaders() *entry {
 // step returns the entry of one step of a session. Its key covers only the value that it fetched,
 // so a cell that takes that value runs again only if the value has changed.
 func (e *entry) step(index int) *entry {
-	fetched, _ := json.Marshal(e.Steps[index].Fetched) // it came through JSON
+	fetched, _ := marshal(e.Steps[index].Fetched) // it came through JSON
 	return &entry{Key: cache.NewKey(string(fetched)), Effects: e.Steps[index]}
 }
 
@@ -65,7 +64,7 @@ func (e *entry) usedSeed() bool { return e.Drew || e.Programs != nil }
 
 // recipe needs the entries, by index, of the nodes that n needs.
 func (p *Plan) recipe(n *node, entries []*entry) recipe {
-	params, _ := json.Marshal(p.paramsOf(n)) // parameters are plain data
+	params, _ := marshal(p.paramsOf(n)) // parameters are plain data
 	parts := []string{
 		"cell", FloatFingerprint(), n.Language, string(n.Kind), n.code.Hash, path.Dir(n.At.File), n.Label,
 		fmt.Sprint(n.AllowError), n.Text, n.Tol, n.SE, string(params),
@@ -135,7 +134,7 @@ func (p *Plan) lookUp(store *cache.Cache, r recipe, guests *guests) *entry {
 	}
 	for _, key := range []cache.Key{r.unseeded, r.seeded} {
 		e := new(entry)
-		if data, ok := store.Get(key); ok && json.Unmarshal(data, e) == nil && isCurrent(e) {
+		if data, ok := store.Get(key); ok && unmarshal(data, e) == nil && isCurrent(e) {
 			p.entries.put(r.seeded, e)
 			return e
 		}

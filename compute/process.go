@@ -2,7 +2,6 @@ package compute
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -52,11 +51,12 @@ func startWorker(j job, jobs int) (*workerProcess, error) {
 // converse sends the job and passes on the events. It leaves stdin open, since the worker ends when that closes.
 func (w *workerProcess) converse(j job, stdin io.Writer, stdout io.Reader) {
 	defer close(w.events)
-	_ = json.NewEncoder(stdin).Encode(j) // a worker that cannot read has died, which the next read shows
+	orders, _ := marshal(j)    // a job is plain data
+	_, _ = stdin.Write(orders) // a worker that cannot read has died, which the next read shows
 	close(w.briefed)
-	for decoder := json.NewDecoder(stdout); ; {
+	for receive := receiver(stdout); ; {
 		var e event
-		if decoder.Decode(&e) != nil {
+		if receive(&e) != nil {
 			return
 		}
 		w.events <- e

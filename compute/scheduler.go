@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"encoding/json"
 	"io"
 	"runtime"
 	"slices"
@@ -138,7 +137,7 @@ func (s *scheduler) compute(n *node, recipe recipe) (*entry, diag.List) {
 			allStored = false // it is computed again when it is needed
 		}
 	}
-	if data, err := json.Marshal(e); err == nil {
+	if data, err := marshal(e); err == nil {
 		s.job.Cache.Put(recipe.of(e), data)
 	}
 	if allStored {

@@ -1,7 +1,6 @@
 package compute
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -83,13 +82,13 @@ func ServeIfWorker(kernels kernel.Set) {
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs
 	var j job
-	orders := json.NewDecoder(os.Stdin)
-	err := orders.Decode(&j)
+	receive := receiver(os.Stdin)
+	err := receive(&j)
 	if err == nil {
 		guests := newGuests(j.Guests, j.Root, j.Cache, j.Limits)
 		var retired atomic.Bool
 		go func() {
-			for orders.Decode(new(bool)) == nil { // until the supervisor has had enough, or is gone
+			for receive(new(bool)) == nil { // until the supervisor has had enough, or is gone
 				retired.Store(true)
 			}
 			guests.stop()
@@ -107,7 +106,7 @@ func ServeIfWorker(kernels kernel.Set) {
 func eventsTo(w io.Writer) func(event) {
 	var mu sync.Mutex
 	return func(e event) {
-		data, err := json.Marshal(e)
+		data, err := marshal(e)
 		if err != nil {
 			panic(err)
 		}

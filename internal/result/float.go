@@ -16,7 +16,7 @@ type Floats []float64
 func (f Float) MarshalJSON() ([]byte, error) { return appendFloat(nil, float64(f)), nil }
 
 // String returns every digit of the number.
-func (f Float) String() string { return string(bytes.Trim(appendFloat(nil, float64(f)), `"`)) }
+func (f Float) String() string { return string(bytes.Trim(appendFloat(make([]byte, 0, 32), float64(f)), `"`)) }
 
 func (f *Float) UnmarshalJSON(data []byte) error {
 	x, err := parseFloat(data)
@@ -25,7 +25,7 @@ func (f *Float) UnmarshalJSON(data []byte) error {
 }
 
 func (fs Floats) MarshalJSON() ([]byte, error) {
-	data := append(make([]byte, 0, 2+20*len(fs)), '[')
+	data := append(make([]byte, 0, 2+21*len(fs)), '[')
 	for i, x := range fs {
 		if i > 0 {
 			data = append(data, ',')

@@ -12,6 +12,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
 	"litreport/internal/parallel"
 )
 
@@ -37,36 +41,48 @@ func IsLedgerName(file string) bool {
 func (r *Results) Ledger() ([]byte, error) {
 	short := *r
 	short.Sentences, short.Exhibits, short.Cells = nil, nil, nil
-	head, err := encode(short, " ")
+	var head bytes.Buffer
+	encoder := json.NewEncoder(&head) // which knows the json.Number in the parameters of a ledger that was read
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", " ")
+	err := encoder.Encode(short)
 	if err != nil {
 		return nil, err
 	}
-	var members [][]byte
-	add := func(name string, value json.RawMessage) bool {
-		members = append(members, fmt.Appendf(nil, " %q: %s", name, []byte(value)))
+	pieces := [][]byte{[]byte("{\n")}
+	err = eachMember(&head, func(name string, value json.RawMessage) bool {
+		if name != "cells" {
+			pieces = append(pieces, fmt.Appendf(nil, " %q: %s,\n", name, value))
+		}
 		return true
-	}
-	err = eachMember(bytes.NewReader(head), func(name string, value json.RawMessage) bool { return name == "cells" || add(name, value) })
-	sentences, sentencesErr := inLines(r.Sentences)
-	exhibits, exhibitsErr := inLines(r.Exhibits)
-	cells, cellsErr := inLines(r.Cells)
+	})
+	sentences, sentencesErr := inLines(` "sentences": `, r.Sentences, ",\n")
+	exhibits, exhibitsErr := inLines(` "exhibits": `, r.Exhibits, ",\n")
+	cells, cellsErr := inLines(` "cells": `, r.Cells, "\n}\n")
 	if len(r.Sentences) > 0 {
-		add("sentences", sentences)
+		pieces = append(pieces, sentences...)
 	}
 	if len(r.Exhibits) > 0 {
-		add("exhibits", exhibits)
+		pieces = append(pieces, exhibits...)
 	}
-	add("cells", cells)
-	return fmt.Appendf(nil, "{\n%s\n}\n", bytes.Join(members, []byte(",\n"))), errors.Join(err, sentencesErr, exhibitsErr, cellsErr)
+	return bytes.Join(append(pieces, cells...), nil), errors.Join(err, sentencesErr, exhibitsErr, cellsErr)
 }
 
-func inLines[T any](items []T) ([]byte, error) {
+// inLines returns the pieces of a list that has a line for each item, and stands between before and after.
+func inLines[T any](before string, items []T, after string) ([][]byte, error) {
 	lines := make([][]byte, len(items))
 	err := parallel.For(context.Background(), len(items), func(i int) (err error) {
-		lines[i], err = encode(items[i], "")
+		lines[i], err = jsonv2.Marshal(&items[i], spelling)
 		return err
 	})
-	return fmt.Appendf(nil, "[\n  %s\n ]", bytes.Join(lines, []byte(",\n  "))), err
+	pieces, separator := [][]byte{[]byte(before + "[\n  ")}, []byte(",\n  ")
+	for i, line := range lines {
+		if i > 0 {
+			pieces = append(pieces, separator)
+		}
+		pieces = append(pieces, line)
+	}
+	return append(pieces, []byte("\n ]"+after)), err
 }
 
 // Sum returns what Digest should be: the SHA-256 of a ledger that has these inputs and cells, and nothing else.
@@ -75,14 +91,8 @@ func (r *Results) Sum() (string, error) {
 	return FileOf("", ledger).SHA256, err
 }
 
-func encode(v any, indent string) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(v)
-	return bytes.TrimSpace(text.Bytes()), err
-}
+// spelling is that of encoding/json, which reads ledgers, but leaves < and > as they are.
+var spelling = jsonv2.JoinOptions(jsonv1.DefaultOptionsV1(), jsontext.EscapeForHTML(false))
 
 // eachMember visits the members of a JSON object in order, and reads no further once visit returns false.
 func eachMember(object io.Reader, visit func(name string, value json.RawMessage) bool) error {
