@@ -4,6 +4,7 @@ package publish
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -19,6 +20,7 @@ import (
 	"github.com/rogpeppe/go-internal/lockedfile"
 
 	"litreport/internal/diag"
+	"litreport/internal/parallel"
 	"litreport/internal/result"
 )
 
@@ -123,15 +125,25 @@ func (f folder) changes(files map[string][]byte, earlier []result.File, respelt 
 		own[file.Path] = true
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == ledger })
-	for _, name := range append(names, ledger) {
+	names = append(names, ledger)
+	isSame := make([]bool, len(names))
+	err := parallel.For(context.Background(), len(names), func(i int) error {
+		isSame[i] = respelt[names[i]] == "" && f.holds(names[i], files[names[i]])
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range names {
+		if isSame[i] {
+			continue
+		}
 		info, err := f.Lstat(name)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return nil, fmt.Errorf("cannot write to %s: %w", f.Name(), err)
 		case info.Mode().IsRegular() && respelt[name] != "": // it goes under its old name, and comes back under the new
-		case info.Mode().IsRegular() && info.Size() == int64(len(files[name])) && f.holds(name, files[name]):
-			continue
 		case info.IsDir() || !own[name] && !f.ownedByAnotherReport(name):
 			problems.Add(diag.Errorf(diag.Pos{}, "%s is in the way, and no earlier build wrote it", filepath.Join(f.Name(), name)).
 				WithHint("move it, or choose another folder with -o"))
@@ -144,9 +156,26 @@ func (f folder) changes(files map[string][]byte, earlier []result.File, respelt 
 	return changed, problems.Err()
 }
 
+// holds reports whether name is a regular file with that content.
 func (f folder) holds(name string, content []byte) bool {
-	existing, err := f.ReadFile(name)
-	return err == nil && bytes.Equal(existing, content)
+	info, err := f.Lstat(name)
+	if err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(content)) {
+		return false
+	}
+	file, err := f.Open(name)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var buffer [32 << 10]byte
+	for len(content) > 0 {
+		n, err := file.Read(buffer[:])
+		if err != nil || !bytes.HasPrefix(content, buffer[:n]) {
+			return false
+		}
+		content = content[n:]
+	}
+	return true
 }
 
 func (f folder) wasEdited(name string, earlier []result.File) bool {
