@@ -29,7 +29,7 @@ func Scan(text string) (numbers []Number) {
 	var last Number
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if !isDigit(r) && !startsWithPoint(text, at) {
+		if !isDigit(r) && (r != '.' || !startsWithPoint(text, at)) {
 			at += size
 			continue
 		}
@@ -293,11 +293,8 @@ func (c *cursor) relation() string {
 	return ""
 }
 
-// startsWithPoint reports whether a number such as .05 starts here.
+// startsWithPoint reports whether the point here starts a number, such as .05.
 func startsWithPoint(text string, at int) bool {
-	if text[at] != '.' {
-		return false
-	}
 	before := (&cursor{text, at}).previous()
 	ends := isDigit(before) || isWordLetter(before) || strings.ContainsRune(".)]%", before)
 	return !ends && isDigit((&cursor{text, at + 1}).next())

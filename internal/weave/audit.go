@@ -120,7 +120,7 @@ func (s *Sources) audit(b *Book, trail *trail) Audit {
 	isHere := func(c *result.Cell) bool { return a.pageOf[c.ID] != "" }
 	counted, weak := results.Statements()
 	counted, weak = those(counted, isHere), those(weak, isHere)
-	sentences := those(results.Sentences, func(s result.Sentence) bool { return slices.Contains(a.pages, s.Page) })
+	sentences := those(results.Sentences, func(s result.Sentence) bool { return a.hasPage(s.Page) })
 	a.conclude(counted, weak, result.CoverageOf(sentences))
 	a.tally(counted, weak)
 	if b.Computed {
@@ -160,11 +160,16 @@ func newAuditor(source *book.Book, b *Book, trail *trail) *auditor {
 		}
 	}
 	for _, e := range trail.results.Exhibits { // a claim that is not run is in no program
-		if slices.Contains(a.pages, e.Page) {
+		if a.hasPage(e.Page) {
 			a.pageOf[e.Cell] = e.Page
 		}
 	}
 	return a
+}
+
+func (a *auditor) hasPage(page string) bool {
+	_, has := a.titles[page]
+	return has
 }
 
 func (a *auditor) conclude(counted, weak []*result.Cell, numbers result.Coverage) {

@@ -89,7 +89,7 @@ func CSV(columns []result.Column) []byte {
 		_ = writer.Write(record)
 	}
 	writer.Flush()
-	if bytes.ContainsFunc(out.Bytes(), func(r rune) bool { return r > unicode.MaxASCII }) {
+	if slices.ContainsFunc(out.Bytes(), func(b byte) bool { return b > unicode.MaxASCII }) {
 		return append([]byte("\ufeff"), out.Bytes()...) // without the mark, Excel does not read UTF-8
 	}
 	return out.Bytes()
@@ -100,17 +100,11 @@ func field(c result.Column, row int) string {
 	case row < len(c.Texts) && (len(c.Numbers) == 0 || len(c.Verdicts) > 0):
 		return inert(c.Texts[row])
 	case row < len(c.Numbers) && !math.IsNaN(c.Numbers[row]):
-		return strings.TrimPrefix(allDigits(c.Numbers[row]), "+")
+		return strings.TrimPrefix(result.Float(c.Numbers[row]).String(), "+")
 	case row < len(c.Entries):
 		return inert(c.Entries[row].Text)
 	}
 	return ""
-}
-
-// allDigits writes a number as the ledger does.
-func allDigits(x float64) string {
-	digits, _ := result.Float(x).MarshalJSON()
-	return strings.Trim(string(digits), `"`)
 }
 
 // inert keeps a spreadsheet from running text as a formula.

@@ -229,6 +229,9 @@ type Placeholder struct {
 
 // Plain returns the text of inlines, with numbers in ASCII and formulas as TeX.
 func Plain(inlines []Inline) string {
+	if len(inlines) == 1 {
+		return plainOf(inlines[0])
+	}
 	var text strings.Builder
 	for _, n := range inlines {
 		text.WriteString(plainOf(n))

@@ -170,7 +170,7 @@ func (t *trail) originsOf(c *book.Chapter) (origins []*Origin) {
 			origin.Check = showing{cell: r, origin: origin, lang: c.Lang}.check(firstCheck(r))
 		}
 		if v := inlineValue(r); r.Kind == string(cell.Inline) && len(v.Shape) == 0 && len(v.Numbers) == 1 {
-			origin.Value = Number{ASCII: allDigits(v.Numbers[0]), Spelt: true}
+			origin.Value = Number{ASCII: result.Float(v.Numbers[0]).String(), Spelt: true}
 		}
 		origin.From = t.upstream(r)
 		for _, path := range read.files[:min(len(read.files), MostListed+1)] {

@@ -1,7 +1,6 @@
 package weave
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -115,37 +114,4 @@ func (x *indexer) formula(f *markdown.Formula) string {
 	return readable(f.TeX(func(c *cell.Cell, _ bool) string {
 		return strings.ReplaceAll(valueText(inlineValue(x.show(c).cell)), `\`, "")
 	}))
-}
-
-var (
-	texLayout   = regexp.MustCompile(`\\(?:begin|end|tag\*?)\{[^{}]*\}|\\(?:\\|displaystyle|limits|nonumber)`)
-	texOperator = regexp.MustCompile(`\\(log|ln|lg|exp|det|sin|cos|tan|max|min|sup|inf|arg|lim|deg|dim|Pr)\b`)
-	texHalf     = regexp.MustCompile(`\\[dt]?frac\s*(\w|\{\w+\})\s*(\w|\{\w+\})`)
-	texScript   = regexp.MustCompile(`\\_|[_^]\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+(?:\{[^{}]*\})?|.)`)
-)
-
-// In a passage, these invisible characters start a subscript or a superscript, and end either.
-const (
-	subscriptStart   = "\u2062"
-	superscriptStart = "\u2063"
-	scriptEnd        = "\u2064"
-)
-
-// readable spells a formula for an excerpt: \frac n2 \log\hat\sigma gives n/2 log σ.
-func readable(source string) string {
-	source = markScripts(texLayout.ReplaceAllString(source, " "))
-	source = strings.ReplaceAll(texOperator.ReplaceAllString(source, " $1 "), "{ ", "{")
-	return strings.ReplaceAll(withoutTeX(texHalf.ReplaceAllString(source, "$1/$2")), " "+scriptEnd, scriptEnd)
-}
-
-func markScripts(source string) string {
-	return texScript.ReplaceAllStringFunc(source, func(script string) string {
-		switch script[0] {
-		case '_':
-			return subscriptStart + markScripts(script[1:]) + scriptEnd
-		case '^':
-			return superscriptStart + markScripts(script[1:]) + scriptEnd
-		}
-		return "_"
-	})
 }

@@ -43,7 +43,7 @@ func (p *prose) add(text string, next piece) {
 }
 
 func (s *surveyor) read(parent ast.Node) *prose {
-	p := &prose{}
+	p := &prose{pieces: make([]piece, 0, parent.ChildCount())}
 	s.readChildren(p, parent, s.inPlain)
 	return p
 }
@@ -136,9 +136,11 @@ func (s *surveyor) valuePart(c *cell.Cell) result.Part {
 	return part
 }
 
+var withoutGrouping = strings.NewReplacer("(", "", ")", "", " ", "", "_", "")
+
 // backingOf tells a weak check from a full one. A wide tolerance makes a misprint only harder to confirm.
 func backingOf(c *cell.Cell) result.Backing {
-	if _, isLiteral := numeral.Parse(strings.NewReplacer("(", "", ")", "", " ", "", "_", "").Replace(c.Code)); isLiteral {
+	if _, isLiteral := numeral.Parse(withoutGrouping.Replace(c.Code)); isLiteral {
 		return result.LiteralCheck
 	}
 	typed, _ := numeral.ParseTyped(c.Text)

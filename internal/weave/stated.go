@@ -1,9 +1,7 @@
 package weave
 
 import (
-	"html"
 	"strings"
-	"unicode/utf8"
 
 	"litreport/internal/lazy"
 	"litreport/internal/numeral"
@@ -57,34 +55,4 @@ func statedResult(source, text string) (numeral.Number, bool) {
 	before := strings.TrimSpace(text[:last.Start])
 	followsRelation := last.Relation != "" || strings.HasSuffix(before, "=") || strings.HasSuffix(before, "≈")
 	return last, before == "" || followsRelation && statistic().MatchString(source)
-}
-
-var (
-	texCommand = lazy.Regexp(`\\(?:[a-zA-Z]+|.)|[{}&~]`)
-	// HTML knows the Greek letters and most signs by TeX's names. These are the rest.
-	texSigns = map[string]string{
-		"infty": "∞", "to": "→", "cdot": "·", "ldots": "…", "dots": "…", "cdots": "…", "neq": "≠", "in": "∈", "%": "%", "$": "$",
-		"{": "{", "}": "}", "|": "‖", "quad": " ", "qquad": " ", " ": " ", ";": " ", "sqrt": "√", "partial": "∂",
-		"circ": "∘", "sup": "sup", "Pr": "Pr", "deg": "deg", "lvert": "|", "rvert": "|", "lVert": "‖", "rVert": "‖", "mid": "|", "gg": "≫",
-	}
-	texStyles = lazy.Regexp(`^(?:\W|math.*|text.*|(?:wide)?(?:hat|tilde)|bar|overline|left|right|[bB]ig.?|boldsymbol|bm|operatorname)$`)
-	texRatio  = lazy.Regexp(`\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}`)
-)
-
-// withoutTeX spells a formula well enough to recognise its sentence by: \hat\sigma^2 \le 1 gives σ^2 ≤ 1.
-func withoutTeX(source string) string {
-	text := texCommand().ReplaceAllStringFunc(texRatio().ReplaceAllString(source, "($1)/($2)"), func(command string) string {
-		name, isCommand := strings.CutPrefix(command, `\`)
-		if sign, ok := texSigns[name]; ok && isCommand {
-			return sign
-		}
-		if texStyles().MatchString(name) {
-			return ""
-		}
-		if sign := html.UnescapeString("&" + name + ";"); utf8.RuneCountInString(sign) == 1 {
-			return sign
-		}
-		return name
-	})
-	return strings.Join(strings.Fields(text), " ")
 }

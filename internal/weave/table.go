@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"litreport/internal/diag"
+	"litreport/internal/parallel"
 	"litreport/internal/result"
 	"litreport/internal/weave/numfmt"
 )
@@ -122,7 +123,9 @@ func (s showing) table(t *result.Table, widths []float64) *Table {
 	for i := range rows {
 		rows[i] = make([]TableCell, len(t.Columns))
 	}
-	for j, c := range t.Columns {
+	columns := make([]speltColumn, len(t.Columns))
+	parallel.Each(len(columns), func(j int) { columns[j] = s.spell(t.Columns[j]) })
+	for j, c := range columns {
 		head, cells := s.column(c, t)
 		table.Head[j] = head
 		for i, cell := range cells {

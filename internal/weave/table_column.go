@@ -10,13 +10,25 @@ import (
 	"litreport/internal/weave/numfmt"
 )
 
-func (s showing) column(c result.Column, t *result.Table) (head TableCell, cells []TableCell) {
+// A speltColumn has a text for each row: its own, or else its number in the format that its entry then has.
+type speltColumn struct {
+	result.Column
+	texts     []string
+	hasBlanks bool
+}
+
+func (s showing) spell(c result.Column) speltColumn {
 	// Where the code wrote each cell, an empty one is a blank and no missing value.
 	texts, hasBlanks := c.Texts, len(c.Entries) > 0 || len(c.Texts) > 0 && len(c.Numbers) > 0
 	if len(texts) == 0 {
 		c.Entries = s.formatted(c)
 		texts = numberTexts(c)
 	}
+	return speltColumn{c, texts, hasBlanks}
+}
+
+func (s showing) column(c speltColumn, t *result.Table) (head TableCell, cells []TableCell) {
+	texts := c.texts
 	isWord := func(text string) bool { return text != "" && !isNumber(text) }
 	if len(c.Numbers) > 0 || slices.ContainsFunc(texts, isNumber) && !slices.ContainsFunc(texts, isWord) {
 		head = TableCell{Numeric: true, Align: "right"}
@@ -41,7 +53,7 @@ func (s showing) column(c result.Column, t *result.Table) (head TableCell, cells
 			cell.Content, cell.Below = entry(text, c.Entries[i])
 		case len(c.Entries) > 0 && c.Entries[i].Text != "":
 			cell.Content = s.tableText(c.Entries[i].Text, t)
-		case !hasBlanks && !slices.Contains(t.Totals, i):
+		case !c.hasBlanks && !slices.Contains(t.Totals, i):
 			cell.Content, cell.Missing = []Inline{Datum("–")}, true
 		}
 	}
@@ -116,40 +128,51 @@ func entry(text string, e result.Entry) (line, below []Inline) {
 // alignPoints pads each line of a right-aligned column with the decimals and signs that others have, and it lacks.
 func alignPoints(cells []TableCell) {
 	var widest tail
-	for _, cell := range cells {
-		widest = widest.with(tailOf(cell.Content)).with(tailOf(cell.Below))
+	tails := make([][2]tail, len(cells))
+	for i := range cells {
+		tails[i] = [2]tail{tailOf(cells[i].Content), tailOf(cells[i].Below)}
+		widest = widest.with(tails[i][0]).with(tails[i][1])
 	}
 	for i := range cells {
 		if cell := &cells[i]; len(cell.Content) > 0 && cell.Judged == nil && !cell.Missing {
-			cell.Pad, cell.BelowPad = widest.padding(cell.Content), widest.padding(cell.Below)
+			cell.Pad, cell.BelowPad = widest.padding(cell.Content, tails[i][0]), widest.padding(cell.Below, tails[i][1])
 		}
 	}
 }
 
 // A tail counts what follows the whole digits of a number. The point is among the decimals.
-type tail struct{ decimals, stars, brackets int }
+// A number with an exponent is irregular, and so is an interval.
+type tail struct {
+	decimals, stars, brackets int
+	irregular                 bool
+}
 
 func tailOf(line []Inline) (t tail) {
 	text := Plain(line)
-	if strings.ContainsAny(text, "eE[") {
-		return t
+	for i := range len(text) {
+		switch text[i] {
+		case 'e', 'E', '[':
+			return tail{irregular: true}
+		case '*':
+			t.stars++
+		case ')':
+			t.brackets++
+		}
 	}
 	if _, after, ok := strings.Cut(text, "."); ok {
 		t.decimals = 1 + len(after) - len(strings.TrimLeft(after, "0123456789"))
 	}
-	t.stars, t.brackets = strings.Count(text, "*"), strings.Count(text, ")")
 	return t
 }
 
 func (t tail) with(other tail) tail {
-	return tail{max(t.decimals, other.decimals), max(t.stars, other.stars), max(t.brackets, other.brackets)}
+	return tail{decimals: max(t.decimals, other.decimals), stars: max(t.stars, other.stars), brackets: max(t.brackets, other.brackets)}
 }
 
-func (t tail) padding(line []Inline) string {
-	if len(line) == 0 || strings.ContainsAny(Plain(line), "eE[") && !isText(line) {
+func (t tail) padding(line []Inline, own tail) string {
+	if own == t || len(line) == 0 || own.irregular && !isText(line) {
 		return ""
 	}
-	own := tailOf(line)
 	decimals := ("." + strings.Repeat("0", t.decimals))[own.decimals:t.decimals]
 	if isText(line) || own.decimals == 0 && t.brackets > 0 { // a model's n is no estimate, so it needs no common point
 		decimals = ""

@@ -56,6 +56,8 @@ func (p *state) inDisplayMaths(paragraph ast.Node, offset int) bool {
 			}
 		} else if rest[0] == '\\' {
 			length = 2
+		} else {
+			length = skip(rest, 1, func(c byte) bool { return c != '`' && c != '$' && c != '\\' && c != commentOpener[0] })
 		}
 		d.searched += length
 	}

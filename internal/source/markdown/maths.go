@@ -77,7 +77,7 @@ func displayCloser(text []byte) string {
 
 // environmentAt returns the name in the \begin{name} or \end{name} at the start of text.
 func environmentAt(text []byte, command string) string {
-	if !hasPrefix(text, command+"{") {
+	if !hasPrefix(text, command) || byteAt(text, len(command)) != '{' {
 		return ""
 	}
 	end := skip(text, len(command)+1, func(c byte) bool { return isLetter(c) || c == '*' })

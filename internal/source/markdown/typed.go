@@ -86,8 +86,10 @@ func (p *state) textBeside(n ast.Node, before bool) string {
 			text += p.seenText(n)
 		}
 	}
-	return strings.NewReplacer("\u00a0", " ", "\u2009", " ", "\u202f", " ").Replace(width.Fold.String(text))
+	return plainSpaces.Replace(width.Fold.String(text))
 }
+
+var plainSpaces = strings.NewReplacer("\u00a0", " ", "\u2009", " ", "\u202f", " ")
 
 func isScript(n ast.Node) bool {
 	styled, ok := n.(*Styled)

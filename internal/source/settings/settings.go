@@ -38,6 +38,9 @@ type Value struct {
 
 // Parse reads lines. Their faults go to diags, now and as the values are read.
 func Parse(lines []Line, diags *diag.List) Value {
+	if len(lines) == 0 {
+		return Value{}
+	}
 	var text strings.Builder
 	for _, line := range lines {
 		text.WriteString(line.Text + "\n")

@@ -82,6 +82,9 @@ func (s Spec) group(whole string) string {
 
 // Pad brings a sign and a body to the width.
 func (s Spec) Pad(sign, body string) string {
+	if s.Width == 0 {
+		return sign + body
+	}
 	if s.Zero {
 		s.Fill, s.Align = cmp.Or(s.Fill, "0"), cmp.Or(s.Align, "=")
 	}

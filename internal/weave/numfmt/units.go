@@ -2,6 +2,7 @@ package numfmt
 
 import (
 	"strings"
+	"unicode"
 
 	"litreport/internal/lazy"
 )
@@ -22,8 +23,13 @@ func pValue(p float64) string {
 // A currency stands before a spec or after it, as a sign or a code: $,.2f, CHF ,.0f, ,.2f € or ,.0f円.
 var priced = lazy.Regexp(`^([A-Z]{0,2}\p{Sc} ?|[A-Z]{3} )?([-+]?[,_]?(?:\.\d\d?)?[df]?)( ?\p{Sc}| [A-Z]{3}|[千万百億兆]*[円元원])?$`)
 
+func mayNameCurrency(r rune) bool { return r == '$' || r == ' ' || r > unicode.MaxASCII }
+
 // withCurrency reports false for a spec that names none.
 func withCurrency(x float64, spec string) (text string, ok bool, err error) {
+	if !strings.ContainsFunc(spec, mayNameCurrency) {
+		return "", false, nil
+	}
 	parts := priced().FindStringSubmatch(spec)
 	if parts == nil || parts[1]+parts[3] == "" {
 		return "", false, nil

@@ -84,6 +84,7 @@ func (s *site) assemble() error {
 	}
 	names, viewOf := views(common, audit)
 	return parallel.For(s.ctx, len(names), func(i int) error {
+		i = len(names) - 1 - i // the audit comes last, and takes longest
 		v := viewOf(i)
 		if v.Edition != "" {
 			v.Title += v.Lang.Say(" (%s)", v.Edition)

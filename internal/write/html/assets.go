@@ -2,13 +2,13 @@ package html
 
 import (
 	"encoding/json"
-	"fmt"
 	"html/template"
 	"io/fs"
-	"regexp"
+	"slices"
 	"strings"
 
 	"litreport/internal/js/npm"
+	"litreport/internal/parallel"
 )
 
 // assets are the elements that give every page its styles and its scripts.
@@ -47,8 +47,6 @@ func (s *site) styles(theme string) (string, error) {
 	return styles, nil
 }
 
-var fontSources = regexp.MustCompile(`url\((fonts/[\w-]+\.woff2)\)[^}]*`)
-
 // mathsStyle returns KaTeX's style sheet with its licence, and publishes its fonts in the one format that browsers need.
 func (s *site) mathsStyle() (string, error) {
 	packages, err := npm.Packages(s.ctx)
@@ -58,17 +56,20 @@ func (s *site) mathsStyle() (string, error) {
 		}
 		return data
 	}
-	css := fontSources.ReplaceAllStringFunc(string(read("dist/katex.min.css")), func(sources string) string {
-		name := fontSources.FindStringSubmatch(sources)[1]
-		return "url(" + strings.TrimPrefix(s.out.offer("assets/"+name, read("dist/"+name)), "assets/") + ")"
-	})
-	return "/* KaTeX\n" + string(read("LICENSE")) + "*/\n" + css, err
+	rules := strings.SplitAfter(string(read("dist/katex.min.css")), "}")
+	for i, rule := range rules {
+		if before, sources, ok := strings.Cut(rule, "url(fonts/"); ok {
+			name, _, _ := strings.Cut("fonts/"+sources, ")") // the first is the WOFF2 file
+			rules[i] = before + "url(" + strings.TrimPrefix(s.out.offer("assets/"+name, read("dist/"+name)), "assets/") + ")}"
+		}
+	}
+	return "/* KaTeX\n" + string(read("LICENSE")) + "*/\n" + strings.Join(rules, ""), err
 }
 
 // dataScript passes data to a page as a script, since a page opened as a file may load scripts but not fetch JSON.
 func dataScript(variable string, data any) []byte {
 	encoded, _ := json.Marshal(data) // strings always encode
-	return fmt.Appendf(nil, "%s = %s;\n", variable, encoded)
+	return slices.Concat([]byte(variable+" = "), encoded, []byte(";\n"))
 }
 
 // passages lists, for the search, the address, chapter, heading and text of each section.
@@ -100,7 +101,8 @@ func (s *site) publishPreviews() {
 			}
 		}
 	}
-	for _, p := range s.pages {
+	parallel.Each(len(s.pages), func(i int) {
+		p := s.pages[i]
 		previews := map[string]string{}
 		for label, preview := range p.previews {
 			if wanted[label] {
@@ -110,7 +112,7 @@ func (s *site) publishPreviews() {
 		if len(previews) > 0 {
 			s.out.add("assets/previews/"+p.Page+".js", previewScript(previews))
 		}
-	}
+	})
 }
 
 // previewScript leaves < and > as they are, which JSON's default would write in six bytes each.

@@ -85,6 +85,6 @@ func (p *page) download(name, extension string, data []byte, text string) string
 		return ""
 	}
 	name = fileName(name) + extension
-	return fmt.Sprintf(`<a class="download" href="%s" download="%s">%s</a>`,
-		html.EscapeString(p.out.offer("downloads/"+name, data)), html.EscapeString(name), text)
+	address := html.EscapeString(p.out.offer("downloads/"+name, data))
+	return `<a class="download" href="` + address + `" download="` + html.EscapeString(name) + `">` + text + "</a>"
 }

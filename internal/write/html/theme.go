@@ -160,13 +160,13 @@ func (w *Writer) publishForSheet(target string, out *output, sheets []string) (s
 // joined returns the theme's files that match a pattern, in name order, each between before and after.
 func joined(pattern, before, after string, except ...string) string {
 	names, _ := fs.Glob(templates.Theme, pattern)
-	var all strings.Builder
+	var all []string
 	for _, name := range names {
 		if slices.Contains(except, name) {
 			continue
 		}
 		text, _ := templates.Theme.ReadFile(name)
-		all.WriteString(before + string(text) + after)
+		all = append(all, before, string(text), after)
 	}
-	return all.String()
+	return strings.Join(all, "")
 }
