@@ -16,7 +16,9 @@ type Floats []float64
 func (f Float) MarshalJSON() ([]byte, error) { return appendFloat(nil, float64(f)), nil }
 
 // String returns every digit of the number.
-func (f Float) String() string { return string(bytes.Trim(appendFloat(make([]byte, 0, 32), float64(f)), `"`)) }
+func (f Float) String() string {
+	return string(bytes.Trim(appendFloat(make([]byte, 0, 32), float64(f)), `"`))
+}
 
 func (f *Float) UnmarshalJSON(data []byte) error {
 	x, err := parseFloat(data)
