@@ -144,7 +144,7 @@ func (p *state) attrsAfter(rest excerpt) (*Attrs, int) {
 
 func (p *state) failAttrs(offset int) {
 	report := p.object
-	line := p.wholeLine(offset).String()
+	line := string(p.doc.Source[lineStart(p.doc.Source, offset):nextLine(p.doc.Source, offset)])
 	mentions := func(word string) bool { return strings.Contains(line, word) }
 	if slices.ContainsFunc(append([]string{"content-", "profile", "hidden", "notes", "{check", "{r=", "{python="}, p.Profiles...), mentions) {
 		report = p.fail

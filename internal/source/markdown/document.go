@@ -101,8 +101,9 @@ type state struct {
 	sawCellOfR, sawCellOfPython bool
 	// endless are the comments that run to the end of their files.
 	endless []ast.Node
-	// verbatim is the last HTML that holds a script or the like, and simpleTable the last paragraph that is one.
-	verbatim, simpleTable ast.Node
+	// verbatim is the last HTML that holds a script or the like.
+	verbatim ast.Node
+	dashed   dashedTable
 
 	// While the tree is cut and visited.
 	notes        map[string]*Note

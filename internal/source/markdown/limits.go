@@ -21,14 +21,18 @@ const (
 	maxHints = 100
 )
 
-// guard stands before every block parser. It keeps lines of display maths and of simple tables from being read as headings or lists,
+// guard stands before every block parser. It keeps lines of display maths and of dashed tables from being read as headings or lists,
 // and refuses to nest without end.
 type guard struct{ parser.BlockParser }
 
 func (g guard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
 	p := stateOf(pc)
 	_, position := reader.Position()
-	if last, ok := pc.LastOpenedBlock().Node.(*ast.Paragraph); ok && p.continues(last, parent, position.Start) {
+	last, inParagraph := pc.LastOpenedBlock().Node.(*ast.Paragraph)
+	if inParagraph && p.continues(last, parent, position.Start) {
+		return nil, parser.NoChildren
+	}
+	if !inParagraph && parent.Kind() != ast.KindList && g.Trigger() != nil && p.opensDashedTable(position.Start) {
 		return nil, parser.NoChildren
 	}
 	// goldmark counts on a list's having items.
@@ -43,7 +47,9 @@ func (g guard) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast
 }
 
 func (g guard) Continue(n ast.Node, reader text.Reader, pc parser.Context) parser.State {
-	if line, position := reader.PeekLine(); is[*ast.Paragraph](n) && util.IsBlank(line) && stateOf(pc).inDisplayMaths(n, position.Start) {
+	p := stateOf(pc)
+	line, position := reader.PeekLine()
+	if is[*ast.Paragraph](n) && util.IsBlank(line) && (p.dashed.holds(n, position.Start) || p.inDisplayMaths(n, position.Start)) {
 		return parser.Continue | parser.NoChildren
 	}
 	return g.BlockParser.Continue(n, reader, pc)
@@ -61,7 +67,7 @@ func (g guard) Close(n ast.Node, reader text.Reader, pc parser.Context) {
 // typed at the margin, but goldmark counts on a list's having items.
 func (p *state) continues(paragraph, parent ast.Node, offset int) bool {
 	if paragraph.Parent() == parent {
-		return p.inDisplayMaths(paragraph, offset) || p.inSimpleTable(paragraph, offset)
+		return p.inDisplayMaths(paragraph, offset) || p.inDashedTable(paragraph, offset)
 	}
 	return paragraph.Parent() != nil && parent.Kind() != ast.KindList && !is[*LetteredList](parent) && p.inDisplayMaths(paragraph, offset)
 }

@@ -27,11 +27,12 @@ var parsers = sync.OnceValue(func() parserSet {
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
 		wideSpaced{parser.NewListParser()}, wideSpaced{parser.NewListItemParser()},
 		letteredListParser{}, letteredItemParser{},
-		parser.NewCodeBlockParser(), headingParser{wideSpaced{parser.NewATXHeadingParser()}}, cellNoter{parser.NewFencedCodeBlockParser()},
+		indentedCode{parser.NewCodeBlockParser()},
+		headingParser{wideSpaced{parser.NewATXHeadingParser()}}, cellNoter{parser.NewFencedCodeBlockParser()},
 		parser.NewBlockquoteParser(), extension.NewDefinitionListParser(), extension.NewDefinitionDescriptionParser(),
 	}
 	typed := []parser.BlockParser{divParser{}, includeParser{}, noteParser{extension.NewFootnoteBlockParser()}, htmlParser{parser.NewHTMLBlockParser()}}
-	paragraph := []parser.BlockParser{parser.NewParagraphParser()}
+	paragraph := []parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}
 	blocks := slices.Concat(typed, common, paragraph)
 
 	safeInlines := []parser.InlineParser{
@@ -58,19 +59,18 @@ var parsers = sync.OnceValue(func() parserSet {
 	inlines := slices.Concat(safeInlines, []parser.InlineParser{inlineRule{"{", (*state).parseShortcode}}, markupInlines)
 	guestBlocks := slices.Concat([]parser.BlockParser{divParser{}, htmlParser{parser.NewHTMLBlockParser()}}, common, paragraph)
 	guestInlines := slices.Concat(safeInlines, markupInlines)
-	anyText := []parser.BlockParser{anyParagraph{parser.NewParagraphParser()}}
 
 	comments := []parser.ParagraphTransformer{commentCutter{}}
-	safeTransformers := []parser.ParagraphTransformer{linkDefinitions{}, tableTransformer{}}
-	transformers := slices.Concat(comments, safeTransformers)
+	safeTransformers := []parser.ParagraphTransformer{dashedTableReader{}, linkDefinitions{}, tableTransformer{}}
+	transformers := []parser.ParagraphTransformer{dashedTableReader{}, commentCutter{}, linkDefinitions{}, tableTransformer{}}
 	return parserSet{
 		whole:  newParser(blocks, inlines, transformers),
 		blocks: newParser(blocks, nil, transformers),
-		phrase: newParser(anyText, inlines, comments),
+		phrase: newParser(paragraph, inlines, comments),
 		printed: map[Printed]parser.Parser{
 			InertBlocks: newParser(slices.Concat(common, paragraph), safeInlines, safeTransformers),
 			GuestBlocks: newParser(guestBlocks, guestInlines, transformers),
-			GuestPhrase: newParser(anyText, guestInlines, nil),
+			GuestPhrase: newParser(paragraph, guestInlines, nil),
 		},
 	}
 })
@@ -120,7 +120,7 @@ func (p *state) parse(with parser.Parser, start int, pc parser.Context) ast.Node
 	return with.Parse(growingReader{reader, p.doc}, parser.WithContext(pc))
 }
 
-// anyParagraph takes every line as running text, however it is indented.
+// anyParagraph takes every line that no other parser wants as running text, however it is indented.
 type anyParagraph struct{ parser.BlockParser }
 
 func (anyParagraph) CanAcceptIndentedLine() bool { return true }

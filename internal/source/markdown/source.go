@@ -132,6 +132,15 @@ func currentLine(reader text.Reader) excerpt {
 	return excerpt{text: reader.Source()[segment.Start:segment.Stop], start: segment.Start}.trimmed()
 }
 
+func lineStart(source []byte, offset int) int { return bytes.LastIndexByte(source[:offset], '\n') + 1 }
+
+func nextLine(source []byte, offset int) int {
+	if end := bytes.IndexByte(source[offset:], '\n'); end >= 0 {
+		return offset + end + 1
+	}
+	return len(source)
+}
+
 const blanks = " \t\n"
 
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' || c == '\n' }

@@ -19,7 +19,7 @@ const (
 	maxTableCells = 1_000_000
 )
 
-// A Table is a pipe table. Its children are TableRows, of which the first is the header.
+// A Table is a typed table. Its children are TableRows, of which the first is the header.
 type Table struct {
 	block
 	// Align holds "left", "center", "right" or "" for each column.
@@ -42,11 +42,7 @@ func (tableTransformer) Transform(n *ast.Paragraph, _ text.Reader, pc parser.Con
 	line := func(i int) excerpt {
 		return excerpt{text: p.doc.Source[lines.At(i).Start:lines.At(i).Stop], start: lines.At(i).Start}.trimmed()
 	}
-	if p.simpleTable == n && lines.Len() > 2 {
-		p.readSimpleTable(n)
-		return
-	}
-	if lines.Len() > 2 && (line(0).hasPrefix("+--") || line(0).hasPrefix("+:-")) && line(1).hasPrefix("|") {
+	if lines.Len() > 2 && isGridRule(line(0).text) && line(1).hasPrefix("|") {
 		p.gridTable(n, line)
 		return
 	}
@@ -55,8 +51,7 @@ func (tableTransformer) Transform(n *ast.Paragraph, _ text.Reader, pc parser.Con
 		if align == nil || len(splitRow(line(i-1), len(align))) != len(align) {
 			continue
 		}
-		if len(align) > maxColumns || len(align)*(lines.Len()-i) > maxTableCells {
-			p.fail(line(i).offset(0), "", "a table may have %d columns and %d cells", maxColumns, maxTableCells)
+		if !p.fitsTable(line(i).offset(0), len(align), lines.Len()-i) {
 			return
 		}
 		table := &Table{Align: align}
@@ -77,15 +72,27 @@ func (p *state) tableBody(table *Table, lines []text.Segment) {
 		line := excerpt{text: p.doc.Source[segment.Start:segment.Stop], start: segment.Start}.trimmed()
 		cells := splitRow(line, len(table.Align))
 		if !line.hasPrefix("|") && len(cells) < 2 {
-			rest := ast.NewParagraph()
-			rest.Lines().AppendAll(lines[i:])
-			last := lines[len(lines)-1]
-			rest.Lines().Set(len(lines)-i-1, last.TrimRightSpace(p.doc.Source))
-			table.Parent().InsertAfter(table.Parent(), table, rest)
+			p.paragraphAfter(table, lines[i:])
 			return
 		}
 		add(table, p.tableRow(cells, len(table.Align)))
 	}
+}
+
+// paragraphAfter takes the lines that follow a table with no blank one between.
+func (p *state) paragraphAfter(table *Table, lines []text.Segment) {
+	rest, last := ast.NewParagraph(), lines[len(lines)-1]
+	rest.Lines().AppendAll(lines)
+	rest.Lines().Set(len(lines)-1, last.TrimRightSpace(p.doc.Source))
+	table.Parent().InsertAfter(table.Parent(), table, rest)
+}
+
+func (p *state) fitsTable(offset, columns, lines int) bool {
+	fits := columns <= maxColumns && columns*lines <= maxTableCells
+	if !fits {
+		p.fail(offset, "", "a table may have %d columns and %d cells", maxColumns, maxTableCells)
+	}
+	return fits
 }
 
 func (p *state) tableRow(cells []excerpt, columns int) *TableRow {
