@@ -43,7 +43,7 @@ func (w *weaver) cell(c *markdown.Cell) Block {
 		}
 	}
 	var content []Block
-	if !asks(outputs) {
+	if !asks(outputs) && !w.wouldAsk(c) {
 		content = w.code(c)
 	}
 	if c.Shows.Role == label.Float && (c.Run != nil || c.Placeholder) && c.Options.Output && c.Options.Include {

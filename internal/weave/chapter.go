@@ -34,6 +34,8 @@ type weaver struct {
 	inLink, inCopy bool
 	// unlabelled counts the outputs of each kind that have been named.
 	unlabelled map[string]int
+	// asking names the functions that may show a self-test.
+	asking []string
 	// excerpted is set where only that much of the chapter is woven.
 	excerpted *markdown.Embed
 }

@@ -6,7 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"litreport/internal/lazy"
 	"litreport/internal/result"
+	"litreport/internal/source/cell"
+	"litreport/internal/source/markdown"
 	"litreport/internal/weave/numfmt"
 )
 
@@ -95,4 +98,27 @@ func isOff(shown string, x, within float64) bool {
 // asks reports whether a cell shows a self-test, whose answer its code would give away.
 func asks(outputs []shown) bool {
 	return slices.ContainsFunc(outputs, func(o shown) bool { return o.selfTest != nil })
+}
+
+var (
+	called  = lazy.Regexp(`(?:^|[^\w.])(\w+)\s*\(`)
+	defined = lazy.Regexp(`(?m)^def\s+(\w+)|^(\w+)\s*=\s*lambda\b`)
+)
+
+// wouldAsk reports whether a cell that is not run seems to show a self-test, whose code would give the answer away.
+// It may do so through a function that such a cell above it defines.
+func (w *weaver) wouldAsk(c *markdown.Cell) bool {
+	if !w.book.NoExecute || !c.Placeholder || c.Language != cell.Calc {
+		return false
+	}
+	isAsking := func(call []string) bool {
+		return call[1] == "question" || call[1] == "choice" || slices.Contains(w.asking, call[1])
+	}
+	if !slices.ContainsFunc(called().FindAllStringSubmatch(c.Code, -1), isAsking) {
+		return false
+	}
+	for _, definition := range defined().FindAllStringSubmatch(c.Code, -1) {
+		w.asking = append(w.asking, definition[1]+definition[2])
+	}
+	return true
 }
