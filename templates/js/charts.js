@@ -33,7 +33,8 @@ class Chart {
       this.element.addEventListener(type, (event) => this[type](event), { passive: false });
     }
     picture.before(this.element);
-    new ResizeObserver(() => this.draw()).observe(this.element);
+    // It also reports the first size, a frame late, when a tooltip may already show.
+    new ResizeObserver(() => this.draw(this.told)).observe(this.element);
     this.draw();
   }
 
@@ -41,17 +42,18 @@ class Chart {
   viewAt = ({ clientX, clientY }) =>
     this.visible().find((view) => view.shares(clientX, clientY).every((share) => share >= 0 && share <= 1));
 
-  draw() {
+  draw(pointer) {
     for (const view of this.visible()) view.draw(this.hidden);
     for (const entry of this.entries) entry.ariaPressed = !this.hidden.has(+entry.dataset.entry);
     const zoomed = this.visible().some((view) => view.isZoomed(0) || view.isZoomed(1));
     this.element.classList.toggle("zoomed", zoomed);
     this.plot.querySelector('[data-zoom="reset"]').disabled = !zoomed && this.hidden.size === 0;
-    this.tell();
+    this.tell(pointer);
   }
 
   // tell shows the tooltip for a pointer, or without one hides it.
   tell(pointer) {
+    this.told = pointer;
     const under = pointer && this.viewAt(pointer);
     const shares = under?.shares(pointer.clientX, pointer.clientY);
     const found = this.visible().flatMap((view) => view.read(view === under && shares, this.hidden));

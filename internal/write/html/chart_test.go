@@ -117,7 +117,7 @@ func TestInteractiveFigures(t *testing.T) {
 	}{
 		{1280, "log", zoomOnALogAxis}, {1280, "bars", scrollByWheel}, {1280, "log", dragAndReset}, {1280, "log", leadBack},
 		{1280, "bars", clipBars}, {1280, "log", nameBounds}, {1280, "dates", zoomDates}, {1280, "names", hideInTheDark},
-		{1280, "heat", darkenHeatMap}, {390, "panels", fitAPhone}, {390, "log", useFingers},
+		{1280, "log", pointAtOnce}, {1280, "heat", darkenHeatMap}, {390, "panels", fitAPhone}, {390, "log", useFingers},
 	} {
 		r.Prefer("dark")
 		r.open(page, c.width)
@@ -175,16 +175,24 @@ func clipBars(r *reader) {
 }
 
 func nameBounds(r *reader) {
-	// A single move can come before the page has settled, and a hand would keep moving.
-	for try := 0; try < 50 && r.Eval(visible(".tip")) != "true"; try++ {
-		browsertest.Run(r.Browser, chromedp.MouseEvent(chromedp.MouseMoved, r.at(tickAt100).X, r.at(frame).Y+float64(try%2)))
-	}
+	browsertest.Run(r.Browser, chromedp.MouseEvent(chromedp.MouseMoved, r.at(tickAt100).X, r.at(frame).Y))
 	r.Wait(visible(".tip"))
 	got := strings.Join(strings.Fields(strings.ReplaceAll(r.Eval(`plot.querySelector(".tip").innerText`), "●", "")), " ")
 	if want := "n 100 interval upper bound 0.4 lower bound 0.2 share 0.3"; got != want {
 		r.t.Errorf("got %q, want %q", got, want)
 	}
 	r.CheckAccessibility()
+}
+
+// pointAtOnce points at a chart before the browser has drawn it for the first time.
+func pointAtOnce(r *reader) {
+	r.Eval(`(() => {
+		for (const _ of ["close", "open"]) plot.querySelector(".interact").click();
+		const { x, y, width, height } = look.drawing(plot).getBoundingClientRect();
+		plot.querySelector(".chart").dispatchEvent(new PointerEvent("pointermove", { clientX: x + width / 2, clientY: y + height / 2 }));
+		return new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+	})()`)
+	r.want(`!plot.querySelector(".tip").hidden`)
 }
 
 func zoomDates(r *reader) {
