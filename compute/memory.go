@@ -1,13 +1,13 @@
 package compute
 
 import (
-	"math"
 	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
 
 // WatchMemory has the collector keep the process below limit bytes, and calls exceeded once if that fails. A limit of 0 is none.
+// Above its limit the collector never rests, and holds up each step of exceeded while the memory grows. So that must take very few.
 func WatchMemory(limit int64, exceeded func()) {
 	if limit == 0 {
 		return
@@ -17,8 +17,6 @@ func WatchMemory(limit int64, exceeded func()) {
 		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		for range time.Tick(20 * time.Millisecond) {
 			if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
-				// Above its limit the collector never rests, and would hold up each allocation of exceeded while the memory grows.
-				debug.SetMemoryLimit(math.MaxInt64)
 				exceeded()
 				return
 			}

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"time"
 
@@ -53,11 +52,8 @@ func (f engineFlags) options() (compute.Options, error) {
 // exitAbove ends the process when it holds more memory than limit. A stranger's template or ledger can grow
 // without end, and Go cannot stop a goroutine from outside. Publishing is safe against a sudden exit.
 func exitAbove(limit int64) {
-	compute.WatchMemory(limit, func() {
-		fmt.Fprintf(os.Stderr, "report: the pages need more memory than the limit of %d MiB\n", limit>>20)
-		fmt.Fprintln(os.Stderr, "  hint: --memory-limit sets another limit")
-		scratch.Exit(int(inError))
-	})
+	message := fmt.Sprintf("report: the pages need more memory than the limit of %d MiB\n  hint: --memory-limit sets another limit", limit>>20)
+	compute.WatchMemory(limit, scratch.Aborter(message))
 }
 
 // sourceFlags are those of every command that builds a project.
