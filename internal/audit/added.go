@@ -55,7 +55,7 @@ func (t *Target) excuseNeighbours(r *Report, present []string, excused map[strin
 		if name == t.name || !result.IsLedgerName(name) {
 			continue
 		}
-		text, _ := t.publication.read(name) // what cannot be read is no ledger
+		text, _ := readWhole(t.files, name, maxOutputSize) // what cannot be read is no ledger
 		ledger, err := result.ReadLedger(text)
 		if err != nil {
 			continue

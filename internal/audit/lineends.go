@@ -2,7 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"io"
 	"slices"
 
 	"litreport/internal/result"
@@ -24,11 +23,7 @@ func (t *Target) noteLineEnds(r *Report) {
 
 // differsInLineEnds reports whether a file has the given hash only once its line ends are converted.
 func differsInLineEnds(files *project.Files, name, hash string) bool {
-	var content []byte
-	err := files.Stream(name, func(r io.Reader, _ int64) (err error) {
-		content, err = io.ReadAll(io.LimitReader(r, project.MaxSourceSize))
-		return err
-	})
+	content, err := readWhole(files, name, project.MaxSourceSize)
 	matches := func(content []byte) bool { return result.FileOf(name, content).SHA256 == hash }
 	if err != nil || matches(content) {
 		return false

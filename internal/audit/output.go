@@ -37,6 +37,7 @@ func (t *Target) checkOutput(ctx context.Context, r *Report, c *comparer) error 
 			r.Unvouched = append(r.Unvouched, names[i])
 		}
 	}
+	t.checkKey(r)
 	return t.findAdded(r, names)
 }
 
@@ -92,7 +93,7 @@ func (t *Target) checkFile(name string, listed map[string]string, rendered map[s
 	default:
 		return "", true
 	}
-	got, err := t.publication.read(name)
+	got, err := readWhole(t.files, name, maxOutputSize)
 	if err != nil {
 		return "cannot be compared: " + err.Error(), false
 	}

@@ -35,7 +35,7 @@ func openPublication(dir, shownDir, name string) (*publication, error) {
 		return nil, err
 	}
 	p := &publication{files: files, name: name, shown: filepath.Join(shownDir, name)}
-	if p.text, err = p.read(name); err == nil {
+	if p.text, err = readWhole(files, name, maxOutputSize); err == nil {
 		p.ledger, err = result.ReadLedger(p.text)
 	}
 	if err == nil && p.ledger.NoExecute {
@@ -50,10 +50,11 @@ func openPublication(dir, shownDir, name string) (*publication, error) {
 
 func (p *publication) close() { p.files.Close() }
 
-func (p *publication) read(name string) (data []byte, err error) {
-	err = p.files.Stream(name, func(r io.Reader, size int64) error {
-		if size > maxOutputSize {
-			return fmt.Errorf("%s is larger than the limit of 1 GB", name)
+// readWhole returns a file's content, unless it is larger than limit.
+func readWhole(files *project.Files, name string, limit int64) (data []byte, err error) {
+	err = files.Stream(name, func(r io.Reader, size int64) error {
+		if size > limit {
+			return fmt.Errorf("%s is larger than the limit of %d MB", name, limit>>20)
 		}
 		data = make([]byte, size)
 		_, err := io.ReadFull(r, data)

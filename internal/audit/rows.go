@@ -70,12 +70,8 @@ func readSheet(ctx context.Context, root, name string) *sheet {
 		return nil
 	}
 	defer files.Close()
-	var content []byte
-	err = files.Stream(name, func(r io.Reader, _ int64) (err error) {
-		content, err = io.ReadAll(io.LimitReader(r, maxComparedData+1))
-		return err
-	})
-	if err != nil || len(content) > maxComparedData {
+	content, err := readWhole(files, name, maxComparedData)
+	if err != nil {
 		return nil
 	}
 	readers := map[string]func(context.Context, frame.File, tabular.Options) (*frame.Reading, error){

@@ -16,23 +16,16 @@ func (b *Build) checkAnswers(answers []compute.Answer) (problems diag.List) {
 	if len(answers) == 0 {
 		return nil
 	}
-	public := b.Book
-	if !markdown.IsPublic(b.Profile) {
-		files, err := project.Open(b.Files.Dir) // so that what it reads is no input of this build
-		if err != nil {
-			return diag.From(err, diag.Pos{})
-		}
-		defer files.Close()
-		options := b.Book.Options
-		options.Profile, options.Params = "", nil
-		public, _ = book.Read(files, options) // its faults show when it is built
+	public, err := b.public()
+	if err != nil {
+		return diag.From(err, diag.Pos{})
 	}
 	for i, answer := range answers {
 		isItsCell := func(c *cell.Cell) bool { return c.At == answer.At }
 		runsItsCell := func(c *cell.Chapter) bool { return slices.ContainsFunc(c.Cells, isItsCell) }
 		first := slices.IndexFunc(answers, func(other compute.Answer) bool { return other.Name == answer.Name })
 		switch {
-		case public == b.Book || slices.ContainsFunc(public.Program.Chapters, runsItsCell):
+		case markdown.IsPublic(b.Profile) || slices.ContainsFunc(public.Chapters, runsItsCell):
 			problems.Add(diag.Errorf(answer.At, "collect stands in content that students get, so it would give the answers away").
 				WithHint(`put its cell inside ::: {.content-visible when-profile="teacher"}, and build the key with --profile teacher`))
 		case first < i:
@@ -40,4 +33,24 @@ func (b *Build) checkAnswers(answers []compute.Answer) (problems diag.List) {
 		}
 	}
 	return problems.Sorted()
+}
+
+// readPublic returns the cells of the edition that students get, whatever the parameters.
+func (b *Build) readPublic() (*cell.Program, error) {
+	files, err := project.Open(b.Files.Dir) // so that what it reads is no input of this build
+	if err != nil {
+		return nil, err
+	}
+	defer files.Close()
+	options := b.Book.Options
+	options.Profile, options.Params = "", nil
+	public, _ := book.Read(files, options) // its faults show when it is built
+	return public.Program, nil
+}
+
+// ReadVariant is Read for the same sources with other parameters or draws. The builds share what those cannot change.
+func (b *Build) ReadVariant(options Options) *Build {
+	variant := Read(options)
+	variant.public = b.public
+	return variant
 }

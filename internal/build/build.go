@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"litreport/compute"
 	"litreport/internal/cache"
@@ -71,6 +72,7 @@ type Build struct {
 	computed   int
 	renditions []rendition
 	fronts     []string
+	public     func() (*cell.Program, error)
 }
 
 // Run takes a project through every phase. The caller closes the build.
@@ -91,6 +93,7 @@ func Run(ctx context.Context, options Options) (b *Build) {
 // Read reads the sources and resolves every label and name. The caller closes the build.
 func Read(options Options) *Build {
 	b := &Build{Options: options}
+	b.public = sync.OnceValues(b.readPublic)
 	root, source, err := Locate(options.Path, options.Root)
 	if err == nil {
 		b.Formats, err = chooseFormats(options.Formats)

@@ -12,10 +12,10 @@ import (
 	"litreport/internal/weave"
 )
 
-// KeyFile has a row of answers for each report. keyLedger marks it as an output, which no bundle and no program then takes for data.
+// KeyFile has a row of answers for each report. KeyLedger marks it as an output, which no bundle and no program then takes for data.
 const (
 	KeyFile   = "key.csv"
-	keyLedger = "key.ledger.json"
+	KeyLedger = "key.ledger.json"
 )
 
 // HasKey reports whether any report collected an answer.
@@ -59,12 +59,12 @@ func publishKey(dir string, key []byte) error {
 	files, listed := map[string][]byte{}, []result.File{}
 	if key != nil {
 		files[KeyFile], listed = key, append(listed, result.FileOf(KeyFile, key))
-	} else if result.Published(dir, keyLedger) == nil {
+	} else if result.Published(dir, KeyLedger) == nil {
 		return nil
 	}
-	files[keyLedger], _ = json.Marshal(map[string]any{"outputs": listed}) // it is plain data
-	if err := publish.Write(dir, files, keyLedger); err != nil || key != nil {
+	files[KeyLedger], _ = json.Marshal(map[string]any{"outputs": listed}) // it is plain data
+	if err := publish.Write(dir, files, KeyLedger); err != nil || key != nil {
 		return err
 	}
-	return os.Remove(filepath.Join(dir, keyLedger))
+	return os.Remove(filepath.Join(dir, KeyLedger))
 }

@@ -76,21 +76,8 @@ func withoutOptions(err error) error {
 	return problems
 }
 
-var (
-	digit = lazy.Regexp(`\d`)
-	// roundedID is how a spreadsheet saves a long number.
-	roundedID = lazy.Regexp(`^\d[.,]\d+E\+\d+$`)
-)
-
-// checkHeader refuses a first line that starts with an id like the next, since that row would get no report.
-func (r *roster) checkHeader() error {
-	head := Name(r.written.Names[0])
-	if !digit().MatchString(head) || digit().ReplaceAllString(head, "0") != digit().ReplaceAllString(r.names[0], "0") {
-		return nil
-	}
-	return diag.Errorf(diag.Pos{}, "%s seems to have no header, so %q would get no report", r.path, head).
-		WithHint("add a first line that names the columns, such as id,name")
-}
+// roundedID is how a spreadsheet saves a long number.
+var roundedID = lazy.Regexp(`^\d[.,]\d+E\+\d+$`)
 
 // place says where a row stands in the file.
 func (r *roster) place(row int) string {
@@ -140,7 +127,7 @@ func UnfitForFolder(name string) string {
 		return "it is too long"
 	case isDevice:
 		return "Windows reserves it"
-	case strings.EqualFold(name, KeyFile) || strings.EqualFold(name, keyLedger):
+	case strings.EqualFold(name, KeyFile) || strings.EqualFold(name, KeyLedger):
 		return "the answer key has that name"
 	}
 	return ""

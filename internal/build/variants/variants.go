@@ -16,6 +16,7 @@ import (
 	"litreport/internal/cache"
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
+	"litreport/internal/result"
 	"litreport/internal/scratch"
 	"litreport/internal/source/cell"
 )
@@ -66,7 +67,11 @@ func (s *Set) compute(ctx context.Context, options build.Options, rosterPath str
 	progress := options.Engine.Progress
 	options.Engine.Progress = nil
 	// The first goes alone, so that what all of them share runs once.
-	if err := s.computeRow(ctx, options, 0); err != nil {
+	err = s.computeRow(ctx, options, 0)
+	if doubt := s.roster.doubtHeader(s.isParameter); doubt != nil && ctx.Err() == nil {
+		return append(diag.From(doubt, diag.Pos{}), diag.From(err, diag.Pos{})...)
+	}
+	if err != nil {
 		return err
 	}
 	var showing sync.Mutex
@@ -82,6 +87,20 @@ func (s *Set) compute(ctx context.Context, options build.Options, rosterPath str
 
 func (s *Set) declared() cell.Params { return s.Plain.Book.Program.Params }
 
+// isParameter reports whether the source declares a name or, for the first row, uses it.
+func (s *Set) isParameter(name string) bool {
+	_, found := s.declared()[name]
+	if first := s.Builds[0]; !found && first.Book != nil {
+		var cells []*result.Cell
+		if first.Results != nil {
+			cells = first.Results.Cells
+		}
+		used, _ := first.Book.UsedParams(cells)
+		_, found = used[name]
+	}
+	return found
+}
+
 func (s *Set) isUndeclared(override string) bool {
 	name, _, _ := strings.Cut(override, ":")
 	_, declared := s.declared()[name]
@@ -91,7 +110,7 @@ func (s *Set) isUndeclared(override string) bool {
 func (s *Set) computeRow(ctx context.Context, options build.Options, row int) error {
 	options.Variant = s.roster.names[row]
 	options.Params = slices.Concat(options.Params, s.roster.overrides(row, s.declared()))
-	b := build.Read(options)
+	b := s.Plain.ReadVariant(options)
 	s.Builds[row] = b
 	if !b.Compute(ctx) {
 		return s.Of(row, b.Problems)
