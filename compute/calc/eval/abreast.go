@@ -14,19 +14,19 @@ import (
 // A loop such as `for i, x in enumerate(xs)` or `for x, y in zip(xs, ys)` takes each tuple apart at once.
 // So it goes through the sequences abreast, and makes no tuples.
 
-// abreast compiles such a loop, or returns nil for any other.
-func (m *Module) abreast(l *loop, variables, x syntax.Expr) statement {
+// abreast returns what runs the rounds of such a loop, or nil for any other.
+func (c *compiler) abreast(l *loop, variables, x syntax.Expr) expression {
 	names, isTuple := unparenthesised(variables).(*syntax.TupleExpr)
 	call, isCall := x.(*syntax.CallExpr)
 	if !isTuple || !isCall || !areAllPositional(call.Args) {
 		return nil
 	}
-	counts := m.namesBuiltin(call.Fn, "enumerate") && len(call.Args) == 1 && len(names.List) == 2
-	if !counts && (!m.namesBuiltin(call.Fn, "zip") || len(call.Args) != len(names.List) || len(call.Args) == 0) {
+	counts := c.namesBuiltin(call.Fn, "enumerate") && len(call.Args) == 1 && len(names.List) == 2
+	if !counts && (!c.namesBuiltin(call.Fn, "zip") || len(call.Args) != len(names.List) || len(call.Args) == 0) {
 		return nil
 	}
-	callee, arguments, targets := m.operand(call.Fn), m.operands(call.Args), m.targets(names.List, l.at)
-	return func(f *frame) flow {
+	callee, arguments := c.operand(call.Fn), c.operands(call.Args)
+	return func(f *frame) Value {
 		t, base := f.thread, len(f.thread.pending)
 		f.push(arguments)
 		lanes, n, rows := lanesOf(t.pending[base:])
@@ -43,11 +43,11 @@ func (m *Module) abreast(l *loop, variables, x syntax.Expr) statement {
 			l.begin(f, n, rows)
 		}
 		for i := range n {
-			for j, assign := range targets {
-				assign(f, lanes[j](i))
+			for j, next := range lanes {
+				f.slots[l.variables.slots[j].slot] = next(i)
 			}
-			if next := l.body(f); next.ends() {
-				return next.afterLoop()
+			if ended := l.body.run(f); ended.endsLoop() {
+				return ended
 			}
 		}
 		return onward

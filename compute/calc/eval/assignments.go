@@ -1,118 +1,147 @@
 package eval
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
 )
 
-// A target is the compiled form of what stands left of an = or after a for.
-type target func(*frame, Value)
-
-func (m *Module) assignment(s *syntax.AssignStmt) statement {
+func (c *compiler) assignment(s *syntax.AssignStmt) {
 	if name, ok := s.LHS.(*syntax.Ident); ok {
-		return m.bind(name, m.expression(s.RHS))
+		c.into(c.operand(name), s.RHS)
+		return
 	}
 	left, leftIsTuple := s.LHS.(*syntax.TupleExpr)
+	if call, ok := s.RHS.(*syntax.CallExpr); ok && leftIsTuple {
+		c.takeResults(c.target(left, &s.OpPos), call)
+		return
+	}
 	right, rightIsTuple := s.RHS.(*syntax.TupleExpr)
-	if leftIsTuple && rightIsTuple && len(left.List) == len(right.List) {
-		return inParallel(m.targets(left.List, &s.OpPos), m.operands(right.List))
+	if !leftIsTuple || !rightIsTuple || len(left.List) != len(right.List) {
+		c.assign(s.LHS, c.operand(s.RHS), &s.OpPos)
+		return
 	}
-	assign, x := m.target(s.LHS, &s.OpPos), m.operand(s.RHS)
-	return func(f *frame) flow {
-		assign(f, x.in(f))
-		return onward
+	// a, b = x, y needs no tuple.
+	values := make([]operand, len(right.List))
+	for i, e := range right.List {
+		values[i] = c.fresh(e)
 	}
-}
-
-// inParallel is a, b = x, y without the tuple.
-func inParallel(targets []target, values []*operand) statement {
-	return func(f *frame) flow {
-		base := len(f.thread.pending)
-		f.push(values)
-		f.assignFrom(base, targets)
-		return onward
+	for i, e := range left.List {
+		c.assign(e, values[i], &s.OpPos)
 	}
 }
 
-// assignFrom moves the pending values from base on to the targets.
-func (f *frame) assignFrom(base int, targets []target) {
-	for i, assign := range targets {
-		assign(f, f.thread.pending[base+i])
+// assign emits e = v.
+func (c *compiler) assign(e syntax.Expr, v operand, at *syntax.Position) {
+	switch e := unparenthesised(e).(type) {
+	case *syntax.Ident:
+		c.put(c.operand(e), moving(v))
+	case *syntax.IndexExpr:
+		c.store(c.subscript(e), v, &e.Lbrack)
+	case *syntax.DotExpr: // no value has a field that can be assigned
+		x := c.operand(e.X)
+		c.perform(func(f *frame) Value {
+			f.failf(&e.Dot, "can't assign to .%s field of %s", e.Name.Name, x.in(f).Box().Type())
+			return none
+		})
+	default:
+		t := c.target(e, at)
+		c.perform(func(f *frame) Value {
+			t.unpack(f, v.in(f))
+			return none
+		})
+		c.passOn(t)
 	}
-	f.thread.popTo(base)
 }
 
-func (m *Module) target(e syntax.Expr, at *syntax.Position) target {
+// A target takes the value for what stands left of an = or after a for.
+type target struct {
+	at *syntax.Position
+	// parts are the elements of a tuple or a list, or else the target alone.
+	parts   []syntax.Expr
+	unpacks bool
+	// slots are the parts themselves if all are variables, and else temporaries.
+	slots []operand
+}
+
+func (c *compiler) target(e syntax.Expr, at *syntax.Position) *target {
+	t := &target{at: at, parts: []syntax.Expr{e}}
 	switch e := unparenthesised(e).(type) {
 	case *syntax.TupleExpr:
-		return unpacking(m.targets(e.List, at), at)
+		t.parts, t.unpacks = e.List, true
 	case *syntax.ListExpr:
-		return unpacking(m.targets(e.List, at), at)
-	case *syntax.IndexExpr:
-		x := m.operand(e.X)
-		if isPair(e.Y) {
-			indices := m.operands(e.Y.(*syntax.TupleExpr).List)
-			return func(f *frame, v Value) { f.setEntry(&e.Lbrack, x.in(f), indices[0].in(f), indices[1].in(f), v) }
-		}
-		key := m.operand(e.Y)
-		return func(f *frame, v Value) { f.setElement(&e.Lbrack, x.in(f), key.in(f), v) }
-	case *syntax.DotExpr:
-		x := m.operand(e.X)
-		return func(f *frame, _ Value) { f.refuseField(e, x.in(f)) }
-	default:
-		return m.variableTarget(e.(*syntax.Ident))
+		t.parts, t.unpacks = e.List, true
+	}
+	if t.isVariables() {
+		t.slots = c.operands(t.parts)
+		return t
+	}
+	for range t.parts {
+		t.slots = append(t.slots, c.temporary())
+	}
+	return t
+}
+
+func (t *target) isVariables() bool {
+	return !slices.ContainsFunc(t.parts, func(e syntax.Expr) bool {
+		_, isName := e.(*syntax.Ident)
+		return !isName
+	})
+}
+
+// passOn emits what assigns the parts, once the slots are filled.
+func (c *compiler) passOn(t *target) {
+	if t.isVariables() {
+		return
+	}
+	for i, part := range t.parts {
+		c.assign(part, t.slots[i], t.at)
 	}
 }
 
-func (m *Module) targets(list []syntax.Expr, at *syntax.Position) []target {
-	targets := make([]target, len(list))
-	for i, e := range list {
-		targets[i] = m.target(e, at)
-	}
-	return targets
-}
-
-// refuseField fails, since no value has a field that can be assigned.
-func (f *frame) refuseField(e *syntax.DotExpr, x Value) {
-	f.failf(&e.Dot, "can't assign to .%s field of %s", e.Name.Name, x.Box().Type())
-}
-
-func unpacking(targets []target, at *syntax.Position) target {
-	return func(f *frame, v Value) {
-		base := len(f.thread.pending)
-		if !f.thread.pushElements(v, len(targets)+1) {
-			f.failf(at, "got %s in sequence assignment", v.Box().Type())
-		}
-		switch n := len(f.thread.pending) - base; {
-		case n > len(targets):
-			f.failf(at, "too many values to unpack (got %d, want %d)", starlark.Len(v.boxed), len(targets))
-		case n < len(targets):
-			f.failf(at, "too few values to unpack (got %d, want %d)", n, len(targets))
-		}
-		f.assignFrom(base, targets)
+func (t *target) take(f *frame, v Value) {
+	if t.unpacks {
+		t.unpack(f, v)
+	} else {
+		f.slots[t.slots[0].slot] = v
 	}
 }
 
-// pushElements adds at most so many elements of v to the pending values, and reports whether v is iterable.
-func (t *Thread) pushElements(v Value, most int) bool {
-	if tuple, ok := v.boxed.(starlark.Tuple); ok {
-		for _, element := range tuple[:min(len(tuple), most)] {
-			t.pending = append(t.pending, Unbox(element))
+func (t *target) unpack(f *frame, v Value) {
+	elements, isTuple := v.boxed.(starlark.Tuple)
+	if !isTuple {
+		var ok bool
+		if elements, ok = elementsOf(v.Box(), len(t.slots)+1); !ok {
+			f.failf(t.at, "got %s in sequence assignment", v.Box().Type())
 		}
-		return true
 	}
-	iterator := starlark.Iterate(v.Box())
+	switch {
+	case len(elements) > len(t.slots):
+		f.failf(t.at, "too many values to unpack (got %d, want %d)", starlark.Len(v.boxed), len(t.slots))
+	case len(elements) < len(t.slots):
+		f.failf(t.at, "too few values to unpack (got %d, want %d)", len(elements), len(t.slots))
+	}
+	for i, element := range elements {
+		f.slots[t.slots[i].slot] = Unbox(element)
+	}
+}
+
+// elementsOf returns at most so many elements of v, and reports whether v is iterable.
+func elementsOf(v starlark.Value, most int) (starlark.Tuple, bool) {
+	iterator := starlark.Iterate(v)
 	if iterator == nil {
-		return false
+		return nil, false
 	}
 	defer iterator.Done()
+	elements := make(starlark.Tuple, 0, min(most, max(0, starlark.Len(v))))
 	var element starlark.Value
-	for n := 0; n < most && iterator.Next(&element); n++ {
-		t.pending = append(t.pending, Unbox(element))
+	for len(elements) < most && iterator.Next(&element) {
+		elements = append(elements, element)
 	}
-	return true
+	return elements, true
 }
 
 var operatorOfUpdate = map[syntax.Token]syntax.Token{
@@ -121,42 +150,34 @@ var operatorOfUpdate = map[syntax.Token]syntax.Token{
 	syntax.LTLT_EQ: syntax.LTLT, syntax.GTGT_EQ: syntax.GTGT, Power: Power, Product: Product,
 }
 
-// update compiles x += y and the like, which evaluate the parts of x once.
-func (m *Module) update(s *syntax.AssignStmt) statement {
-	o, y := &operator{op: operatorOfUpdate[s.Op], at: &s.OpPos, inPlace: true}, m.operand(s.RHS)
+// update emits x += y and the like, which evaluate the parts of x once.
+func (c *compiler) update(s *syntax.AssignStmt) {
+	o := &operator{op: operatorOfUpdate[s.Op], at: &s.OpPos, inPlace: true}
 	switch e := unparenthesised(s.LHS).(type) {
 	case *syntax.Ident:
-		return m.bind(e, o.compile(m.operand(e), y))
+		x := c.operand(e)
+		c.refuseKept(s, x)
+		c.put(x, o.on(x, c.operand(s.RHS)))
 	case *syntax.IndexExpr:
-		return m.updateElement(e, o, y)
+		element, old := c.subscript(e), c.temporary()
+		c.put(old, detached(element))
+		c.put(old, o.on(old, c.operand(s.RHS)))
+		c.store(element, old, o.at)
+	default:
+		c.assignment(s) // which refuses a field
 	}
-	return m.assignment(s) // which refuses a field
 }
 
-func (m *Module) updateElement(e *syntax.IndexExpr, o *operator, y *operand) statement {
-	x := m.operand(e.X)
-	update := func(f *frame, container, key Value) {
-		old := f.element(&e.Lbrack, container, key)
-		if old.kind == other && value.HasSlice(key.boxed) {
+// detached reads an element that is about to be updated. A section then becomes an array of its own.
+func detached(s *subscript) instruction {
+	in := s.reading()
+	read := in.general
+	in.general = func(f *frame) Value {
+		old := read(f)
+		if old.kind == other && value.HasSlice(s.key(f).boxed) {
 			value.Detach(old.boxed)
 		}
-		f.setElement(o.at, container, key, o.apply(f, old, y.in(f)))
+		return old
 	}
-	if !isPair(e.Y) {
-		key := m.operand(e.Y)
-		return func(f *frame) flow {
-			update(f, x.in(f), key.in(f))
-			return onward
-		}
-	}
-	indices := m.operands(e.Y.(*syntax.TupleExpr).List)
-	return func(f *frame) flow {
-		container, i, j := x.in(f), indices[0].in(f), indices[1].in(f)
-		if entry, ok := entryOf(container, i, j); ok {
-			f.setEntry(o.at, container, i, j, o.apply(f, Float(entry), y.in(f)))
-		} else {
-			update(f, container, pairOf(i, j))
-		}
-		return onward
-	}
+	return in
 }

@@ -40,41 +40,41 @@ func (s Shortcuts) Of(b *starlark.Builtin) starlark.Callable {
 // arguments are those of one call in the code.
 type arguments struct {
 	at         *syntax.Position
-	positional []*operand
+	positional []operand
 	keywords   []keyword
 	// items and options are the *items and **options, or nil.
-	items, options expression
+	items, options *operand
 }
 
 type keyword struct {
 	name  starlark.Value
-	value expression
+	value operand
 }
 
-func (m *Module) call(e *syntax.CallExpr) expression {
-	args := m.arguments(e)
-	if dot, ok := e.Fn.(*syntax.DotExpr); ok && args.arePositional() {
-		return m.methodCall(dot, args)
+// call compiles a call. If taker is not nil, it will take the result apart.
+func (c *compiler) call(e *syntax.CallExpr, taker *target) expression {
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && areAllPositional(e.Args) {
+		return methodCall(dot, c.operand(dot.X), c.arguments(e))
 	}
-	fn := m.operand(e.Fn)
+	fn, args := c.operand(e.Fn), c.arguments(e)
 	isPlain := args.arePositional()
 	if isPlain && fn.isConstant() && areConstant(args.positional) {
-		if b, ok := fn.fixed.boxed.(*builtin); ok && b.IsPure {
-			return once(func(f *frame) Value { return args.passTo(f, *fn.fixed) })
+		if b, ok := c.initial[fn.slot].boxed.(*builtin); ok && b.IsPure {
+			return once(func(f *frame) Value { return args.passTo(f, fn.in(f)) })
 		}
 	}
 	return func(f *frame) Value {
 		callee := fn.in(f)
 		authors, ok := callee.boxed.(*Function)
-		if !ok || !isPlain {
+		if !ok || !isPlain || len(args.positional) != authors.plain {
 			return args.passTo(f, callee)
 		}
-		t, base := f.thread, len(f.thread.pending)
-		f.push(args.positional)
 		f.at = args.at
-		result := authors.call(t, t.pending[base:], nil)
-		t.popTo(base)
-		return result
+		inner := authors.open(f.thread, taker)
+		for i := range args.positional {
+			inner.slots[i] = args.positional[i].in(f)
+		}
+		return authors.finish(inner)
 	}
 }
 
@@ -89,7 +89,7 @@ func once(evaluate expression) expression {
 	}
 }
 
-func (m *Module) arguments(e *syntax.CallExpr) *arguments {
+func (c *compiler) arguments(e *syntax.CallExpr) *arguments {
 	a := &arguments{at: &e.Lparen}
 	callee, _ := e.Fn.(*syntax.Ident)
 	for i, arg := range e.Args {
@@ -97,15 +97,15 @@ func (m *Module) arguments(e *syntax.CallExpr) *arguments {
 		unary, _ := arg.(*syntax.UnaryExpr)
 		switch {
 		case binary != nil && binary.Op == syntax.EQ:
-			a.keywords = append(a.keywords, keyword{starlark.String(binary.X.(*syntax.Ident).Name), m.expression(binary.Y)})
+			a.keywords = append(a.keywords, keyword{starlark.String(binary.X.(*syntax.Ident).Name), c.operand(binary.Y)})
 		case unary != nil && unary.Op == syntax.STAR:
-			a.items = m.expression(unary.X)
+			a.items = new(c.operand(unary.X))
 		case unary != nil && unary.Op == syntax.STARSTAR:
-			a.options = m.expression(unary.X)
+			a.options = new(c.operand(unary.X))
 		case i == 0 && IsComparison(arg) && callee != nil && callee.Name == "holds":
-			a.positional = append(a.positional, computed(m.comparison(binary, true)))
+			a.positional = append(a.positional, c.hold(func(to operand) { c.comparison(to, binary, true) }))
 		default:
-			a.positional = append(a.positional, m.operand(arg))
+			a.positional = append(a.positional, c.operand(arg))
 		}
 	}
 	return a
@@ -123,7 +123,7 @@ func (a *arguments) arePositional() bool {
 	return a.keywords == nil && a.items == nil && a.options == nil
 }
 
-// passTo evaluates the arguments and calls callee with them.
+// passTo calls callee with the arguments.
 func (a *arguments) passTo(f *frame, callee Value) Value {
 	t, base := f.thread, len(f.thread.pending)
 	f.push(a.positional)
@@ -140,17 +140,19 @@ func (a *arguments) passTo(f *frame, callee Value) Value {
 func (a *arguments) others(f *frame) []starlark.Tuple {
 	kwargs := make([]starlark.Tuple, len(a.keywords))
 	for i, k := range a.keywords {
-		kwargs[i] = starlark.Tuple{k.name, k.value(f).Box()}
-	}
-	var items Value
-	if a.items != nil {
-		items = a.items(f)
+		kwargs[i] = starlark.Tuple{k.name, k.value.in(f).Box()}
 	}
 	if a.options != nil {
-		kwargs = append(kwargs, a.pairsIn(f, a.options(f).Box())...)
+		kwargs = append(kwargs, a.pairsIn(f, a.options.in(f).Box())...)
 	}
-	if a.items != nil && !f.thread.pushElements(items, math.MaxInt) {
-		f.failf(a.at, "argument after * must be iterable, not %s", items.Box().Type())
+	if a.items != nil {
+		items, ok := elementsOf(a.items.in(f).Box(), math.MaxInt)
+		if !ok {
+			f.failf(a.at, "argument after * must be iterable, not %s", a.items.in(f).Box().Type())
+		}
+		for _, item := range items {
+			f.thread.pending = append(f.thread.pending, Unbox(item))
+		}
 	}
 	return kwargs
 }

@@ -91,51 +91,57 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 	return Unbox(outcome)
 }
 
-// holds compiles a single comparison as a condition, which is the commonest line of a loop.
-// If it were inlined, Go would inline nothing in its closure.
-//
-//go:noinline
-func (c *comparator) holds(x, y *operand, at *syntax.Position) condition {
-	return func(f *frame) bool {
-		a, b := x.in(f), y.in(f)
-		var found order
-		if a.kind == float && b.kind == float {
-			found = orderOf(a.float(), b.float())
-		} else if a.kind == integer && b.kind == integer {
-			found = orderOf(a.int(), b.int())
-		}
-		if found == 0 {
-			return f.truth(at, c.apply(f, a, b))
-		}
-		f.thread.Vacuous = false
-		return found&c.accepted != 0
-	}
+// comparing is a comparator with its operands.
+type comparing struct {
+	*comparator
+	x, y operand
 }
 
-// comparison compiles a < b, or a chain a < b < c, which evaluates b once and stops at the first link that is false.
-func (m *Module) comparison(e *syntax.BinaryExpr, witnessed bool) expression {
-	links := []*comparator{{e, acceptedBy(e.Op), witnessed}}
-	operands := []expression{m.expression(e.Y)}
-	for IsComparison(e.X) {
-		e = e.X.(*syntax.BinaryExpr)
-		links = append(links, &comparator{e, acceptedBy(e.Op), witnessed})
-		operands = append(operands, m.expression(e.Y))
+func (c comparing) outcome(f *frame) Value { return c.apply(f, c.x.in(f), c.y.in(f)) }
+
+// jumpIf emits a jump that is taken if the truth that decide finds in the outcome is when.
+//
+//go:noinline
+func (c *compiler) jumpIf(link comparing, when bool, decide func(*frame, Value) bool) *instruction {
+	in := instruction{op: opAsk, when: when, general: func(f *frame) Value { return Bool(decide(f, link.outcome(f))) }}
+	if !link.witnessed {
+		in.op, in.x, in.y, in.orders = opCompare, link.x.slot, link.y.slot, link.accepted
 	}
-	first := m.expression(e.X)
-	return func(f *frame) Value {
-		x := first(f)
-		for i := len(links) - 1; ; i-- { // they were gathered from the right
-			y := operands[i](f)
-			outcome := links[i].apply(f, x, y)
-			if i > 0 && outcome.kind != boolean {
-				f.check(&links[i].OpPos, errChainOfArrays)
-			}
-			if i == 0 || outcome.bits == 0 {
-				return outcome
-			}
-			x = y
-		}
+	if !when {
+		in.orders = ^in.orders
 	}
+	return c.emit(in)
+}
+
+// chain emits a < b < c up to its last link, which it returns. It evaluates b once, and jumps at the first link that is false.
+func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, ifFalse jumps) {
+	last.comparator = &comparator{e, acceptedBy(e.Op), witnessed}
+	if IsComparison(e.X) {
+		var link comparing
+		link, ifFalse = c.chain(e.X.(*syntax.BinaryExpr), witnessed)
+		ifFalse = append(ifFalse, c.jumpIf(link, false, func(f *frame, outcome Value) bool {
+			if outcome.kind != boolean {
+				f.fail(&link.OpPos, errChainOfArrays)
+			}
+			return outcome.bits != 0
+		}))
+		last.x = link.y
+	} else {
+		last.x = c.operand(e.X)
+	}
+	last.y = c.operand(e.Y)
+	return last, ifFalse
+}
+
+// comparison emits what puts the outcome of a comparison, or of a chain of them, in to.
+func (c *compiler) comparison(to operand, e *syntax.BinaryExpr, witnessed bool) {
+	last, ifFalse := c.chain(e, witnessed)
+	compare := func() { c.put(to, computing(func(f *frame) Value { return last.outcome(f) })) }
+	if ifFalse == nil {
+		compare()
+		return
+	}
+	c.either(ifFalse, compare, func() { c.put(to, moving(c.constant(starlark.False))) })
 }
 
 var errChainOfArrays = value.Hinted("write (a < b) & (b < c)", "a chain of comparisons cannot go element by element")

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"slices"
-
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -10,60 +8,64 @@ import (
 	table "litreport/internal/frame"
 )
 
-// comprehension compiles its clauses as nested statements, which add to a list or a dict on top of the pending values.
-func (m *Module) comprehension(e *syntax.Comprehension) expression {
-	run, mapsAll := m.collect(e), len(e.Clauses) == 1 && !e.Curly
-	for _, clause := range slices.Backward(e.Clauses) {
-		switch clause := clause.(type) {
+// comprehension emits its clauses as nested statements, which add to a list or a dict in a temporary.
+func (c *compiler) comprehension(e *syntax.Comprehension) instruction {
+	collected := c.temporary()
+	var begin func(*frame, int, *table.Rows)
+	switch {
+	case e.Curly:
+		c.put(collected, computing(func(*frame) Value { return Unbox(new(starlark.Dict)) }))
+	case len(e.Clauses) > 1:
+		c.put(collected, computing(func(f *frame) Value { return newList(f, 4, nil) }))
+	default:
+		begin = func(f *frame, length int, rows *table.Rows) { f.slots[collected.slot] = newList(f, length, rows) }
+	}
+	var nest func(clauses []syntax.Node)
+	nest = func(clauses []syntax.Node) {
+		if len(clauses) == 0 {
+			c.collect(collected, e)
+			return
+		}
+		switch clause := clauses[0].(type) {
 		case *syntax.ForClause:
-			l := &loop{at: &clause.For, body: run}
-			if mapsAll {
-				l.begin = beginList
-			}
-			run = m.loop(l, clause.Vars, clause.X)
+			c.loop(&loop{at: &clause.For, begin: begin}, clause.Vars, clause.X, func() { nest(clauses[1:]) })
 		case *syntax.IfClause:
-			run = onlyIf(m.condition(clause.Cond, &clause.If), run, nil)
+			skipped := c.condition(clause.Cond, false, &clause.If)
+			nest(clauses[1:])
+			c.land(skipped)
 		}
 	}
-	return func(f *frame) Value {
-		t, base := f.thread, len(f.thread.pending)
-		switch {
-		case e.Curly:
-			t.pending = append(t.pending, Unbox(new(starlark.Dict)))
-		case !mapsAll:
-			beginList(f, 4, nil)
-		}
-		run(f)
-		collected := t.pending[base]
-		t.popTo(base)
-		if e.Curly {
-			f.check(&e.Lbrack, value.DistinctKeys(collected.boxed))
-		}
-		return collected
+	nest(e.Clauses)
+	if !e.Curly {
+		return moving(collected)
 	}
+	return computing(func(f *frame) Value {
+		f.check(&e.Lbrack, value.DistinctKeys(collected.in(f).boxed))
+		return collected.in(f)
+	})
 }
 
-// beginList pushes the list to be collected, which belongs to the rows that it will have an element for.
-func beginList(f *frame, length int, rows *table.Rows) {
+// newList returns the list to be collected, which belongs to the rows that it will have an element for.
+func newList(f *frame, length int, rows *table.Rows) Value {
 	const most = 1 << 22 // a loop over a vast range may fail long before it would need more
 	list := starlark.NewList(make([]starlark.Value, 0, min(length, most)))
-	f.thread.pending = append(f.thread.pending, Value{kind: other, boxed: list})
 	f.thread.Lists.Note(list, rows)
+	return Value{kind: other, boxed: list}
 }
 
-// collect compiles the body of a comprehension.
-func (m *Module) collect(e *syntax.Comprehension) statement {
-	collected := func(f *frame) starlark.Value { return f.thread.pending[len(f.thread.pending)-1].boxed }
+// collect emits the body of a comprehension.
+func (c *compiler) collect(collected operand, e *syntax.Comprehension) {
 	if e.Curly {
-		entry := m.entry(e.Body.(*syntax.DictEntry))
-		return func(f *frame) flow {
-			entry.addTo(f, collected(f).(*starlark.Dict))
-			return onward
-		}
+		entry := c.entry(e.Body.(*syntax.DictEntry))
+		c.perform(func(f *frame) Value {
+			entry.addTo(f, collected.in(f).boxed.(*starlark.Dict))
+			return none
+		})
+		return
 	}
-	element := m.expression(e.Body)
-	return func(f *frame) flow {
-		f.check(&e.Lbrack, collected(f).(*starlark.List).Append(element(f).Box()))
-		return onward
-	}
+	element := c.operand(e.Body)
+	c.perform(func(f *frame) Value {
+		f.check(&e.Lbrack, collected.in(f).boxed.(*starlark.List).Append(element.in(f).Box()))
+		return none
+	})
 }

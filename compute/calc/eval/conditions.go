@@ -7,12 +7,9 @@ import (
 	"litreport/compute/calc/value"
 )
 
-// A condition is the compiled form of an expression of which only the truth counts.
-type condition func(*frame) bool
-
-// condition compiles the operand of the if, while, not, and or or at a place.
-func (m *Module) condition(e syntax.Expr, at *syntax.Position) condition {
-	return m.truthOf(e, blamed(e, at))
+// condition emits the operand of the if, while, not, and or or at a place. It returns the jumps that are taken if its truth is when.
+func (c *compiler) condition(e syntax.Expr, when bool, at *syntax.Position) jumps {
+	return c.jumpOn(e, when, blamed(e, at))
 }
 
 // blamed returns where to report that e is neither true nor false: at a bare comparison, or else at the keyword.
@@ -23,22 +20,41 @@ func blamed(e syntax.Expr, keyword *syntax.Position) *syntax.Position {
 	return keyword
 }
 
-func (m *Module) truthOf(e syntax.Expr, at *syntax.Position) condition {
-	if b, ok := unparenthesised(e).(*syntax.BinaryExpr); ok {
-		switch {
-		case b.Op == syntax.AND:
-			x, y := m.condition(b.X, &b.OpPos), m.truthOf(b.Y, at)
-			return func(f *frame) bool { return x(f) && y(f) }
-		case b.Op == syntax.OR:
-			x, y := m.condition(b.X, &b.OpPos), m.truthOf(b.Y, at)
-			return func(f *frame) bool { return x(f) || y(f) }
-		case IsComparison(b) && !IsComparison(b.X):
-			c := &comparator{BinaryExpr: b, accepted: acceptedBy(b.Op)}
-			return c.holds(m.operand(b.X), m.operand(b.Y), at)
+func (c *compiler) jumpOn(e syntax.Expr, when bool, at *syntax.Position) jumps {
+	defer func(used int) { c.used = used }(c.used)
+	switch e := unparenthesised(e).(type) {
+	case *syntax.UnaryExpr:
+		if e.Op == syntax.NOT {
+			return c.condition(e.X, !when, &e.OpPos)
+		}
+	case *syntax.BinaryExpr:
+		if e.Op == syntax.AND || e.Op == syntax.OR {
+			decisive := e.Op == syntax.OR
+			early := c.condition(e.X, decisive, &e.OpPos)
+			return c.join(early, decisive == when, c.jumpOn(e.Y, when, at))
+		}
+		if IsComparison(e) {
+			last, early := c.chain(e, false)
+			decide := func(f *frame, outcome Value) bool { return f.truth(at, outcome) }
+			return c.join(early, !when, jumps{c.jumpIf(last, when, decide)})
 		}
 	}
-	x := m.expression(e)
-	return func(f *frame) bool { return f.truth(at, x(f)) }
+	return c.test(c.operand(e), when, at)
+}
+
+// join returns the jumps of a condition that may be decided early. The early ones go the same way as the last, or past them.
+func (c *compiler) join(early jumps, sameWay bool, last jumps) jumps {
+	if sameWay {
+		return append(early, last...)
+	}
+	c.land(early)
+	return last
+}
+
+//go:noinline
+func (c *compiler) test(x operand, when bool, at *syntax.Position) jumps {
+	truth := func(f *frame) Value { return Bool(f.truth(at, x.in(f))) }
+	return jumps{c.emit(instruction{op: opTest, x: x.slot, when: when, general: truth})}
 }
 
 func (f *frame) truth(at *syntax.Position, v Value) bool {
@@ -52,32 +68,25 @@ func (f *frame) truth(at *syntax.Position, v Value) bool {
 	return bool(v.boxed.Truth())
 }
 
-// choice compiles `x if condition else y`.
-func (m *Module) choice(e *syntax.CondExpr) expression {
-	holds, x, y := m.condition(e.Cond, &e.If), m.operand(e.True), m.operand(e.False)
-	return func(f *frame) Value {
-		if holds(f) {
-			return x.in(f)
-		}
-		return y.in(f)
-	}
+// choice emits `x if condition else y`.
+func (c *compiler) choice(to operand, e *syntax.CondExpr) {
+	c.either(c.condition(e.Cond, false, &e.If), func() { c.into(to, e.True) }, func() { c.into(to, e.False) })
 }
 
-// shortCircuit compiles `x and y` or `x or y`, whose value is one of the two.
-func (m *Module) shortCircuit(e *syntax.BinaryExpr) expression {
-	x, y, at := m.expression(e.X), m.expression(e.Y), blamed(e.X, &e.OpPos)
-	decisive := e.Op == syntax.OR
-	return func(f *frame) Value {
-		first := x(f)
-		if f.truth(at, first) == decisive {
-			return first
-		}
-		return y(f)
-	}
+func (c *compiler) negation(to operand, e *syntax.UnaryExpr) {
+	give := func(b starlark.Bool) func() { return func() { c.put(to, moving(c.constant(b))) } }
+	c.either(c.condition(e.X, true, &e.OpPos), give(true), give(false))
 }
 
-func (m *Module) membership(e *syntax.BinaryExpr) expression {
-	x, y := m.operand(e.X), m.operand(e.Y)
+// shortCircuit emits `x and y` or `x or y`, whose value is one of the two.
+func (c *compiler) shortCircuit(to operand, e *syntax.BinaryExpr) {
+	x := c.operand(e.X)
+	decided := c.test(x, e.Op == syntax.OR, blamed(e.X, &e.OpPos))
+	c.either(decided, func() { c.into(to, e.Y) }, func() { c.put(to, moving(x)) })
+}
+
+func (c *compiler) membership(e *syntax.BinaryExpr) expression {
+	x, y := c.operand(e.X), c.operand(e.Y)
 	return func(f *frame) Value {
 		sought, container := x.in(f), y.in(f)
 		if found, ok := isAmongItsKind(sought, container); ok {

@@ -11,77 +11,75 @@ import (
 	"litreport/compute/calc/value"
 )
 
-// An expression is the compiled form of one.
-type expression func(*frame) Value
+// into emits what puts the value of e in to, which only the last instruction to run writes. So e may read it.
+func (c *compiler) into(to operand, e syntax.Expr) {
+	defer func(used int) { c.used = used }(c.used)
+	e = unparenthesised(e)
+	if x, ok := c.ready(e); ok {
+		c.put(to, moving(x))
+		return
+	}
+	binary, _ := e.(*syntax.BinaryExpr)
+	unary, _ := e.(*syntax.UnaryExpr)
+	choice, _ := e.(*syntax.CondExpr)
+	switch {
+	case choice != nil:
+		c.choice(to, choice)
+	case unary != nil && unary.Op == syntax.NOT:
+		c.negation(to, unary)
+	case binary != nil && (binary.Op == syntax.AND || binary.Op == syntax.OR):
+		c.shortCircuit(to, binary)
+	case IsComparison(e):
+		c.comparison(to, binary, false)
+	default:
+		c.put(to, c.operation(e))
+	}
+}
 
-func (m *Module) expression(e syntax.Expr) expression {
+// operation emits the operands of an expression that has no branches, and returns the instruction that completes it.
+func (c *compiler) operation(e syntax.Expr) instruction {
 	switch e := e.(type) {
-	case *syntax.Ident:
-		return m.variable(e)
-	case *syntax.Literal:
-		return constant(literal(e))
-	case *syntax.ParenExpr:
-		return m.expression(e.X)
 	case *syntax.UnaryExpr:
-		return m.unary(e, false)
+		return computing(c.unary(e, false))
 	case *syntax.BinaryExpr:
-		return m.binary(e)
-	case *syntax.CondExpr:
-		return m.choice(e)
-	case *syntax.TupleExpr:
-		return m.tuple(e)
-	case *syntax.ListExpr:
-		elements := m.operands(e.List)
-		return func(f *frame) Value { return Value{kind: other, boxed: starlark.NewList(f.boxed(elements))} }
-	case *syntax.DictExpr:
-		return m.dict(e)
-	case *syntax.Comprehension:
-		return m.comprehension(e)
-	case *syntax.IndexExpr:
-		return m.index(e)
-	case *syntax.SliceExpr:
-		return m.slice(e)
-	case *syntax.DotExpr:
-		x := m.expression(e.X)
-		return func(f *frame) Value { return f.attribute(e, x(f)) }
-	case *syntax.CallExpr:
-		if b := m.stepper(e); b != nil {
-			return m.step(e, b, false)
+		if e.Op == syntax.IN || e.Op == syntax.NOT_IN {
+			return computing(c.membership(e))
 		}
-		return m.call(e)
+		return c.arithmetic(e, false)
+	case *syntax.TupleExpr:
+		elements := c.operands(e.List)
+		return computing(func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} })
+	case *syntax.ListExpr:
+		elements := c.operands(e.List)
+		return computing(func(f *frame) Value { return Value{kind: other, boxed: starlark.NewList(f.boxed(elements))} })
+	case *syntax.DictExpr:
+		return computing(c.dict(e))
+	case *syntax.Comprehension:
+		return c.comprehension(e)
+	case *syntax.IndexExpr:
+		return c.index(e)
+	case *syntax.SliceExpr:
+		return computing(c.slice(e))
+	case *syntax.DotExpr:
+		x := c.operand(e.X)
+		return computing(func(f *frame) Value { return f.attribute(e, x.in(f)) })
+	case *syntax.CallExpr:
+		if b := c.stepper(e); b != nil {
+			return c.step(e, b, false)
+		}
+		return computing(c.call(e, nil))
 	case *syntax.LambdaExpr:
-		return m.function(e, e.Function.(*resolve.Function))
+		return computing(c.function(e.Function.(*resolve.Function)))
 	}
 	panic(fmt.Sprintf("unknown expression %T", e))
 }
 
-// optional compiles an expression that may be left out, and is then None.
-func (m *Module) optional(e syntax.Expr) expression {
-	if e == nil {
-		return constant(starlark.None)
-	}
-	return m.expression(e)
-}
-
-func (m *Module) tuple(e *syntax.TupleExpr) expression {
-	elements := m.operands(e.List)
-	if areConstant(elements) {
-		return constant(new(frame).boxed(elements))
-	}
-	return func(f *frame) Value { return Value{kind: other, boxed: f.boxed(elements)} }
-}
-
-func (f *frame) boxed(operands []*operand) starlark.Tuple {
+func (f *frame) boxed(operands []operand) starlark.Tuple {
 	values := make(starlark.Tuple, len(operands))
-	for i, o := range operands {
-		values[i] = o.in(f).Box()
+	for i := range operands {
+		values[i] = operands[i].in(f).Box()
 	}
 	return values
-}
-
-func constant(boxed starlark.Value) expression {
-	v := Unbox(boxed)
-	return func(*frame) Value { return v }
 }
 
 func literal(e *syntax.Literal) starlark.Value {
@@ -99,31 +97,19 @@ func literal(e *syntax.Literal) starlark.Value {
 	return starlark.String(e.Value.(string))
 }
 
-func (m *Module) binary(e *syntax.BinaryExpr) expression {
-	switch {
-	case e.Op == syntax.AND || e.Op == syntax.OR:
-		return m.shortCircuit(e)
-	case e.Op == syntax.IN || e.Op == syntax.NOT_IN:
-		return m.membership(e)
-	case IsComparison(e):
-		return m.comparison(e, false)
-	}
-	return m.arithmetic(e, false)
-}
-
-func (m *Module) dict(e *syntax.DictExpr) expression {
+func (c *compiler) dict(e *syntax.DictExpr) expression {
 	entries, isNamed := make([]entry, len(e.List)), true
 	for i, pair := range e.List {
-		entries[i] = m.entry(pair.(*syntax.DictEntry))
+		entries[i] = c.entry(pair.(*syntax.DictEntry))
 		key, _ := pair.(*syntax.DictEntry).Key.(*syntax.Literal)
 		isNamed = isNamed && key != nil && key.Token == syntax.STRING
 	}
 	return func(f *frame) Value {
 		dict := new(starlark.Dict)
-		for i, entry := range entries {
-			key := entry.addTo(f, dict)
+		for i := range entries {
+			key := entries[i].addTo(f, dict)
 			if dict.Len() == i {
-				f.failf(entry.at, "duplicate key: %v", key)
+				f.failf(entries[i].at, "duplicate key: %v", key)
 			}
 		}
 		if !isNamed {
@@ -135,17 +121,17 @@ func (m *Module) dict(e *syntax.DictExpr) expression {
 
 // An entry is the `key: value` of a dict.
 type entry struct {
-	key, value expression
+	key, value operand
 	at         *syntax.Position
 }
 
-func (m *Module) entry(e *syntax.DictEntry) entry {
-	return entry{m.expression(e.Key), m.expression(e.Value), &e.Colon}
+func (c *compiler) entry(e *syntax.DictEntry) entry {
+	return entry{c.operand(e.Key), c.operand(e.Value), &e.Colon}
 }
 
-func (e entry) addTo(f *frame, dict *starlark.Dict) (key starlark.Value) {
-	key = e.key(f).Box()
-	f.check(e.at, dict.SetKey(key, e.value(f).Box()))
+func (e *entry) addTo(f *frame, dict *starlark.Dict) (key starlark.Value) {
+	key = e.key.in(f).Box()
+	f.check(e.at, dict.SetKey(key, e.value.in(f).Box()))
 	return key
 }
 

@@ -9,26 +9,31 @@ import (
 )
 
 // Arithmetic on large arrays is gathered into a value.Formula for as long as each outcome goes straight to the next step.
-// Only the expressions from Module.term give one, and whatever takes them settles it if it cannot extend it.
+// Only the expressions from compiler.term give one, and whatever takes them settles it if it cannot extend it.
 
 // A Step answers a built-in's call on one large array or formula, and may give a formula. It declines as a Shortcut does.
 type Step func(t *Thread, x starlark.Value) (result starlark.Value, ok bool)
 
 // term compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
-func (m *Module) term(e syntax.Expr) *operand {
+func (c *compiler) term(e syntax.Expr) operand {
+	if x, ok := c.ready(e); ok {
+		return x
+	}
 	switch e := unparenthesised(e).(type) {
 	case *syntax.BinaryExpr:
 		if isArithmetic(e.Op) {
-			return computed(m.arithmetic(e, true))
+			return c.hold(func(to operand) { c.put(to, c.arithmetic(e, true)) })
 		}
 	case *syntax.UnaryExpr:
-		return computed(m.unary(e, true))
+		if e.Op != syntax.NOT {
+			return c.hold(func(to operand) { c.put(to, computing(c.unary(e, true))) })
+		}
 	case *syntax.CallExpr:
-		if b := m.stepper(e); b != nil {
-			return computed(m.step(e, b, true))
+		if b := c.stepper(e); b != nil {
+			return c.hold(func(to operand) { c.put(to, c.step(e, b, true)) })
 		}
 	}
-	return m.operand(e)
+	return c.fresh(e)
 }
 
 func isArithmetic(op syntax.Token) bool {
@@ -39,32 +44,29 @@ func isArithmetic(op syntax.Token) bool {
 	return false
 }
 
-func (m *Module) arithmetic(e *syntax.BinaryExpr, isOperand bool) expression {
-	if product, ok := m.transposedProduct(e); ok {
-		return product
+func (c *compiler) arithmetic(e *syntax.BinaryExpr, isOperand bool) instruction {
+	if product, ok := c.transposedProduct(e); ok {
+		return computing(product)
 	}
-	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).compile(m.term(e.X), m.term(e.Y))
+	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).on(c.term(e.X), c.term(e.Y))
 }
 
 // stepper returns the built-in that a call names, if it has a step and gets one positional argument.
-func (m *Module) stepper(e *syntax.CallExpr) *builtin {
+func (c *compiler) stepper(e *syntax.CallExpr) *builtin {
 	name, ok := e.Fn.(*syntax.Ident)
 	if !ok || len(e.Args) != 1 || !areAllPositional(e.Args) || bindingOf(name).Scope != resolve.Predeclared {
 		return nil
 	}
-	if b, ok := m.predeclared[name.Name].(*builtin); ok && b.Step != nil {
+	if b, ok := c.predeclared[name.Name].(*builtin); ok && b.Step != nil {
 		return b
 	}
 	return nil
 }
 
-func (m *Module) step(e *syntax.CallExpr, b *builtin, isOperand bool) expression {
-	callee, argument := Unbox(b), m.term(e.Args[0])
-	return func(f *frame) Value {
+func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruction {
+	callee, argument := Unbox(b), c.term(e.Args[0])
+	general := func(f *frame) Value {
 		x, t := argument.in(f), f.thread
-		if x.kind == float && b.OfFloat != nil {
-			return Float(b.OfFloat(x.float()))
-		}
 		if x.kind == other && value.IsLarge(x.boxed) {
 			if result, ok := b.Step(t, x.boxed); ok {
 				return outcome(result, isOperand)
@@ -77,6 +79,10 @@ func (m *Module) step(e *syntax.CallExpr, b *builtin, isOperand bool) expression
 		t.popTo(base)
 		return result
 	}
+	if b.OfFloat == nil {
+		return computing(general)
+	}
+	return instruction{op: opOfFloat, ofFloat: b.OfFloat, x: argument.slot, general: general}
 }
 
 func outcome(v starlark.Value, isOperand bool) Value {

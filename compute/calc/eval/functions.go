@@ -20,54 +20,72 @@ type Function struct {
 type code struct {
 	*resolve.Function
 	module *Module
-	body   statement
+	body   program
+	layout
 	// positional counts the parameters that can be given by position, and named all but * and **.
 	positional, named int
+	// plain counts the parameters if all can be given by position, and is else -1.
+	plain int
 	// isCaptured says that inner functions use its variables, which must then outlive the call.
 	isCaptured bool
-	// globals are those that it names.
-	globals []*Value
+	// globals are those that it or its inner functions name.
+	globals []int
 }
 
-// function compiles the def or lambda at node.
-func (m *Module) function(node syntax.Node, resolved *resolve.Function) expression {
-	var defaults []expression
+// function compiles a def or a lambda.
+func (c *compiler) function(resolved *resolve.Function) expression {
+	var defaults []*operand // nil where there is none
 	for _, parameter := range resolved.Params {
 		switch parameter := parameter.(type) {
 		case *syntax.Ident:
-			defaults = append(defaults, func(*frame) Value { return Value{} })
+			defaults = append(defaults, nil)
 		case *syntax.BinaryExpr:
-			defaults = append(defaults, m.expression(parameter.Y))
+			defaults = append(defaults, new(c.operand(parameter.Y)))
 		}
 	}
-	c := &code{
-		Function: resolved, module: m, body: m.block(resolved.Body), globals: m.globalsIn(node),
+	inner := &compiler{Module: c.Module, layout: layout{initial: make([]Value, max(1, len(resolved.Locals)))}}
+	body := inner.program(instruction{op: opEnd}, func() { inner.block(resolved.Body) })
+	shared := &code{
+		globals:  globalsIn(resolved.Body),
+		Function: resolved, module: c.Module, body: body, layout: inner.layout,
 		named: len(defaults), positional: len(defaults) - resolved.NumKwonlyParams,
 		isCaptured: slices.ContainsFunc(resolved.Locals, func(b *resolve.Binding) bool { return b.Scope == resolve.Cell }),
 	}
+	shared.plain = -1
+	if shared.positional == len(resolved.Params) {
+		shared.plain = shared.positional
+	}
+	captured := make([]int, len(resolved.FreeVars))
+	for i, outer := range resolved.FreeVars {
+		captured[i] = c.slotOf(outer)
+	}
 	return func(f *frame) Value {
-		fn := &Function{c, make([]Value, len(defaults)), make([]*Value, len(c.FreeVars))}
-		for i, evaluate := range defaults {
-			fn.defaults[i] = evaluate(f)
+		fn := &Function{shared, make([]Value, len(defaults)), make([]*Value, len(resolved.FreeVars))}
+		for i, given := range defaults {
+			if given != nil {
+				fn.defaults[i] = given.in(f)
+			}
 		}
-		for i, outer := range c.FreeVars {
+		for i, outer := range resolved.FreeVars {
 			if outer.Scope == resolve.Free {
-				fn.free[i] = f.free[outer.Index]
+				fn.free[i] = f.function.free[outer.Index]
 			} else {
-				fn.free[i] = &f.locals[outer.Index]
+				fn.free[i] = &f.slots[captured[i]]
 			}
 		}
 		return Unbox(fn)
 	}
 }
 
-func (m *Module) globalsIn(node syntax.Node) (globals []*Value) {
-	syntax.Walk(node, func(n syntax.Node) bool {
-		if id, ok := n.(*syntax.Ident); ok && id.Binding != nil && bindingOf(id).Scope == resolve.Global {
-			globals = append(globals, &m.globals[bindingOf(id).Index])
-		}
-		return true
-	})
+func globalsIn(body []syntax.Stmt) (globals []int) {
+	for _, s := range body {
+		syntax.Walk(s, func(n syntax.Node) bool {
+			if id, ok := n.(*syntax.Ident); ok && id.Binding != nil && bindingOf(id).Scope == resolve.Global {
+				globals = append(globals, bindingOf(id).Index)
+			}
+			return true
+		})
+	}
 	return globals
 }
 
@@ -83,8 +101,11 @@ func (fn *Function) Reach() (values []starlark.Value) {
 	for _, v := range fn.defaults {
 		values = append(values, v.Object())
 	}
-	for _, variable := range slices.Concat(fn.free, fn.globals) {
+	for _, variable := range fn.free {
 		values = append(values, variable.Object())
+	}
+	for _, i := range fn.globals {
+		values = append(values, fn.module.slots[i].Object())
 	}
 	return values
 }
@@ -101,34 +122,49 @@ func (fn *Function) CallInternal(thread *starlark.Thread, args starlark.Tuple, k
 }
 
 func (fn *Function) call(t *Thread, args []Value, kwargs []starlark.Tuple) Value {
-	f := t.enter()
-	f.at, f.free = nil, fn.free
-	n := len(fn.Locals)
-	switch {
-	case fn.isCaptured:
-		f.locals = make([]Value, n)
-	case n > len(f.spare):
-		f.spare = make([]Value, n)
-		fallthrough
-	default:
-		f.locals = f.spare[:n]
-	}
-	if len(args) == fn.positional && len(args) == len(fn.Params) && len(kwargs) == 0 {
-		for i, arg := range args { //nolint:staticcheck // copy is slower for so few
-			f.locals[i] = arg
-		}
-	} else if err := fn.match(f.locals, args, kwargs); err != nil {
+	f := fn.open(t, nil)
+	if len(kwargs) == 0 && len(args) == fn.plain {
+		copy(f.slots, args)
+	} else if err := fn.match(f.slots, args, kwargs); err != nil {
 		t.fail(err)
 	}
-	result := none
-	if fn.body(f) == returning {
-		result, f.result.boxed = f.result, nil
+	return fn.finish(f)
+}
+
+// open returns the frame of a new call, whose first slots await the arguments.
+func (fn *Function) open(t *Thread, taker *target) *frame {
+	f := t.enter()
+	f.at, f.taker = nil, taker
+	if f.function != fn || fn.isCaptured { // or else the constants are in place
+		if f.function == nil || f.function.isCaptured || fn.isCaptured {
+			f.slots = nil
+		}
+		f.function, f.slots = fn, append(f.slots[:0], fn.initial...)
 	}
-	if !fn.isCaptured {
-		for i := range f.locals {
-			f.locals[i].kind, f.locals[i].boxed = unset, nil
+	for _, v := range fn.outer {
+		if v.isGlobal {
+			f.slots[v.slot] = fn.module.slots[v.index]
+		} else {
+			f.slots[v.slot] = *fn.free[v.index]
 		}
 	}
-	t.depth--
+	return f
+}
+
+// finish runs the call that open began.
+func (fn *Function) finish(f *frame) Value {
+	result := fn.body.run(f)
+	if result.kind == unset {
+		result = none
+	}
+	if !fn.isCaptured {
+		for i := range fn.Locals {
+			f.slots[i].set(unset, 0)
+		}
+	}
+	for _, i := range fn.temporaries {
+		f.slots[i].set(unset, 0)
+	}
+	f.thread.depth--
 	return result
 }

@@ -9,52 +9,92 @@ import (
 	"litreport/compute/calc/value"
 )
 
-// index compiles x[key]. One entry of a matrix, as m[i, j] or as m[i][j], is read without making a tuple or a row.
-func (m *Module) index(e *syntax.IndexExpr) expression {
-	if inner, ok := e.X.(*syntax.IndexExpr); ok && !isPair(inner.Y) && !isPair(e.Y) {
-		return m.indexTwice(inner, e)
+// A subscript is x[i], or x[i, j]. One entry of a matrix is read and written without making a tuple.
+type subscript struct {
+	at      *syntax.Position
+	x, i, j operand
+	isPair  bool
+}
+
+func (c *compiler) subscript(e *syntax.IndexExpr) *subscript {
+	s := &subscript{at: &e.Lbrack, x: c.operand(e.X), isPair: isPair(e.Y)}
+	if s.isPair {
+		indices := c.operands(e.Y.(*syntax.TupleExpr).List)
+		s.i, s.j = indices[0], indices[1]
+	} else {
+		s.i = c.operand(e.Y)
 	}
-	x := m.operand(e.X)
-	if isPair(e.Y) {
-		indices := m.operands(e.Y.(*syntax.TupleExpr).List)
-		return func(f *frame) Value {
-			container, i, j := x.in(f), indices[0].in(f), indices[1].in(f)
-			if entry, ok := entryOf(container, i, j); ok {
-				return Float(entry)
-			}
-			return f.element(&e.Lbrack, container, pairOf(i, j))
-		}
+	return s
+}
+
+func (s *subscript) key(f *frame) Value {
+	if s.isPair {
+		return pairOf(s.i.in(f), s.j.in(f))
 	}
-	key := m.operand(e.Y)
-	return func(f *frame) Value {
-		container, i := x.in(f), key.in(f)
-		if vector, ok := container.boxed.(*value.Vector); ok && i.kind == integer {
-			if element, ok := vector.PlainAt(i.int()); ok {
-				return Float(element)
-			}
-		} else if list, ok := container.boxed.(*starlark.List); ok && i.kind == integer && i.bits < uint64(list.Len()) {
-			return Unbox(list.Index(int(i.bits)))
+	return s.i.in(f)
+}
+
+//go:noinline
+func (s *subscript) reading() instruction {
+	if !s.isPair {
+		general := func(f *frame) Value { return f.element(s.at, s.x.in(f), s.i.in(f)) }
+		return instruction{op: opElement, x: s.x.slot, y: s.i.slot, general: general}
+	}
+	return computing(func(f *frame) Value {
+		if entry, ok := entryOf(s.x.in(f), s.i.in(f), s.j.in(f)); ok {
+			return Float(entry)
 		}
-		return f.element(&e.Lbrack, container, i)
+		return f.element(s.at, s.x.in(f), s.key(f))
+	})
+}
+
+// store emits s = v.
+//
+//go:noinline
+func (c *compiler) store(s *subscript, v operand, at *syntax.Position) {
+	general := func(f *frame) Value {
+		if s.isPair {
+			f.setEntry(at, s.x.in(f), s.i.in(f), s.j.in(f), v.in(f))
+		} else {
+			f.setElement(at, s.x.in(f), s.i.in(f), v.in(f))
+		}
+		return none
+	}
+	if s.isPair {
+		c.perform(general)
+	} else {
+		c.emit(instruction{op: opStore, x: s.x.slot, y: s.i.slot, to: v.slot, general: general})
 	}
 }
 
-func (m *Module) indexTwice(inner, outer *syntax.IndexExpr) expression {
-	x, first, second := m.operand(inner.X), m.operand(inner.Y), m.operand(outer.Y)
-	return func(f *frame) Value {
-		container, i := x.in(f), first.in(f)
-		if list, ok := container.boxed.(*starlark.List); ok && i.kind == integer && i.bits < uint64(list.Len()) {
-			return f.element(&outer.Lbrack, Unbox(list.Index(int(i.bits))), second.in(f))
+func (c *compiler) index(e *syntax.IndexExpr) instruction {
+	if inner, ok := e.X.(*syntax.IndexExpr); ok && !isPair(inner.Y) && !isPair(e.Y) {
+		return c.indexTwice(c.subscript(inner), e)
+	}
+	return c.subscript(e).reading()
+}
+
+// indexTwice compiles x[i][j], which makes no row if x is a matrix. The row's temporary then stays unset.
+func (c *compiler) indexTwice(inner *subscript, outer *syntax.IndexExpr) instruction {
+	row, first := c.temporary(), inner.reading()
+	readRow := first.general
+	first.general = func(f *frame) Value {
+		if _, hasRow := entryOf(inner.x.in(f), inner.i.in(f), Int(0)); hasRow {
+			return Value{}
 		}
-		if _, hasRow := entryOf(container, i, Int(0)); !hasRow {
-			return f.element(&outer.Lbrack, f.element(&inner.Lbrack, container, i), second.in(f))
+		return readRow(f)
+	}
+	c.put(row, first)
+	j := c.operand(outer.Y)
+	return instruction{op: opElement, x: row.slot, y: j.slot, general: func(f *frame) Value {
+		if f.slots[row.slot].kind != unset {
+			return f.element(&outer.Lbrack, row.in(f), j.in(f))
 		}
-		j := second.in(f)
-		if entry, ok := entryOf(container, i, j); ok {
+		if entry, ok := entryOf(inner.x.in(f), inner.i.in(f), j.in(f)); ok {
 			return Float(entry)
 		}
-		return f.element(&outer.Lbrack, f.element(&inner.Lbrack, container, i), j)
-	}
+		return f.element(&outer.Lbrack, readRow(f), j.in(f))
+	}}
 }
 
 func isPair(e syntax.Expr) bool {
@@ -194,18 +234,18 @@ func position(sequence starlark.Indexable, i int) (int, error) {
 }
 
 // slice compiles x[from:to:step], or the from:to:step within an index.
-func (m *Module) slice(e *syntax.SliceExpr) expression {
-	from, to, step := m.optional(e.Lo), m.optional(e.Hi), m.optional(e.Step)
+func (c *compiler) slice(e *syntax.SliceExpr) expression {
 	if axis, ok := e.X.(*syntax.Literal); ok && axis.Token == Axis {
+		from, to, step := c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
 		return func(f *frame) Value {
-			return Unbox(&value.Slice{From: from(f).Box(), To: to(f).Box(), Step: step(f).Box()})
+			return Unbox(&value.Slice{From: from.in(f).Box(), To: to.in(f).Box(), Step: step.in(f).Box()})
 		}
 	}
-	x := m.expression(e.X)
+	x, from, to, step := c.operand(e.X), c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
 	return func(f *frame) Value {
-		whole := x(f).Box()
+		whole := x.in(f).Box()
 		f.check(&e.Lbrack, value.Current(whole))
-		bounds := value.Slice{From: from(f).Box(), To: to(f).Box(), Step: step(f).Box()}
+		bounds := value.Slice{From: from.in(f).Box(), To: to.in(f).Box(), Step: step.in(f).Box()}
 		part, err := bounds.Of(f.thread.Texts.Sliced(whole))
 		f.check(&e.Lbrack, err)
 		return Unbox(part)

@@ -13,7 +13,7 @@ var errKept = value.Hinted("write x = x + y for a new array in each round, or ke
 	"this changes the array in place, and so also what the loop has kept of it")
 
 // noteKept finds the updates in a loop whose variable the loop keeps and never binds anew. variables may be nil.
-func (m *Module) noteKept(variables syntax.Expr, body []syntax.Stmt) {
+func (c *compiler) noteKept(variables syntax.Expr, body []syntax.Stmt) {
 	kept, bound := map[string]bool{}, map[string]bool{}
 	var updates []*syntax.AssignStmt
 	addNames(bound, variables)
@@ -44,7 +44,7 @@ func (m *Module) noteKept(variables syntax.Expr, body []syntax.Stmt) {
 	}
 	for _, s := range updates {
 		if name, ok := s.LHS.(*syntax.Ident); ok && kept[name.Name] && !bound[name.Name] {
-			m.updatesOfKept[s] = true
+			c.updatesOfKept[s] = true
 		}
 	}
 }
@@ -96,17 +96,16 @@ func addNames(names map[string]bool, e syntax.Expr) {
 	}
 }
 
-// unlessKept returns the compiled update, which fails on an array if its loop keeps the variable.
-func (m *Module) unlessKept(s *syntax.AssignStmt, update statement) statement {
-	if !m.updatesOfKept[s] {
-		return update
+// refuseKept emits what makes an update fail on an array, if its loop keeps the variable x.
+func (c *compiler) refuseKept(s *syntax.AssignStmt, x operand) {
+	if !c.updatesOfKept[s] {
+		return
 	}
-	x := m.expression(s.LHS)
-	return func(f *frame) flow {
-		switch x(f).boxed.(type) {
+	c.perform(func(f *frame) Value {
+		switch x.in(f).boxed.(type) {
 		case *value.Vector, *value.Matrix:
-			f.check(&s.OpPos, errKept)
+			f.fail(&s.OpPos, errKept)
 		}
-		return update(f)
-	}
+		return none
+	})
 }

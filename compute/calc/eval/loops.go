@@ -8,49 +8,52 @@ import (
 	table "litreport/internal/frame"
 )
 
-// ends reports whether a loop ends after a round that went this way.
-func (next flow) ends() bool { return next == breaking || next == returning }
-
-// afterLoop returns where to go after the loop that next ended.
-func (next flow) afterLoop() flow {
-	if next == returning {
-		return returning
-	}
-	return onward
-}
-
-func (m *Module) while(s *syntax.WhileStmt) statement {
-	holds, body := m.condition(s.Cond, &s.While), m.block(s.Body)
-	return func(f *frame) flow {
-		for holds(f) {
-			if next := body(f); next.ends() {
-				return next.afterLoop()
-			}
-		}
-		return onward
-	}
+func (c *compiler) while(s *syntax.WhileStmt) {
+	body := c.program(instruction{op: opJump}, func() {
+		done := c.condition(s.Cond, false, &s.While)
+		c.block(s.Body)
+		c.emit(c.end)
+		c.land(done)
+		c.emit(instruction{op: opBreak})
+	})
+	c.emit(instruction{op: opLoop, general: body.run})
 }
 
 // A loop is a for statement, or the for clause of a comprehension.
 type loop struct {
-	at     *syntax.Position
-	assign target
-	body   statement
+	at        *syntax.Position
+	variables *target
+	body      program
+	// Over a range, the body counts by itself: by step, until it has reached last. Otherwise counter is unset.
+	counter, step, last operand
 	// begin, unless it is nil, is told how many rounds there will be, and which rows they stand for.
 	begin func(f *frame, rounds int, rows *table.Rows)
 }
 
-// loop completes l as `for variables in x`.
-func (m *Module) loop(l *loop, variables, x syntax.Expr) statement {
-	l.assign = m.target(variables, l.at)
-	if run := m.abreast(l, variables, x); run != nil {
-		return run
+// loop completes l as `for variables in x`, and emits it.
+func (c *compiler) loop(l *loop, variables, x syntax.Expr, body func()) {
+	rounds := c.abreast(l, variables, x)
+	if rounds == nil {
+		sequence := c.operand(x)
+		rounds = func(f *frame) Value { return l.run(f, sequence.in(f).Box()) }
 	}
-	sequence := m.expression(x)
-	return func(f *frame) flow { return l.run(f, sequence(f).Box()) }
+	l.variables = c.target(variables, l.at)
+	l.counter, l.step, l.last = c.temporary(), c.temporary(), c.temporary()
+	count := instruction{op: opCount, x: l.counter.slot, y: l.last.slot, step: l.step.slot}
+	if !l.variables.unpacks {
+		count.to = l.variables.slots[0].slot
+	}
+	l.body = c.program(count, func() {
+		c.passOn(l.variables)
+		body()
+	})
+	c.emit(instruction{op: opLoop, general: func(f *frame) Value {
+		f.slots[l.counter.slot] = Value{}
+		return rounds(f)
+	}})
 }
 
-func (l *loop) run(f *frame, sequence starlark.Value) flow {
+func (l *loop) run(f *frame, sequence starlark.Value) Value {
 	f.check(l.at, value.Current(sequence))
 	if l.begin != nil {
 		l.begin(f, max(0, starlark.Len(sequence)), f.thread.Lists.Of(sequence))
@@ -61,25 +64,25 @@ func (l *loop) run(f *frame, sequence starlark.Value) flow {
 	case *starlark.List:
 		return l.overList(f, sequence)
 	}
-	if sequence.Type() == "range" {
+	if sequence.Type() == "range" && !l.variables.unpacks {
 		return l.overRange(f, sequence.(starlark.Indexable))
 	}
 	return l.over(f, f.thread.Texts.Indexed(sequence))
 }
 
-func (l *loop) overList(f *frame, list *starlark.List) flow {
+func (l *loop) overList(f *frame, list *starlark.List) Value {
 	iterator := list.Iterate() // which keeps the list from being changed
 	defer iterator.Done()
 	for i := range list.Len() {
-		l.assign(f, Unbox(list.Index(i)))
-		if next := l.body(f); next.ends() {
-			return next.afterLoop()
+		l.variables.take(f, Unbox(list.Index(i)))
+		if ended := l.body.run(f); ended.endsLoop() {
+			return ended
 		}
 	}
 	return onward
 }
 
-func (l *loop) over(f *frame, sequence starlark.Value) flow {
+func (l *loop) over(f *frame, sequence starlark.Value) Value {
 	iterator := starlark.Iterate(sequence)
 	if iterator == nil {
 		f.failf(l.at, "%s value is not iterable", sequence.Type())
@@ -87,38 +90,31 @@ func (l *loop) over(f *frame, sequence starlark.Value) flow {
 	defer iterator.Done()
 	var element starlark.Value
 	for iterator.Next(&element) {
-		l.assign(f, Unbox(element))
-		if next := l.body(f); next.ends() {
-			return next.afterLoop()
+		l.variables.take(f, Unbox(element))
+		if ended := l.body.run(f); ended.endsLoop() {
+			return ended
 		}
 	}
 	return onward
 }
 
-func (l *loop) overRange(f *frame, numbers starlark.Indexable) flow {
+func (l *loop) overRange(f *frame, numbers starlark.Indexable) Value {
 	count := numbers.Len()
-	var n, step int64
-	if count > 0 {
-		n = Unbox(numbers.Index(0)).int()
+	if count == 0 {
+		return onward
 	}
-	if count > 1 {
-		step = Unbox(numbers.Index(1)).int() - n
-	}
-	for range count {
-		l.assign(f, Int(n))
-		if next := l.body(f); next.ends() {
-			return next.afterLoop()
-		}
-		n += step
-	}
-	return onward
+	first, second := Unbox(numbers.Index(0)), Unbox(numbers.Index(min(1, count-1)))
+	f.slots[l.counter.slot], f.slots[l.last.slot] = first, Unbox(numbers.Index(count-1))
+	f.slots[l.step.slot] = Int(second.int() - first.int())
+	l.variables.take(f, first)
+	return l.body.run(f)
 }
 
-func (l *loop) overVector(f *frame, vector *value.Vector) flow {
+func (l *loop) overVector(f *frame, vector *value.Vector) Value {
 	for i := range vector.Len() {
-		l.assign(f, elementOf(vector, i))
-		if next := l.body(f); next.ends() {
-			return next.afterLoop()
+		l.variables.take(f, elementOf(vector, i))
+		if ended := l.body.run(f); ended.endsLoop() {
+			return ended
 		}
 	}
 	return onward

@@ -35,8 +35,10 @@ func (f *frame) attribute(e *syntax.DotExpr, x Value) Value {
 }
 
 // methodCall compiles x.name(…). With a shortcut, the bound method is never made.
-func (m *Module) methodCall(e *syntax.DotExpr, args *arguments) expression {
-	x, name := m.operand(e.X), e.Name.Name
+//
+//go:noinline
+func methodCall(e *syntax.DotExpr, x operand, args *arguments) expression {
+	name := e.Name.Name
 	ofList, ofDict, ofSet, ofText := listShortcuts[name], dictShortcuts[name], setShortcuts[name], textShortcuts[name]
 	return func(f *frame) Value {
 		receiver := x.in(f)

@@ -1,13 +1,16 @@
-// Package eval runs the cell language. It compiles each node of a resolved syntax tree to a Go closure, and the closures
-// hand each other numbers without boxing them.
+// Package eval runs the cell language. It compiles a resolved syntax tree to a list of instructions, one for each operation, which
+// hand each other numbers in the slots of a frame without boxing them.
 //
-// Most operations have a short way for numbers and other common cases, and a general way for all else. The general way
+// Each instruction has a general way, which is a Go closure, and many have a short way for common cases. The general way
 // defines the answer and words every error; a short way gives the same answer or declines.
+// Some functions that make a closure are marked noinline, since Go inlines nothing in the closure of an inlined function.
 //
-// An error unwinds the closures as a panic of type *Error, which never leaves the package.
+// An error unwinds the calls as a panic, which never leaves the package.
 package eval
 
 import (
+	"slices"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -26,9 +29,8 @@ const (
 type Module struct {
 	predeclared starlark.StringDict
 	resolved    *resolve.Module
-	globals     []Value
-	// locals are the variables of the comprehensions outside any function.
-	locals []Value
+	// slots holds the globals, then the variables of comprehensions outside any function, then what a running statement needs.
+	slots []Value
 	// updatesOfKept are the statements such as x += y in a loop that keeps x.
 	updatesOfKept map[*syntax.AssignStmt]bool
 }
@@ -38,7 +40,7 @@ func NewModule(file *syntax.File, predeclared starlark.StringDict) *Module {
 	resolved := file.Module.(*resolve.Module)
 	return &Module{
 		predeclared: predeclared, resolved: resolved,
-		globals: make([]Value, len(resolved.Globals)), locals: make([]Value, len(resolved.Locals)),
+		slots:         make([]Value, max(1, len(resolved.Globals)+len(resolved.Locals))),
 		updatesOfKept: map[*syntax.AssignStmt]bool{},
 	}
 }
@@ -47,7 +49,7 @@ func NewModule(file *syntax.File, predeclared starlark.StringDict) *Module {
 func (m *Module) Set(name string, v starlark.Value) {
 	for i, global := range m.resolved.Globals {
 		if global.First.Name == name {
-			m.globals[i] = Unbox(v)
+			m.slots[i] = Unbox(v)
 		}
 	}
 }
@@ -56,8 +58,8 @@ func (m *Module) Set(name string, v starlark.Value) {
 func (m *Module) Globals() starlark.StringDict {
 	bound := starlark.StringDict{}
 	for i, global := range m.resolved.Globals {
-		if m.globals[i].kind != unset {
-			bound[global.First.Name] = m.globals[i].Box()
+		if m.slots[i].kind != unset {
+			bound[global.First.Name] = m.slots[i].Box()
 		}
 	}
 	return bound
@@ -65,21 +67,25 @@ func (m *Module) Globals() starlark.StringDict {
 
 // Execute runs one of the file's top-level statements.
 func (m *Module) Execute(t *Thread, s syntax.Stmt) error {
-	run := m.statement(s)
-	return m.atTop(t, func(f *frame) { run(f) })
+	_, err := m.atTop(t, func(c *compiler) { c.statement(s) })
+	return err
 }
 
 // Evaluate returns the value of one of the file's top-level expressions.
-func (m *Module) Evaluate(t *Thread, e syntax.Expr) (v starlark.Value, err error) {
-	evaluate := m.expression(e)
-	err = m.atTop(t, func(f *frame) { v = evaluate(f).Box() })
-	return v, err
+func (m *Module) Evaluate(t *Thread, e syntax.Expr) (starlark.Value, error) {
+	return m.atTop(t, func(c *compiler) { c.give(c.operand(e)) })
 }
 
-func (m *Module) atTop(t *Thread, run func(*frame)) (err error) {
+// atTop runs what write emits, in the module's own slots.
+func (m *Module) atTop(t *Thread, write func(*compiler)) (_ starlark.Value, err error) {
+	variables := len(m.slots)
+	c := &compiler{Module: m, layout: layout{initial: m.slots}, isTop: true}
+	body := c.program(instruction{op: opEnd}, func() { write(c) })
+	m.slots = c.initial
+	defer func() { m.slots = slices.Delete(m.slots, variables, len(m.slots)) }()
+
 	defer t.catch(t.depth, len(t.pending), &err)
 	f := t.enter()
-	f.locals = m.locals
-	run(f)
-	return nil
+	f.slots, f.function = m.slots, nil
+	return body.run(f).Box(), nil
 }

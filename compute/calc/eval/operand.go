@@ -8,63 +8,99 @@ import (
 	"go.starlark.net/syntax"
 )
 
-// An operand is an expression that is read without a call if it is a variable or a constant, as half of them are.
+// An operand is a slot of the frame: a variable, a constant or a temporary.
 type operand struct {
-	// The value is at fixed, or else among the frame's locals. If it is unset there, evaluate gives it, or the error.
-	fixed    *Value
-	local    int
-	evaluate expression
+	slot int
+	// name is the variable's, for the error if it is unset. A constant has none.
+	name *syntax.Ident
 }
 
-func (m *Module) operand(e syntax.Expr) *operand {
+// unnamed is the name of every temporary.
+var unnamed = new(syntax.Ident)
+
+// in returns the operand's value.
+func (o operand) in(f *frame) Value {
+	if f.slots[o.slot].kind == unset {
+		panic(unbound{o.name})
+	}
+	return f.slots[o.slot]
+}
+
+func (c *compiler) constant(v starlark.Value) operand { return operand{slot: c.addSlot(Unbox(v))} }
+
+func (o operand) isConstant() bool { return o.name == nil }
+
+func areConstant(operands []operand) bool {
+	return !slices.ContainsFunc(operands, func(o operand) bool { return !o.isConstant() })
+}
+
+func bindingOf(id *syntax.Ident) *resolve.Binding { return id.Binding.(*resolve.Binding) }
+
+// operand emits what computes e, which is nothing for a variable or a constant.
+func (c *compiler) operand(e syntax.Expr) operand {
+	if o, ok := c.ready(e); ok {
+		return o
+	}
+	return c.fresh(e)
+}
+
+// fresh is operand, but always gives a temporary.
+func (c *compiler) fresh(e syntax.Expr) operand {
+	return c.hold(func(to operand) { c.into(to, e) })
+}
+
+// ready returns the operand of a variable or a constant.
+func (c *compiler) ready(e syntax.Expr) (operand, bool) {
+	if v := c.constantOf(e); v != nil {
+		return c.constant(v), true
+	}
+	if name, ok := unparenthesised(e).(*syntax.Ident); ok {
+		return operand{c.slotOf(bindingOf(name)), name}, true
+	}
+	return operand{}, false
+}
+
+// constantOf returns the value of a literal, a predeclared name or a tuple of such, or else nil.
+func (m *Module) constantOf(e syntax.Expr) starlark.Value {
 	switch e := unparenthesised(e).(type) {
 	case *syntax.Literal:
-		return fixed(literal(e))
+		return literal(e)
+	case *syntax.UnaryExpr:
+		if number, ok := e.X.(*syntax.Literal); ok && e.Op == syntax.MINUS {
+			negative, _ := starlark.Unary(e.Op, literal(number))
+			return negative
+		}
+	case *syntax.TupleExpr:
+		tuple := make(starlark.Tuple, len(e.List))
+		for i, element := range e.List {
+			if tuple[i] = m.constantOf(element); tuple[i] == nil {
+				return nil
+			}
+		}
+		return tuple
 	case *syntax.Ident:
-		switch binding := bindingOf(e); binding.Scope {
-		case resolve.Local, resolve.Cell:
-			return &operand{local: binding.Index, evaluate: m.variable(e)}
-		case resolve.Global:
-			return &operand{fixed: &m.globals[binding.Index], evaluate: m.variable(e)}
+		switch bindingOf(e).Scope {
 		case resolve.Predeclared:
-			return fixed(m.predeclared[e.Name])
+			return m.predeclared[e.Name]
 		case resolve.Universal:
-			return fixed(starlark.Universe[e.Name])
+			return starlark.Universe[e.Name]
 		}
 	}
-	return computed(m.expression(e))
+	return nil
 }
 
-var neverSet Value
-
-func computed(evaluate expression) *operand { return &operand{fixed: &neverSet, evaluate: evaluate} }
-
-func fixed(v starlark.Value) *operand { return &operand{fixed: new(Unbox(v))} }
-
-func (o *operand) isConstant() bool { return o.evaluate == nil }
-
-func areConstant(operands []*operand) bool {
-	return !slices.ContainsFunc(operands, func(o *operand) bool { return !o.isConstant() })
-}
-
-func (m *Module) operands(list []syntax.Expr) []*operand {
-	compiled := make([]*operand, len(list))
+func (c *compiler) operands(list []syntax.Expr) []operand {
+	compiled := make([]operand, len(list))
 	for i, e := range list {
-		compiled[i] = m.operand(e)
+		compiled[i] = c.operand(e)
 	}
 	return compiled
 }
 
-// in returns the operand's value. It is in two parts because Go inlines the call of a parameter, but not that of a field.
-func (o *operand) in(f *frame) Value { return o.read(f, o.evaluate) }
-
-func (o *operand) read(f *frame, evaluate expression) Value {
-	place := o.fixed
-	if place == nil {
-		place = &f.locals[o.local]
+// optional is operand for an expression that may be left out, and is then None.
+func (c *compiler) optional(e syntax.Expr) operand {
+	if e == nil {
+		return c.constant(starlark.None)
 	}
-	if place.kind == unset {
-		return evaluate(f)
-	}
-	return *place
+	return c.operand(e)
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -21,69 +22,18 @@ type operator struct {
 	inPlace bool
 	// isOperand says that its outcome may be left as a formula.
 	isOperand bool
-	x, y      operand
 }
 
-// compile returns x op y. The commonest cases are spelt out, since a further call would cost as much as they do.
-func (o *operator) compile(x, y *operand) expression {
-	o.x, o.y = *x, *y
-	switch o.op {
-	case syntax.PLUS:
-		return func(f *frame) Value {
-			a, b := o.x.in(f), o.y.in(f)
-			if a.kind == float && b.kind == float {
-				return Float(a.float() + b.float())
-			}
-			if areSmall(a, b) {
-				return Int(a.int() + b.int())
-			}
-			return o.apply(f, a, b)
-		}
-	case syntax.MINUS:
-		return func(f *frame) Value {
-			a, b := o.x.in(f), o.y.in(f)
-			if a.kind == float && b.kind == float && !areClose(a.float(), b.float()) {
-				return Float(a.float() - b.float())
-			}
-			if areSmall(a, b) {
-				return Int(a.int() - b.int())
-			}
-			return o.apply(f, a, b)
-		}
-	case syntax.STAR:
-		return func(f *frame) Value {
-			a, b := o.x.in(f), o.y.in(f)
-			if a.kind == float && b.kind == float {
-				return Float(a.float() * b.float())
-			}
-			if a.kind == integer && b.kind == float {
-				return Float(float64(a.int()) * b.float())
-			}
-			return o.apply(f, a, b)
-		}
-	case syntax.SLASH:
-		return func(f *frame) Value {
-			a, b := o.x.in(f), o.y.in(f)
-			if divisor, ok := b.Number(); ok && divisor != 0 && a.kind == float {
-				return Float(a.float() / divisor)
-			}
-			return o.apply(f, a, b)
-		}
-	case Power:
-		return func(f *frame) Value {
-			a, b := o.x.in(f), o.y.in(f)
-			if a.kind == float && b.kind == integer && b.int() == 2 {
-				return Float(a.float() * a.float())
-			}
-			return o.apply(f, a, b)
-		}
-	}
-	return func(f *frame) Value { return o.apply(f, o.x.in(f), o.y.in(f)) }
+var opcodes = map[syntax.Token]opcode{
+	syntax.PLUS: opAdd, syntax.MINUS: opSubtract, syntax.STAR: opMultiply, syntax.SLASH: opDivide, Power: opPower,
 }
 
-// areSmall reports whether x and y are ints whose sum and difference cannot overflow.
-func areSmall(x, y Value) bool {
-	return x.kind == integer && y.kind == integer && (x.bits+1<<62)|(y.bits+1<<62) < 1<<63
+// on returns x op y.
+//
+//go:noinline
+func (o *operator) on(x, y operand) instruction {
+	general := func(f *frame) Value { return o.apply(f, x.in(f), y.in(f)) }
+	return instruction{op: cmp.Or(opcodes[o.op], opOnInts), token: o.op, x: x.slot, y: y.slot, general: general}
 }
 
 func areClose(x, y float64) bool { return math.Abs(x-y) <= Close*math.Abs(x) }
@@ -176,12 +126,8 @@ func (t *Thread) product(x, y starlark.Value) (starlark.Value, error) {
 	return product, err
 }
 
-func (m *Module) unary(e *syntax.UnaryExpr, isOperand bool) expression {
-	if e.Op == syntax.NOT {
-		holds := m.condition(e.X, &e.OpPos)
-		return func(f *frame) Value { return Bool(!holds(f)) }
-	}
-	x, negates := m.term(e.X), e.Op == syntax.MINUS
+func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) expression {
+	x, negates := c.term(e.X), e.Op == syntax.MINUS
 	return func(f *frame) Value {
 		v := x.in(f)
 		switch {

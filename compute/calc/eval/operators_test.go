@@ -5,6 +5,7 @@ import (
 	"math"
 	"testing"
 
+	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 	"pgregory.net/rapid"
@@ -33,10 +34,13 @@ var anyNumber = rapid.Custom(func(t *rapid.T) starlark.Value {
 	}).Draw(t, "number")
 })
 
-func outcomeOf(host *listener, e expression) string {
-	var v starlark.Value
-	err := new(Module).atTop(NewThread(host), func(f *frame) { v = e(f).Box() })
-	return spelt(v, err)
+func outcomeOf(host *listener, write func(c *compiler, to operand)) string {
+	module := &Module{resolved: new(resolve.Module)}
+	return spelt(module.atTop(NewThread(host), func(c *compiler) {
+		to := c.temporary()
+		write(c, to)
+		c.give(to)
+	}))
 }
 
 func spelt(v starlark.Value, err error) string {
@@ -52,7 +56,7 @@ func TestUnboxedArithmeticIsTheGeneralOne(t *testing.T) {
 			x, y := anyNumber.Draw(t, "x"), anyNumber.Draw(t, "y")
 			for _, op := range operatorOfUpdate {
 				host := &listener{}
-				got := outcomeOf(host, (&operator{op: op}).compile(fixed(x), fixed(y)))
+				got := outcomeOf(host, func(c *compiler, to operand) { c.put(to, (&operator{op: op}).on(c.constant(x), c.constant(y))) })
 				z, err := NewThread(&listener{}).binary(op, x, y)
 				if got != spelt(z, err) {
 					t.Fatalf("%v %v %v is %s, want %s", x, op, y, got, spelt(z, err))
@@ -71,9 +75,13 @@ func TestUnboxedComparisonIsTheGeneralOne(t *testing.T) {
 		for range 50 {
 			x, y := anyNumber.Draw(t, "x"), anyNumber.Draw(t, "y")
 			for _, op := range []syntax.Token{syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE} {
-				c, host := &comparator{BinaryExpr: &syntax.BinaryExpr{Op: op}, accepted: acceptedBy(op)}, &listener{}
-				holds := c.holds(fixed(x), fixed(y), nil)
-				got := outcomeOf(host, func(f *frame) Value { return Bool(holds(f)) })
+				host, when := &listener{}, rapid.Bool().Draw(t, "when")
+				got := outcomeOf(host, func(c *compiler, to operand) {
+					link := comparing{&comparator{BinaryExpr: &syntax.BinaryExpr{Op: op}, accepted: acceptedBy(op)}, c.constant(x), c.constant(y)}
+					jump := c.jumpIf(link, when, func(_ *frame, outcome Value) bool { return outcome.bits != 0 })
+					give := func(b bool) func() { return func() { c.put(to, moving(c.constant(starlark.Bool(b)))) } }
+					c.either(jumps{jump}, give(!when), give(when))
+				})
 				if want := spelt(value.Compare(op, x, y)); got != want {
 					t.Fatalf("%v %v %v is %s, want %s", x, op, y, got, want)
 				}

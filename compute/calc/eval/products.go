@@ -7,19 +7,19 @@ import (
 )
 
 // transposedProduct compiles x.T @ y, if e is one. A large matrix x is then never transposed.
-func (m *Module) transposedProduct(e *syntax.BinaryExpr) (expression, bool) {
+func (c *compiler) transposedProduct(e *syntax.BinaryExpr) (expression, bool) {
 	dot, ok := unparenthesised(e.X).(*syntax.DotExpr)
 	if !ok || e.Op != Product || dot.Name.Name != "T" {
 		return nil, false
 	}
-	left, right, product := m.expression(dot.X), m.expression(e.Y), &operator{op: Product, at: &e.OpPos}
+	left, right, product := c.operand(dot.X), c.operand(e.Y), &operator{op: Product, at: &e.OpPos}
 	return func(f *frame) Value {
-		x := left(f)
+		x := left.in(f)
 		matrix, ok := x.boxed.(*value.Matrix)
 		if !ok || !value.IsLarge(matrix) {
-			return product.apply(f, f.attribute(dot, x), right(f))
+			return product.apply(f, f.attribute(dot, x), right.in(f))
 		}
-		y := right(f)
+		y := right.in(f)
 		a, err := value.AsArray(matrix)
 		f.check(&dot.Dot, err)
 		if b, err := value.AsArray(y.Box()); err == nil {

@@ -4,110 +4,78 @@ import (
 	"fmt"
 
 	"go.starlark.net/resolve"
-	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
-// A statement is the compiled form of one, or of a block.
-type statement func(*frame) flow
-
-// A flow says where to go after a statement.
-type flow uint8
-
-const (
-	onward flow = iota
-	breaking
-	continuing
-	returning // with the frame's result
-)
-
-func (m *Module) statement(s syntax.Stmt) statement {
+func (c *compiler) statement(s syntax.Stmt) {
+	defer func(used int) { c.used = used }(c.used)
 	switch s := s.(type) {
 	case *syntax.ExprStmt:
-		return m.dropped(s.X)
+		c.drop(s.X)
 	case *syntax.AssignStmt:
-		if s.Op != syntax.EQ {
-			return m.unlessKept(s, m.update(s))
+		if s.Op == syntax.EQ {
+			c.assignment(s)
+		} else {
+			c.update(s)
 		}
-		return m.assignment(s)
 	case *syntax.DefStmt:
-		return m.bind(s.Name, m.function(s, s.Function.(*resolve.Function)))
+		c.put(c.operand(s.Name), computing(c.function(s.Function.(*resolve.Function))))
 	case *syntax.IfStmt:
-		return m.branch(s)
+		c.branch(s)
 	case *syntax.ForStmt:
-		m.noteKept(s.Vars, s.Body)
-		return m.loop(&loop{at: &s.For, body: m.block(s.Body)}, s.Vars, s.X)
+		c.noteKept(s.Vars, s.Body)
+		c.loop(&loop{at: &s.For}, s.Vars, s.X, func() { c.block(s.Body) })
 	case *syntax.WhileStmt:
-		m.noteKept(nil, s.Body)
-		return m.while(s)
+		c.noteKept(nil, s.Body)
+		c.while(s)
 	case *syntax.BranchStmt:
-		next := map[syntax.Token]flow{syntax.PASS: onward, syntax.BREAK: breaking, syntax.CONTINUE: continuing}[s.Token]
-		return func(*frame) flow { return next }
+		if s.Token == syntax.BREAK {
+			c.emit(instruction{op: opBreak})
+		} else if s.Token == syntax.CONTINUE {
+			c.emit(c.end)
+		}
 	case *syntax.ReturnStmt:
-		result := m.optional(s.Result)
-		return func(f *frame) flow {
-			f.result = result(f)
-			return returning
-		}
+		c.giveResult(s.Result)
 	case *syntax.LoadStmt:
-		return m.load(s)
-	}
-	panic(fmt.Sprintf("unknown statement %T", s))
-}
-
-func (m *Module) block(list []syntax.Stmt) statement {
-	statements := make([]statement, len(list))
-	for i, s := range list {
-		statements[i] = m.statement(s)
-	}
-	if len(statements) == 1 {
-		return statements[0]
-	}
-	return func(f *frame) flow {
-		for _, run := range statements {
-			if next := run(f); next != onward {
-				return next
-			}
-		}
-		return onward
+		c.perform(c.load(s))
+	default:
+		panic(fmt.Sprintf("unknown statement %T", s))
 	}
 }
 
-// dropped compiles an expression whose value nothing takes.
-func (m *Module) dropped(e syntax.Expr) statement {
-	x, at := m.expression(e), syntax.Start(e)
-	return func(f *frame) flow {
-		v := x(f)
-		if _, isNone := v.boxed.(starlark.NoneType); v.kind == other && !isNone {
+func (c *compiler) block(list []syntax.Stmt) {
+	for _, s := range list {
+		c.statement(s)
+	}
+}
+
+// drop emits an expression whose value nothing takes.
+func (c *compiler) drop(e syntax.Expr) {
+	x, at := c.operand(e), syntax.Start(e)
+	c.emit(instruction{op: opDrop, x: x.slot, general: func(f *frame) Value {
+		if v := x.in(f); v.kind == other {
 			f.check(&at, f.thread.Host.KeepChecks(v.boxed))
 		}
-		return onward
-	}
+		return none
+	}})
 }
 
-func (m *Module) branch(s *syntax.IfStmt) statement {
-	var otherwise statement
+func (c *compiler) branch(s *syntax.IfStmt) {
+	otherwise := c.condition(s.Cond, false, &s.If)
 	if len(s.False) > 0 {
-		otherwise = m.block(s.False)
+		c.either(otherwise, func() { c.block(s.True) }, func() { c.block(s.False) })
+		return
 	}
-	return onlyIf(m.condition(s.Cond, &s.If), m.block(s.True), otherwise)
+	c.block(s.True)
+	c.land(otherwise)
 }
 
-// onlyIf chooses between two statements, of which the second may be nil.
-func onlyIf(holds condition, then, otherwise statement) statement {
-	return func(f *frame) flow {
-		switch {
-		case holds(f):
-			return then(f)
-		case otherwise != nil:
-			return otherwise(f)
-		}
-		return onward
+func (c *compiler) load(s *syntax.LoadStmt) expression {
+	variables := make([]operand, len(s.To))
+	for i, name := range s.To {
+		variables[i] = c.operand(name)
 	}
-}
-
-func (m *Module) load(s *syntax.LoadStmt) statement {
-	return func(f *frame) flow {
+	return func(f *frame) Value {
 		thread := &f.thread.Starlark
 		if thread.Load == nil {
 			f.failf(&s.Load, "load not implemented by this application")
@@ -120,8 +88,8 @@ func (m *Module) load(s *syntax.LoadStmt) statement {
 			if !loaded.Has(from.Name) {
 				f.failf(&s.Load, "load: name %s not found in module %s", from.Name, s.ModuleName())
 			}
-			m.variableTarget(s.To[i])(f, Unbox(loaded[from.Name]))
+			f.slots[variables[i].slot] = Unbox(loaded[from.Name])
 		}
-		return onward
+		return none
 	}
 }

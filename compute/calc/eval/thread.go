@@ -43,7 +43,7 @@ type Thread struct {
 	// frames holds the calls that are running, up to depth, and after them frames to use again.
 	frames []*frame
 	depth  int
-	// pending is a stack of the arguments and elements that are being gathered.
+	// pending is a stack of the arguments of the built-in functions that are running.
 	pending []Value
 }
 
@@ -59,17 +59,15 @@ func NewThread(host Host) *Thread {
 // ThreadOf returns the thread on which a built-in function was called.
 func ThreadOf(thread *starlark.Thread) *Thread { return thread.Local(threadKey).(*Thread) }
 
-// A frame is one call of a function, or the top level.
+// A frame is one call of a function, or the top level. The next call at its depth takes it over.
 type frame struct {
-	thread *Thread
-	locals []Value
-	// free points to the variables of the functions around this one.
-	free   []*Value
-	result Value
+	thread   *Thread
+	function *Function // nil at the top level
+	slots    []Value
+	// taker, unless it is nil, is the target in the calling frame that will take the result apart.
+	taker *target
 	// at is the latest call that it made, or where it failed.
 	at *syntax.Position
-	// spare is room for locals, which the next call at this depth takes over.
-	spare []Value
 }
 
 const maxDepth = 50_000
@@ -89,11 +87,10 @@ func (t *Thread) addFrame() {
 	t.frames = append(t.frames, &frame{thread: t})
 }
 
-// push evaluates operands onto the pending values.
-func (f *frame) push(operands []*operand) {
-	for _, o := range operands {
-		v := o.in(f)
-		f.thread.pending = append(f.thread.pending, v)
+// push adds the operands' values to the pending ones.
+func (f *frame) push(operands []operand) {
+	for i := range operands {
+		f.thread.pending = append(f.thread.pending, operands[i].in(f))
 	}
 }
 
@@ -157,14 +154,17 @@ func (f *frame) failf(at *syntax.Position, format string, args ...any) {
 
 // catch is deferred wherever other packages enter running code. It turns a failure into an error, and unwinds the thread.
 func (t *Thread) catch(depth, pending int, err *error) {
+	cause := recover()
+	if variable, ok := cause.(unbound); ok {
+		cause = t.placed(variable)
+	}
 	t.depth = depth
 	t.popTo(pending)
-	cause := recover()
 	if cause == nil {
 		return
 	}
 	for _, f := range t.frames[depth:] {
-		clear(f.spare)
+		f.function, f.slots = nil, nil
 	}
 	failure, ok := cause.(*Error)
 	if !ok {

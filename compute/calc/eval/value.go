@@ -15,14 +15,15 @@ type Value struct {
 	boxed starlark.Value
 }
 
+// Each kind is a bit, so that one test tells whether two values are floats.
 type kind uint8
 
 const (
-	unset kind = iota // a variable before its first assignment
-	float
-	integer // one that fits in 64 bits
+	float   kind = 1 << iota
+	integer      // one that fits in 64 bits
 	boolean
 	other
+	unset kind = 0 // a variable before its first assignment
 )
 
 var none = Value{kind: other, boxed: starlark.None}
@@ -85,12 +86,7 @@ func boxAll(values []Value) starlark.Tuple {
 }
 
 // Number returns a float, or an int that a float holds exactly.
-func (v Value) Number() (float64, bool) {
-	if v.kind == float {
-		return v.float(), true
-	}
-	return float64(v.int()), v.kind == integer && -1<<53 <= v.int() && v.int() <= 1<<53
-}
+func (v Value) Number() (float64, bool) { return v.widened(), v.isExact() }
 
 // Float returns a float.
 func (v Value) Float() (float64, bool) { return v.float(), v.kind == float }
@@ -104,6 +100,27 @@ func (v Value) Object() starlark.Value {
 		return nil
 	}
 	return v.boxed
+}
+
+// isExact reports whether v is a float, or an int that a float holds exactly.
+func (v *Value) isExact() bool { return v.kind == float || v.kind == integer && v.bits+1<<53 <= 1<<54 }
+
+// widened returns a float or an int as a float.
+func (v *Value) widened() float64 {
+	if v.kind == integer {
+		return float64(int64(v.bits))
+	}
+	return math.Float64frombits(v.bits)
+}
+
+func (v *Value) setFloat(x float64) { v.set(float, math.Float64bits(x)) }
+func (v *Value) setInt(n int64)     { v.set(integer, uint64(n)) }
+
+func (v *Value) set(k kind, bits uint64) {
+	v.kind, v.bits = k, bits
+	if v.boxed != nil { // writing a pointer costs more than this test
+		v.boxed = nil
+	}
 }
 
 func (v Value) float() float64 { return math.Float64frombits(v.bits) }

@@ -1,75 +1,50 @@
 package eval
 
 import (
+	"fmt"
+
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
 
-func bindingOf(id *syntax.Ident) *resolve.Binding { return id.Binding.(*resolve.Binding) }
-
-// variable compiles the reading of a name.
-func (m *Module) variable(id *syntax.Ident) expression {
-	i := bindingOf(id).Index
-	switch bindingOf(id).Scope {
-	case resolve.Local, resolve.Cell:
-		return func(f *frame) Value {
-			v := f.locals[i]
-			if v.kind == unset {
-				f.unbound("local", id)
-			}
-			return v
-		}
-	case resolve.Free:
-		return func(f *frame) Value {
-			v := *f.free[i]
-			if v.kind == unset {
-				f.unbound("local", id)
-			}
-			return v
-		}
-	case resolve.Global:
-		global := &m.globals[i]
-		return func(f *frame) Value {
-			if global.kind == unset {
-				f.unbound("global", id)
-			}
-			return *global
-		}
-	case resolve.Predeclared:
-		return constant(m.predeclared[id.Name])
-	}
-	return constant(starlark.Universe[id.Name])
+// An outerVariable is a global or a variable of a function around this one. No code can change it while this function runs,
+// so each call starts by copying it to a slot.
+type outerVariable struct {
+	isGlobal bool
+	// index counts among the module's globals, or among the function's free variables.
+	index, slot int
 }
 
-func (f *frame) unbound(scope string, id *syntax.Ident) {
-	f.failf(&id.NamePos, "%s variable %s referenced before assignment", scope, id.Name)
-}
-
-// bind compiles `name = value`.
-func (m *Module) bind(id *syntax.Ident, value expression) statement {
-	i := bindingOf(id).Index
-	if bindingOf(id).Scope == resolve.Global {
-		global := &m.globals[i]
-		return func(f *frame) flow {
-			*global = value(f)
-			return onward
+func (c *compiler) slotOf(b *resolve.Binding) int {
+	isGlobal := b.Scope == resolve.Global
+	switch {
+	case isGlobal && c.isTop:
+		return b.Index
+	case c.isTop:
+		return len(c.resolved.Globals) + b.Index
+	case !isGlobal && b.Scope != resolve.Free:
+		return b.Index
+	}
+	for _, v := range c.outer {
+		if v.isGlobal == isGlobal && v.index == b.Index {
+			return v.slot
 		}
 	}
-	return func(f *frame) flow {
-		f.locals[i] = value(f)
-		return onward
-	}
+	slot := c.addSlot(Value{})
+	c.outer = append(c.outer, outerVariable{isGlobal, b.Index, slot})
+	return slot
 }
 
-// variableTarget compiles a name that receives a value.
-func (m *Module) variableTarget(id *syntax.Ident) target {
-	i := bindingOf(id).Index
-	if bindingOf(id).Scope == resolve.Global {
-		global := &m.globals[i]
-		return func(_ *frame, v Value) { *global = v }
+// unbound is the panic at a variable that is read before it is set. Go inlines a panic, but not a call that would raise one.
+type unbound struct{ name *syntax.Ident }
+
+func (u unbound) Error() string {
+	scope := "local"
+	if bindingOf(u.name).Scope == resolve.Global {
+		scope = "global"
 	}
-	return func(f *frame, v Value) { f.locals[i] = v }
+	return fmt.Sprintf("%s variable %s referenced before assignment", scope, u.name.Name)
 }
 
 // namesBuiltin reports whether e names the built-in function of that name, and not an author's own.
@@ -87,4 +62,10 @@ func (m *Module) namesBuiltin(e syntax.Expr, name string) bool {
 	}
 	scope := bindingOf(id).Scope
 	return scope == resolve.Universal || scope == resolve.Predeclared && builtIn
+}
+
+// placed returns the failure that u stands for.
+func (t *Thread) placed(u unbound) *Error {
+	t.frames[t.depth-1].at = &u.name.NamePos
+	return &Error{t.Stack(), u}
 }

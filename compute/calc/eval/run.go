@@ -1,0 +1,163 @@
+package eval
+
+import (
+	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/value"
+)
+
+// run spells out the commonest cases, since a call would cost more than they do.
+// After any call it looks its slots up again: what lives across one, Go stores before every instruction.
+func (p program) run(f *frame) Value {
+	for in := p.start.next; ; in = in.next {
+		slots := f.slots
+		x, y, to := &slots[in.x], &slots[in.y], &slots[in.to]
+		both := x.kind & y.kind
+		switch in.op {
+		case opMove:
+			if x.kind != unset {
+				*to = *x
+				continue
+			}
+		case opAdd:
+			if both == float {
+				to.setFloat(x.float() + y.float())
+				continue
+			}
+			if both == integer && areSmall(x, y) {
+				to.setInt(x.int() + y.int())
+				continue
+			}
+			if areMixed(x, y) {
+				to.setFloat(x.widened() + y.widened())
+				continue
+			}
+		case opSubtract:
+			if both == float && !areClose(x.float(), y.float()) {
+				to.setFloat(x.float() - y.float())
+				continue
+			}
+			if both == integer && areSmall(x, y) {
+				to.setInt(x.int() - y.int())
+				continue
+			}
+			if areMixed(x, y) && !areClose(x.widened(), y.widened()) {
+				to.setFloat(x.widened() - y.widened())
+				continue
+			}
+		case opMultiply:
+			if both == float {
+				to.setFloat(x.float() * y.float())
+				continue
+			}
+			if both == integer && areSmall(x, y) {
+				to.setInt(x.int() * y.int())
+				continue
+			}
+			if areMixed(x, y) {
+				to.setFloat(x.widened() * y.widened())
+				continue
+			}
+		case opDivide:
+			if x.isExact() && y.isExact() && y.widened() != 0 {
+				to.setFloat(x.widened() / y.widened())
+				continue
+			}
+		case opPower:
+			if x.kind == float && y.kind == integer && y.int() == 2 {
+				to.setFloat(x.float() * x.float())
+				continue
+			}
+		case opOnInts:
+			if both == integer {
+				if n, ok := onInts(in.token, x.int(), y.int()); ok {
+					f.slots[in.to].setInt(n)
+					continue
+				}
+			}
+		case opOfFloat:
+			if x.kind == float {
+				z := in.ofFloat(x.float())
+				f.slots[in.to].setFloat(z)
+				continue
+			}
+		case opElement:
+			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer {
+				if element, ok := vector.PlainAt(y.int()); ok {
+					to.setFloat(element)
+					continue
+				}
+			} else if list, ok := x.boxed.(*starlark.List); ok && y.kind == integer && y.bits < uint64(list.Len()) {
+				element := Unbox(list.Index(int(y.bits)))
+				f.slots[in.to] = element
+				continue
+			}
+		case opStore:
+			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer && to.kind == float && vector.SetFloat(y.int(), to.float()) {
+				continue
+			}
+		case opDrop:
+			if _, isNone := x.boxed.(starlark.NoneType); isNone {
+				continue
+			}
+		case opCompare:
+			var found order
+			if both == float {
+				found = orderOf(x.float(), y.float())
+			} else if both == integer {
+				found = orderOf(x.int(), y.int())
+			} else if x.isExact() && y.isExact() {
+				found = orderOf(x.widened(), y.widened())
+			}
+			if found != 0 {
+				f.thread.Vacuous = false
+				if found&in.orders != 0 {
+					in = in.target
+				}
+				continue
+			}
+		case opTest:
+			if x.kind == boolean {
+				if (x.bits != 0) == in.when {
+					in = in.target
+				}
+				continue
+			}
+		case opJump:
+			in = in.target
+			continue
+		case opCount:
+			if x.kind == unset || x.bits == y.bits {
+				return onward
+			}
+			x.bits += slots[in.step].bits
+			to.setInt(x.int())
+			in = in.target
+			continue
+		case opEnd:
+			return onward
+		case opBreak:
+			return breaking
+		case opReturn:
+			if x.kind != unset {
+				return *x
+			}
+		}
+
+		outcome := in.general(f)
+		switch {
+		case in.op < opPerform:
+			f.slots[in.to] = outcome
+		case in.op >= opAsk && (outcome.bits != 0) == in.when:
+			in = in.target
+		case in.op == opLoop && outcome.kind != unset:
+			return outcome
+		}
+	}
+}
+
+// areSmall reports whether two ints have 32 bits each, so that their product cannot overflow.
+func areSmall(x, y *Value) bool { return (x.bits+1<<31)|(y.bits+1<<31) < 1<<32 }
+
+// areMixed reports whether x and y are a float and an int.
+func areMixed(x, y *Value) bool { return x.kind|y.kind == float|integer }
