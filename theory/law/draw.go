@@ -5,9 +5,39 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"litreport/theory/montecarlo"
 )
 
-// Each sampler here hands over to gonum's where that is right. Elsewhere it takes the same random numbers in the same order,
+func fillNormal(mean, sd float64, g *montecarlo.Generator, draws []float64) {
+	g.Normals(draws)
+	for i, z := range draws {
+		draws[i] = mean + sd*z
+	}
+}
+
+func fillLognormal(mean, sd float64, g *montecarlo.Generator, draws []float64) {
+	g.Normals(draws)
+	for i, z := range draws {
+		draws[i] = math.Exp(mean + sd*z)
+	}
+}
+
+func fillUniform(low, high float64, g *montecarlo.Generator, draws []float64) {
+	g.Uniforms(draws)
+	for i, u := range draws {
+		draws[i] = low + (high-low)*u
+	}
+}
+
+func fillExponential(rate, _ float64, g *montecarlo.Generator, draws []float64) {
+	g.Exponentials(draws)
+	for i := range draws {
+		draws[i] /= rate
+	}
+}
+
+// Each sampler below hands over to gonum's where that is right. Elsewhere it takes the same random numbers in the same order,
 // so that a seed's draws do not depend on which of the two made them.
 
 // Poisson draws a count with the given mean. From 10 on it uses Hörmann's transformed rejection (1993),

@@ -17,7 +17,7 @@ func of(family string, params ...float64) Law { return Law{family, params} }
 
 func sample(l Law, n int, stream string) []float64 {
 	draws := make([]float64, n)
-	l.Fill(draws, montecarlo.NewStream(1, stream).Rand())
+	l.Fill(draws, montecarlo.NewStream(1, stream).Generator())
 	return draws
 }
 

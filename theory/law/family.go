@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"litreport/theory/montecarlo"
 )
 
 // distribution is what gonum's types have in common.
@@ -24,6 +26,8 @@ type family struct {
 	support func(a, b float64) (low, high float64)
 	draw    func(a, b float64, rng *rand.Rand) float64
 	gonum   func(a, b float64) distribution
+	// fill stands in for draw where that would be a small part of the cost of a call.
+	fill func(a, b float64, g *montecarlo.Generator, draws []float64)
 
 	// These replace gonum's, if they are set. The functions of x are called only inside the support,
 	// and density only where gonum's fails: for large parameters, at an edge or far out.
@@ -41,14 +45,14 @@ func normalTail(z float64) float64             { return math.Erfc(z/math.Sqrt2) 
 var families = map[string]*family{
 	"normal": {
 		needs: "sd above 0", valid: secondPositive, support: anyReal,
-		draw:     func(a, b float64, rng *rand.Rand) float64 { return a + b*rng.NormFloat64() },
+		fill:     fillNormal,
 		gonum:    func(a, b float64) distribution { return distuv.Normal{Mu: a, Sigma: b} },
 		survival: func(a, b, x float64) float64 { return normalTail((x - a) / b) },
 		density:  func(a, b, x float64) float64 { return distuv.UnitNormal.Prob((x-a)/b) / b },
 	},
 	"lognormal": {
 		needs: "sdlog above 0", valid: secondPositive, support: positive,
-		draw:     func(a, b float64, rng *rand.Rand) float64 { return math.Exp(a + b*rng.NormFloat64()) },
+		fill:     fillLognormal,
 		gonum:    func(a, b float64) distribution { return distuv.LogNormal{Mu: a, Sigma: b} },
 		survival: func(a, b, x float64) float64 { return normalTail((math.Log(x) - a) / b) },
 		density:  lognormalDensity,
@@ -60,7 +64,7 @@ var families = map[string]*family{
 		needs:   "low below high, and a finite distance between them",
 		valid:   func(a, b float64) bool { return a < b && !math.IsInf(b-a, 0) },
 		support: func(a, b float64) (float64, float64) { return a, b },
-		draw:    func(a, b float64, rng *rand.Rand) float64 { return a + (b-a)*rng.Float64() },
+		fill:    fillUniform,
 		gonum:   func(a, b float64) distribution { return distuv.Uniform{Min: a, Max: b} },
 	},
 	"chi2": {
@@ -102,7 +106,7 @@ var families = map[string]*family{
 	},
 	"exponential": {
 		needs: "a rate above 0", valid: firstPositive, support: positive,
-		draw:  func(a, _ float64, rng *rand.Rand) float64 { return rng.ExpFloat64() / a },
+		fill:  fillExponential,
 		gonum: func(a, _ float64) distribution { return distuv.Exponential{Rate: a} },
 	},
 	"binomial": {

@@ -4,9 +4,10 @@ package law
 import (
 	"fmt"
 	"math"
-	"math/rand/v2"
 	"strconv"
 	"strings"
+
+	"litreport/theory/montecarlo"
 )
 
 // A Law is a family of distributions and its parameters.
@@ -82,13 +83,17 @@ func (l Law) Survival(x float64) float64 { return l.Curves().Survival(x) }
 func (l Law) Quantile(p float64) float64 { return l.Curves().Quantile(p) }
 
 // Fill fills draws with independent draws.
-func (l Law) Fill(draws []float64, generator *rand.Rand) {
+func (l Law) Fill(draws []float64, g *montecarlo.Generator) {
 	f, a, b := l.parts()
+	if f.fill != nil {
+		f.fill(a, b, g, draws)
+		return
+	}
 	low, high := f.support(a, b)
 	for i := range draws {
 		draws[i] = low
 		if low < high {
-			draws[i] = f.draw(a, b, generator)
+			draws[i] = f.draw(a, b, &g.Rand)
 		}
 	}
 }

@@ -44,7 +44,7 @@ func TestAgainstR(t *testing.T) {
 			t.Errorf("%s is wrong at an edge", l)
 		}
 		draws := make([]float64, 20000)
-		l.Fill(draws, montecarlo.NewStream(1, c.family).Rand())
+		l.Fill(draws, montecarlo.NewStream(1, c.family).Generator())
 		if d := montecarlo.Distance(draws, l.CDF); d.Least > 0 {
 			t.Errorf("%s: its draws are at a distance of %g", l, d.Gap)
 		}

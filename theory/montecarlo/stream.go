@@ -23,10 +23,7 @@ func (s Stream) Child(i int) Stream {
 }
 
 // Rand returns a generator at the start of the stream.
-func (s Stream) Rand() *rand.Rand { return rand.New(new(s.Source())) }
-
-// Source returns the state of that generator, for a caller that has room for it.
-func (s Stream) Source() rand.PCG { return *rand.NewPCG(s[0], s[1]) }
+func (s Stream) Rand() *rand.Rand { return &s.Generator().Rand }
 
 // mix is the output function of SplitMix64 (Steele, Lea and Flood 2014), a bijection that scatters neighbouring inputs.
 func mix(z uint64) uint64 {

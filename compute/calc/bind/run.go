@@ -51,8 +51,7 @@ type Run struct {
 	Failed []*Object
 
 	stream    montecarlo.Stream
-	source    rand.PCG
-	generator rand.Rand
+	generator montecarlo.Generator
 	studies   int
 	step      step
 }
@@ -109,17 +108,26 @@ func (r *Run) Call(fn starlark.Callable, args ...any) (starlark.Value, error) {
 var errNoChance = value.Hinted("draw in a cell, bind the result to a name, and use the name here",
 	"only a cell may draw random numbers, not an inline expression or the top level of a .star file")
 
-// Rand returns the generator for direct draws.
-func (r *Run) Rand() (*rand.Rand, error) {
+// Generator returns the one for direct draws.
+func (r *Run) Generator() (*montecarlo.Generator, error) {
 	if r.Random == nil {
 		return nil, errNoChance
 	}
-	if r.generator == (rand.Rand{}) {
-		r.source, r.Drew = r.Random.Source(), true
-		r.generator = *rand.New(&r.source)
+	if r.generator.Rand == (rand.Rand{}) {
+		r.generator.Start(*r.Random)
+		r.Drew = true
 	}
 	r.step.drew = true
 	return &r.generator, nil
+}
+
+// Rand is Generator for code that draws one number at a time.
+func (r *Run) Rand() (*rand.Rand, error) {
+	g, err := r.Generator()
+	if err != nil {
+		return nil, err
+	}
+	return &g.Rand, nil
 }
 
 // Stream returns a new stream for one study, which depends only on how many studies came before it in this run.

@@ -89,7 +89,7 @@ func drawFrom(l law.Law, r *bind.Run, n, columns *int) (starlark.Value, error) {
 			shape = append(shape, *size)
 		}
 	}
-	generator, err := r.Rand()
+	generator, err := r.Generator()
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) > 2 || len(args) == 2 && (!isCount || n < 0 || n > few) {
 		return eval.Value{}, false
 	}
-	generator, err := bind.RunOn(t).Rand()
+	generator, err := bind.RunOn(t).Generator()
 	if err != nil {
 		return eval.Value{}, false
 	}

@@ -1,0 +1,100 @@
+package montecarlo
+
+import (
+	"math/rand/v2"
+	"sync"
+)
+
+// A Generator is a rand.Rand that can also fill a slice, with the draws that its single calls would give, in three quarters of the time.
+// It must not be copied.
+type Generator struct {
+	rand.Rand
+	source rand.PCG
+}
+
+// Start puts g at the start of a stream.
+func (g *Generator) Start(s Stream) {
+	g.source.Seed(s[0], s[1])
+	g.Rand = *rand.New(&g.source)
+}
+
+// Generator returns one at the start of the stream.
+func (s Stream) Generator() *Generator {
+	g := new(Generator)
+	g.Start(s)
+	return g
+}
+
+// A layer is one of the rectangles with which a ziggurat covers a density (Marsaglia and Tsang 2000).
+// A random whole number j gives the draw j × step, with no further test if its size is below sure.
+type layer struct {
+	step float64
+	sure uint32
+}
+
+// fixedSource gives one number for ever.
+type fixedSource uint64
+
+func (s fixedSource) Uint64() uint64 { return uint64(s) }
+
+// measure reads the layers off one of math/rand's samplers, whose j is below limit.
+// Layer 1 is the top one, each is wider than the one before, and layer 0 is the base.
+func measure(layers []layer, limit float64, sample func(*rand.Rand) float64) {
+	for i := range layers {
+		layers[i].step = sample(rand.New(fixedSource(i<<32 | 1)))
+	}
+	for i := range layers {
+		if above := layers[(i+len(layers)-1)%len(layers)]; i != 1 {
+			layers[i].sure = uint32(above.step / layers[i].step * limit * (1 - 1e-6)) // the steps are rounded
+		}
+	}
+}
+
+var normalLayers = sync.OnceValue(func() *[128]layer {
+	var layers [128]layer
+	measure(layers[:], 1<<31, (*rand.Rand).NormFloat64)
+	return &layers
+})
+
+var exponentialLayers = sync.OnceValue(func() *[256]layer {
+	var layers [256]layer
+	measure(layers[:], 1<<32, (*rand.Rand).ExpFloat64)
+	return &layers
+})
+
+// Normals fills draws as NormFloat64 would, to which it leaves the few that need a test.
+func (g *Generator) Normals(draws []float64) {
+	layers := normalLayers()
+	for i := range draws {
+		before := g.source
+		u := g.source.Uint64()
+		j, l := int64(int32(u)), &layers[u>>32%128]
+		draws[i] = float64(j) * l.step
+		if max(j, -j) >= int64(l.sure) {
+			g.source = before
+			draws[i] = g.NormFloat64()
+		}
+	}
+}
+
+// Exponentials fills draws as ExpFloat64 would, to which it leaves the few that need a test.
+func (g *Generator) Exponentials(draws []float64) {
+	layers := exponentialLayers()
+	for i := range draws {
+		before := g.source
+		u := g.source.Uint64()
+		j, l := uint32(u), &layers[u>>32%256]
+		draws[i] = float64(j) * l.step
+		if j >= l.sure {
+			g.source = before
+			draws[i] = g.ExpFloat64()
+		}
+	}
+}
+
+// Uniforms fills draws as Float64 would.
+func (g *Generator) Uniforms(draws []float64) {
+	for i := range draws {
+		draws[i] = float64(g.source.Uint64()%(1<<53)) / (1 << 53)
+	}
+}

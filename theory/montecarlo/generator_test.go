@@ -1,0 +1,60 @@
+package montecarlo
+
+import (
+	"math/rand/v2"
+	"testing"
+)
+
+var fillers = map[string]struct {
+	fill func(*Generator, []float64)
+	one  func(*rand.Rand) float64
+}{
+	"normal":      {(*Generator).Normals, (*rand.Rand).NormFloat64},
+	"exponential": {(*Generator).Exponentials, (*rand.Rand).ExpFloat64},
+	"uniform":     {(*Generator).Uniforms, (*rand.Rand).Float64},
+}
+
+func TestFillingGivesTheSingleDraws(t *testing.T) {
+	for name, law := range fillers {
+		stream, draws := NewStream(1, name), make([]float64, 1_000_000)
+		g, single := stream.Generator(), stream.Rand()
+		law.fill(g, draws)
+		for i, x := range draws {
+			if want := law.one(single); x != want {
+				t.Fatalf("%s draw %d is %v, want %v", name, i, x, want)
+			}
+		}
+		if g.Uint64() != single.Uint64() {
+			t.Errorf("%s draws leave the generator elsewhere", name)
+		}
+	}
+}
+
+// oneNumber fails the test if a sampler asks for a second.
+type oneNumber struct {
+	*testing.T
+	left []uint64
+}
+
+func (s *oneNumber) Uint64() uint64 {
+	if len(s.left) == 0 {
+		s.Fatal("a draw that counts as sure needs a test")
+	}
+	u := s.left[0]
+	s.left = nil
+	return u
+}
+
+func TestTheEdgeOfEachLayerNeedsNoTest(t *testing.T) {
+	for name, layers := range map[string][]layer{"normal": normalLayers()[:], "exponential": exponentialLayers()[:]} {
+		for i, l := range layers {
+			if l.sure == 0 {
+				continue
+			}
+			source := &oneNumber{t, []uint64{uint64(i)<<32 | uint64(l.sure-1)}}
+			if x := fillers[name].one(rand.New(source)); x != float64(l.sure-1)*l.step {
+				t.Errorf("%s layer %d gives %v", name, i, x)
+			}
+		}
+	}
+}
