@@ -13,7 +13,6 @@ import (
 	"litreport/compute/kernel"
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/project"
 )
@@ -92,13 +91,11 @@ func (p *Plan) resolve() (*Plan, diag.List) {
 
 // add parses chapters.
 func (p *Plan) add(sources ...*cell.Chapter) {
-	chapters, problems := make([]*chapter, len(sources)), make([]diag.List, len(sources))
-	err := parallel.For(context.Background(), len(sources), func(i int) error {
-		chapters[i], problems[i] = p.parse(sources[i])
-		return nil
-	})
-	p.problems.Add(diag.From(err, diag.Pos{})...)
-	p.problems.Add(slices.Concat(problems...)...)
+	chapters := make([]*chapter, len(sources))
+	p.problems.Add(diag.Gather(context.Background(), len(sources), func(i int) (problems diag.List) {
+		chapters[i], problems = p.parse(sources[i])
+		return problems
+	})...)
 	for i, ch := range chapters {
 		p.chapters = append(p.chapters, cmp.Or(ch, &chapter{Chapter: sources[i], broken: true}))
 	}

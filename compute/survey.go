@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"litreport/compute/guest/workspace"
-	"litreport/internal/lazy"
+	"litreport/internal/litter"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
 )
@@ -23,10 +23,6 @@ type survey struct {
 	files []string
 	stamp string
 }
-
-// litter matches the names of what editors and file managers leave about.
-var litter = lazy.Regexp(`^(\.DS_Store|Thumbs\.db|desktop\.ini|\._.*|.*~|\..*\.sw[a-px]|4913|\.#.*|#.*#|~\$.*|\.~lock\..*#|` +
-	`\.Rhistory|\.Rproj\.user|\.ipynb_checkpoints|\.vscode|\.idea|\.quarto)$`)
 
 func (g *guests) survey() (survey, error) {
 	s := survey{omit: g.cacheInProject()}
@@ -41,7 +37,7 @@ func (g *guests) survey() (survey, error) {
 		switch {
 		case omitted[path.Dir(entry.Path)]:
 			omitted[entry.Path] = true
-		case outputs[entry.Path] || litter().MatchString(path.Base(entry.Path)):
+		case outputs[entry.Path] || litter.InProject(entry.Path):
 			omitted[entry.Path] = true
 			s.omit = append(s.omit, entry.Path)
 		case !g.isProse(entry.Path):
@@ -73,12 +69,11 @@ func (g *guests) stampContent(stamp io.Writer, entry workspace.Entry) {
 }
 
 func (g *guests) cacheInProject() []string {
-	root, err := filepath.Abs(g.root)
-	if g.cache == nil || err != nil {
+	if g.cache == nil {
 		return nil
 	}
-	if name, err := filepath.Rel(root, g.cache.Dir); err == nil && filepath.IsLocal(name) {
-		return []string{filepath.ToSlash(name)}
+	if name, inside := project.NameIn(g.root, g.cache.Dir); inside {
+		return []string{name}
 	}
 	return nil
 }
@@ -106,7 +101,7 @@ func (g *guests) outputsAmong(entries []workspace.Entry) map[string]bool {
 		}
 		if outputs[entry.Path] {
 			holdsOutput[path.Dir(entry.Path)] = true
-		} else if !litter().MatchString(path.Base(entry.Path)) {
+		} else if !litter.InProject(entry.Path) {
 			holdsOther[path.Dir(entry.Path)] = true
 		}
 	}

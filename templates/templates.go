@@ -5,6 +5,7 @@ package templates
 import (
 	"bytes"
 	"embed"
+	"html/template"
 	"io/fs"
 )
 
@@ -37,3 +38,9 @@ func (t texts) ReadFile(name string) ([]byte, error) {
 //
 //go:embed all:starters
 var Starters embed.FS
+
+// Colours returns the theme's colours, for a page that stands by itself.
+func Colours() template.CSS {
+	sheet, _ := Theme.ReadFile("css/0-colours.css") // it is embedded
+	return template.CSS(sheet)
+}

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 
 	"litreport/internal/audit"
 	"litreport/internal/build/publish"
@@ -72,11 +70,7 @@ func (f auditFlags) compare(work func() (*audit.Report, diag.List, error)) error
 		_ = f.replaceEarlierPage(problems.Error()) // the page already vouches for nothing
 		return err
 	}
-	write := outcome.WriteSummary
-	if f.JSON {
-		write = outcome.WriteJSON
-	}
-	err = errors.Join(write(os.Stdout), f.writePage(outcome.WriteHTML))
+	err = writeFindings(outcome, f.JSON, f.HTML)
 	switch {
 	case err != nil || outcome.OK:
 		return err
@@ -90,16 +84,5 @@ func (f auditFlags) replaceEarlierPage(reason string) error {
 	if info, err := os.Stat(f.HTML); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	return f.writePage(func(w io.Writer) error { return audit.WriteFailure(w, reason) })
-}
-
-func (f auditFlags) writePage(write func(io.Writer) error) error {
-	if f.HTML == "" {
-		return nil
-	}
-	var page bytes.Buffer
-	if err := errors.Join(write(&page), os.MkdirAll(filepath.Dir(f.HTML), 0o777)); err != nil {
-		return err
-	}
-	return os.WriteFile(f.HTML, page.Bytes(), 0o666)
+	return writePage(f.HTML, func(w io.Writer) error { return audit.WriteFailure(w, reason) })
 }

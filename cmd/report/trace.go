@@ -1,11 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"os"
-	"path/filepath"
 	"time"
 
 	"litreport/compute/guest/session"
@@ -54,23 +50,8 @@ func (c traceCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	write := outcome.WriteSummary
-	if c.JSON {
-		write = outcome.WriteJSON
-	}
-	if err := errors.Join(write(os.Stdout), c.writePage(outcome)); err != nil || outcome.OK {
+	if err := writeFindings(outcome, c.JSON, c.HTML); err != nil || outcome.OK {
 		return err
 	}
 	return doesNotHold
-}
-
-func (c traceCommand) writePage(outcome *trace.Report) error {
-	if c.HTML == "" {
-		return nil
-	}
-	var page bytes.Buffer
-	if err := errors.Join(outcome.WriteHTML(&page), os.MkdirAll(filepath.Dir(c.HTML), 0o777)); err != nil {
-		return err
-	}
-	return os.WriteFile(c.HTML, page.Bytes(), 0o666)
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"litreport/internal/build"
+	"litreport/internal/source/project"
 )
 
 // authorOptions are those of build and serve, which also trust the folders that REPORT_TRUST lists. An audit never does.
@@ -13,24 +14,9 @@ func (f sourceFlags) authorOptions() (build.Options, error) {
 	root, _, _ := build.Locate(f.Path, f.Root) // the build reports a path that is not there
 	for _, folder := range filepath.SplitList(os.Getenv("REPORT_TRUST")) {
 		// A relative folder would trust whichever project the user happens to be in.
-		if filepath.IsAbs(folder) && isInside(root, folder) {
+		if _, inside := project.RealNameIn(folder, root); inside && filepath.IsAbs(folder) {
 			options.Engine.Guests.Trust = true
 		}
 	}
 	return options, err
-}
-
-// isInside reports whether dir is folder or lies below it, wherever links lead.
-func isInside(dir, folder string) bool {
-	dir, err := filepath.Abs(dir)
-	if err == nil {
-		dir, err = filepath.EvalSymlinks(dir)
-	}
-	if err == nil {
-		folder, err = filepath.EvalSymlinks(folder)
-	}
-	if err == nil {
-		dir, err = filepath.Rel(folder, dir)
-	}
-	return err == nil && filepath.IsLocal(dir)
 }

@@ -85,11 +85,11 @@ func (s *stage) showBlock(c *cell.Cell, o options, gave []session.Output) (kerne
 	return kernel.Effects{Echo: code, Outputs: slices.Concat(inPlace, heldText, heldFigures)}, nil
 }
 
-func (s *stage) newAssets(needed []session.Asset) (assets []result.Asset) {
+func (s *stage) newAssets(needed []result.Asset) (assets []result.Asset) {
 	for _, asset := range needed {
 		if !s.assets[asset.Name] {
 			s.assets[asset.Name] = true
-			assets = append(assets, result.Asset(asset))
+			assets = append(assets, asset)
 		}
 	}
 	return assets

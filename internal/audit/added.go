@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"litreport/internal/audit/litter"
 	"litreport/internal/build"
+	"litreport/internal/litter"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
 )
@@ -37,7 +37,7 @@ func (t *Target) findAdded(r *Report, own []string) error {
 }
 
 func isLitter(files *project.Files, name string) bool {
-	if !litter.Named(name) {
+	if !litter.InOutput(name) {
 		return false
 	}
 	harmless := false

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"math"
@@ -43,7 +44,7 @@ func FuzzLedger(f *testing.F) {
 			t.Errorf("the ledger differs from itself: %s", self.Tally())
 		}
 		for _, r := range []*Report{newComparer(ledger, b.Results, math.Inf(1)).diff(), newComparer(b.Results, ledger, math.Inf(1)).diff()} {
-			if err := errors.Join(r.WriteSummary(io.Discard), r.WriteJSON(io.Discard), r.WriteHTML(io.Discard)); err != nil {
+			if err := errors.Join(r.WriteSummary(io.Discard), json.NewEncoder(io.Discard).Encode(r), r.WriteHTML(io.Discard)); err != nil {
 				t.Error(err)
 			}
 		}

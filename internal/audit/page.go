@@ -52,12 +52,8 @@ func WriteFailure(w io.Writer, reason string) error {
 }
 
 func (p page) write(w io.Writer) error {
-	colours, err := templates.Theme.ReadFile("css/0-colours.css")
-	if err != nil {
-		return err
-	}
 	functions := template.FuncMap{
-		"colours": func() template.CSS { return template.CSS(colours) },
+		"colours": templates.Colours,
 		"say":     p.Lang.Say,
 		"verdict": func(v result.Verdict) string { return p.Lang.Say(verdictWord(v)) },
 		"past":    func(v result.Verdict) string { return p.Lang.Say(pastWord(v)) },

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,7 +61,7 @@ func (p *Proof) run(ctx context.Context, first *build.Build) diag.List {
 	options.Engine.Cache, options.Engine.Guests.Prose = nil, nil
 	p.Build = build.Read(options)
 	if !p.Compute(ctx) {
-		errors := withoutWarnings(p.Problems)
+		errors := p.Problems.Errors()
 		problem := p.shortfall(errors[0].Pos, "this fails", errors.Error())
 		problem.Message += "\n    " + errors[0].Message
 		return diag.List{problem}
@@ -74,15 +73,11 @@ func (p *Proof) run(ctx context.Context, first *build.Build) diag.List {
 		return diag.From(err, diag.Pos{})
 	}
 	p.Render(ctx)
-	return withoutWarnings(p.Problems) // the first build has given them
+	return p.Problems.Errors() // the first build has given them
 }
 
 func (p *Proof) stage(options build.Options) (err error) {
-	parent := scratchFor(options.Engine)
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return err
-	}
-	if p.dir, err = scratch.Dir(parent, "report-bundle-"); err != nil {
+	if p.dir, err = scratch.Dir(scratchFor(options.Engine), "report-bundle-"); err != nil {
 		return err
 	}
 	return p.contents.Stage(p.dir)
@@ -141,8 +136,4 @@ func (p *Proof) includeUnread() error {
 	}
 	p.Results.Inputs = p.Files.Inputs(slices.AppendSeq(slices.Clone(p.Results.Included), maps.Keys(read)))
 	return nil
-}
-
-func withoutWarnings(problems diag.List) diag.List {
-	return slices.DeleteFunc(slices.Clone(problems), func(d diag.Diagnostic) bool { return d.Warning })
 }

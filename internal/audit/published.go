@@ -48,6 +48,23 @@ func openPublication(dir, shownDir, name string) (*publication, error) {
 	return p, nil
 }
 
+func openFolder(dir, shownDir string) (*publication, error) {
+	name, err := ledgerIn(dir, shownDir)
+	if err != nil {
+		return nil, err
+	}
+	return openPublication(dir, shownDir, name)
+}
+
+// openPacked unpacks a bundle into a new folder in parent, which the caller removes even after an error, and opens its output.
+func openPacked(ctx context.Context, parent, file string, sizeLimit int64) (dir string, p *publication, err error) {
+	if dir, err = bundle.Unpack(ctx, parent, file, sizeLimit); err != nil {
+		return "", nil, err
+	}
+	p, err = openFolder(filepath.Join(dir, bundle.OutputDir), filepath.Join(file, bundle.OutputDir))
+	return dir, p, err
+}
+
 func (p *publication) close() { p.files.Close() }
 
 // readWhole returns a file's content, unless it is larger than limit.
@@ -103,27 +120,19 @@ func (e *edition) close() {
 }
 
 // open reads the ledger of a bundle or an output folder, or the one in a file.
-func (e *edition) open(ctx context.Context, target string, sizeLimit int64) error {
+func (e *edition) open(ctx context.Context, target string, sizeLimit int64) (err error) {
 	if _, err := os.Stat(target); err != nil {
 		return fmt.Errorf("cannot find %s", target)
 	}
-	dir, shownDir, name := target, target, ""
-	var err error
+	var p *publication
 	switch {
 	case isBundle(target):
-		if e.unpacked, err = bundle.Unpack(ctx, target, sizeLimit); err != nil {
-			return err
-		}
-		dir, shownDir = filepath.Join(e.unpacked, bundle.OutputDir), filepath.Join(target, bundle.OutputDir)
-	case !isFolder(target):
-		dir, shownDir, name = filepath.Dir(target), filepath.Dir(target), filepath.Base(target)
+		e.unpacked, p, err = openPacked(ctx, os.TempDir(), target, sizeLimit)
+	case isFolder(target):
+		p, err = openFolder(target, target)
+	default:
+		p, err = openPublication(filepath.Dir(target), filepath.Dir(target), filepath.Base(target))
 	}
-	if name == "" {
-		if name, err = ledgerIn(dir, shownDir); err != nil {
-			return err
-		}
-	}
-	p, err := openPublication(dir, shownDir, name)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ func (c *comparer) repeat(ctx context.Context, r *Report, b *build.Build) error 
 	}
 	if problems.Failed() {
 		r.NotRepeatable = files
-		r.note("The code is not repeatable: it failed when it ran once more: %s", withoutWarnings(problems).Error())
+		r.note("The code is not repeatable: it failed when it ran once more: %s", problems.Errors().Error())
 		return nil
 	}
 	again := byID(cells)

@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"bytes"
 	"context"
-	"io"
 	"path"
 	"slices"
 	"strings"
@@ -78,10 +76,7 @@ func readSheet(ctx context.Context, root, name string) *sheet {
 		".csv": tabular.ReadCSV, ".tsv": tabular.ReadCSV, ".xlsx": tabular.ReadXLSX,
 	}
 	if read := readers[strings.ToLower(path.Ext(name))]; read != nil {
-		open := func(read func(io.Reader, int64) error) error {
-			return read(bytes.NewReader(content), int64(len(content)))
-		}
-		table, err := read(ctx, frame.File{Name: name, Path: name, Open: open}, tabular.Options{Text: true, Totals: "keep"})
+		table, err := read(ctx, frame.FileOf(name, content), tabular.Options{Text: true, Totals: "keep"})
 		if err == nil && len(table.Columns) > 0 {
 			return sheetOf(table.Frame)
 		}

@@ -59,7 +59,7 @@ func (t *Target) trySeeds(ctx context.Context, compared *comparer) (*Seeds, erro
 			return nil, ctx.Err()
 		}
 		if b.Problems.Failed() {
-			seeds.Errors = append(seeds.Errors, Trial{Seed: own.Seed + shift, Error: withoutWarnings(b.Problems).Error()})
+			seeds.Errors = append(seeds.Errors, Trial{Seed: own.Seed + shift, Error: b.Problems.Errors().Error()})
 		}
 		for _, c := range own.Cells {
 			if other := cells[c.ID]; other != nil && other.Verdict != c.Verdict {

@@ -94,14 +94,7 @@ func (t *Target) openBundle(ctx context.Context) (err error) {
 
 // unpack takes a bundle's output as what was published.
 func (t *Target) unpack(ctx context.Context, file string) (err error) {
-	if t.unpacked, err = bundle.UnpackIn(ctx, scratchFor(t.Engine), file, t.Size); err != nil {
-		return err
-	}
-	dir, shownDir := filepath.Join(t.unpacked, bundle.OutputDir), filepath.Join(file, bundle.OutputDir)
-	name, err := ledgerIn(dir, shownDir)
-	if err == nil {
-		t.publication, err = openPublication(dir, shownDir, name)
-	}
+	t.unpacked, t.publication, err = openPacked(ctx, scratchFor(t.Engine), file, t.Size)
 	return err
 }
 

@@ -283,7 +283,7 @@ func excerpts(a, b string) (string, string) {
 
 // abridged returns the start of a text, on one line.
 func abridged(text string) string {
-	line := strings.Join(strings.Fields(text), " ")
+	line := oneLine(text)
 	if start := fmt.Sprintf("%.60s", line); start != line {
 		return start + "…"
 	}

@@ -5,17 +5,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"litreport/internal/result"
 )
 
 // This file has the sentences that the summary and the page share.
 
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func counted(n int, noun string) string { return fmt.Sprint(n, " ", english.PluralWord(n, noun, "")) }
 
 // A conclusion is the whole outcome: in a line for the terminal, and for the page in a headline with its meaning.
 type conclusion struct{ line, headline, meaning string }

@@ -2,7 +2,6 @@
 package build
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -161,13 +160,11 @@ func Locate(target, root string) (string, string, error) {
 			root = filepath.Dir(target)
 		}
 	}
-	absoluteRoot, rootErr := filepath.Abs(root)
-	absoluteTarget, targetErr := filepath.Abs(target)
-	source, err := filepath.Rel(absoluteRoot, absoluteTarget)
-	if cmp.Or(rootErr, targetErr, err) != nil || !filepath.IsLocal(source) {
+	source, inside := project.NameIn(root, target)
+	if !inside {
 		return "", "", fmt.Errorf("%s is not inside the root %s", target, root)
 	}
-	return root, filepath.ToSlash(source), nil
+	return root, source, nil
 }
 
 // Close releases the project's folder.

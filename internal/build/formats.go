@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/result"
 	"litreport/internal/source/book"
 	"litreport/internal/source/markdown"
@@ -92,12 +91,7 @@ func (b *Build) listedFormats() []string {
 
 // eachRendition works on all formats at once, and reports once what several of them find.
 func (b *Build) eachRendition(ctx context.Context, work func(i int, r rendition) diag.List) diag.List {
-	found := make([]diag.List, len(b.renditions))
-	err := parallel.For(ctx, len(found), func(i int) error {
-		found[i] = work(i, b.renditions[i])
-		return nil
-	})
-	return append(slices.Concat(found...), diag.From(err, diag.Pos{})...).Sorted()
+	return diag.Gather(ctx, len(b.renditions), func(i int) diag.List { return work(i, b.renditions[i]) }).Sorted()
 }
 
 // Pages writes every format with the given results, which need not be the build's own.

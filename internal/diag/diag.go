@@ -70,6 +70,11 @@ func (l List) Failed() bool {
 	return slices.ContainsFunc(l, func(d Diagnostic) bool { return !d.Warning })
 }
 
+// Errors returns the list without its warnings.
+func (l List) Errors() List {
+	return slices.DeleteFunc(slices.Clone(l), func(d Diagnostic) bool { return d.Warning })
+}
+
 // Err returns the list as an error, or nil if it holds only warnings.
 func (l List) Err() error {
 	if l.Failed() {

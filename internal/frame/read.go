@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -15,6 +16,13 @@ type File struct {
 	Name, Path string
 	// Open may be called more than once, and must yield the same bytes each time.
 	Open func(read func(r io.Reader, size int64) error) error
+}
+
+// FileOf returns a file whose content is at hand.
+func FileOf(name string, content []byte) File {
+	return File{Name: name, Path: name, Open: func(read func(io.Reader, int64) error) error {
+		return read(bytes.NewReader(content), int64(len(content)))
+	}}
 }
 
 // Content returns the whole file.

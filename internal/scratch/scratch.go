@@ -12,8 +12,11 @@ var (
 	tracked = map[string]bool{}
 )
 
-// Dir is os.MkdirTemp for a folder that the caller hands to Remove.
+// Dir is os.MkdirTemp for a folder that the caller hands to Remove. It makes the parent too.
 func Dir(parent, pattern string) (string, error) {
+	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return "", err
+	}
 	mu.Lock()
 	defer mu.Unlock()
 	dir, err := os.MkdirTemp(parent, pattern)

@@ -114,7 +114,7 @@ type outcome struct {
 
 // run starts the program in a new folder, whose subfolder "in" holds the files. A failure of its own is not an error.
 func (p *program) run(ctx context.Context, files Files, args ...string) (*outcome, error) {
-	dir, err := scratch.Dir("", "report-"+p.name+"-")
+	dir, err := scratch.Dir(os.TempDir(), "report-"+p.name+"-")
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,8 @@ package words
 import (
 	"fmt"
 	"strings"
+
+	"golang.org/x/text/width"
 )
 
 // A Phrase is an entry of a topic's glossary, with an argument for each %s in it. Without a topic, it is the author's own Text.
@@ -109,3 +111,12 @@ func (p Phrase) Spell(label func(Phrase) string) string {
 	}
 	return fmt.Sprintf(label(p), args...)
 }
+
+// IsWide reports whether a character takes the room of two letters, as those of Japanese do.
+func IsWide(r rune) bool {
+	kind := width.LookupRune(r).Kind()
+	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
+}
+
+// Percent writes the level of an interval, as in 97.5%.
+func Percent(level float64) string { return fmt.Sprintf("%.6g%%", 100*level) }

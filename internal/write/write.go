@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/result"
 	"litreport/internal/weave"
 	"litreport/internal/write/docx"
@@ -51,12 +50,7 @@ func NewJob(format string, sources *weave.Sources) *Job {
 func (j *Job) Check(ctx context.Context) diag.List {
 	j.checked.Do(func() {
 		steps := []func(context.Context) diag.List{j.writer.Check, j.sources.Check}
-		found := make([]diag.List, len(steps))
-		err := parallel.For(ctx, len(steps), func(i int) error {
-			found[i] = steps[i](ctx)
-			return nil
-		})
-		j.faults = append(slices.Concat(found...), diag.From(err, diag.Pos{})...)
+		j.faults = diag.Gather(ctx, len(steps), func(i int) diag.List { return steps[i](ctx) })
 	})
 	return j.faults
 }

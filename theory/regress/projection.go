@@ -65,9 +65,6 @@ type Identity struct {
 	Scale float64
 }
 
-// Residual returns the gap between the sides as a share of the scale.
-func (i Identity) Residual() float64 { return math.Abs(i.Left-i.Right) / i.Scale }
-
 // ProjectionIdentities evaluates the algebra of Pₘ, the projection on all m columns of X, and Pₚ, that on the first p.
 // If y is not nil, it also compares the quadratic forms in y with the residual sums Sₘ and Sₚ of least squares.
 func ProjectionIdentities(ctx context.Context, x *mat.Dense, p int, y []float64) ([]Identity, error) {

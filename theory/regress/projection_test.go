@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -40,7 +41,7 @@ func TestIdentitiesHoldOnRandomDesigns(t *testing.T) {
 			t.Fatalf("only %d identities", len(identities))
 		}
 		for _, identity := range identities {
-			if !(identity.Residual() < 1e-11) {
+			if !(residual(identity) < 1e-11) {
 				t.Errorf("trial %d: %+v", trial, identity)
 			}
 		}
@@ -49,7 +50,7 @@ func TestIdentitiesHoldOnRandomDesigns(t *testing.T) {
 
 func TestCompareFindsTheWorstEntry(t *testing.T) {
 	oblique := mat.NewDense(2, 2, []float64{1, 1, 0, 0})
-	if got := compare("Pᵀ = P", oblique.T(), oblique); got.Residual() != 1 {
+	if got := compare("Pᵀ = P", oblique.T(), oblique); residual(got) != 1 {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -64,3 +65,6 @@ func TestProjectionRefuses(t *testing.T) {
 	_, err = ProjectionIdentities(t.Context(), mat.NewDense(3, 2, nil), 3, nil)
 	wantError(t, err, "p must be from 0")
 }
+
+// residual returns the gap between the sides as a share of the scale.
+func residual(i Identity) float64 { return math.Abs(i.Left-i.Right) / i.Scale }

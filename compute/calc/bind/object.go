@@ -177,3 +177,11 @@ func (o *Object) Record() *value.Record {
 	}
 	return r
 }
+
+// OrError lets a Field's Get report an error.
+func OrError[T any](data T, err error) any {
+	if err != nil {
+		return err
+	}
+	return data
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"litreport/compute/guest/workspace"
+	"litreport/internal/source/project"
 )
 
 // sharedLibraries is how a cluster's modules make an interpreter work.
@@ -43,13 +44,11 @@ func locateProgram(root, program string) (outside, own string) {
 
 // newLaunch prepares for a language, or for any other program on PATH. The caller must close the launch.
 func newLaunch(ctx context.Context, s Setting, program string) (*launch, error) {
-	root, err := filepath.Abs(s.Root)
-	if err == nil {
-		s.Root, err = filepath.EvalSymlinks(root)
-	}
+	root, err := project.RealPath(s.Root)
 	if err != nil {
 		return nil, err
 	}
+	s.Root = root
 	if !filepath.IsLocal(path.Clean(s.Dir)) {
 		return nil, fmt.Errorf("the folder %s is outside the project", s.Dir)
 	}

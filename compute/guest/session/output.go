@@ -25,11 +25,8 @@ type Output struct {
 	Image         *Image `json:",omitempty"`
 	Table         *Table `json:",omitempty"`
 	// Assets must be on the page, once each, before this HTML or Markdown.
-	Assets []Asset `json:",omitempty"`
+	Assets []result.Asset `json:",omitempty"`
 }
-
-// An Asset is a library's scripts and styles, as HTML that needs no other file.
-type Asset struct{ Name, HTML string }
 
 // An Image is a figure that the code drew or named.
 type Image struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -58,9 +59,7 @@ func (job Job) plan(token string) map[string]any {
 		}
 	}
 	defaults := Options{"fig.width": 7, "fig.height": 5, "dpi": 96, "dev": "svg", "eval": true, "error": false, "comment": nil}
-	for name, value := range job.Defaults.dotted() {
-		defaults[name] = value
-	}
+	maps.Copy(defaults, job.Defaults.dotted())
 	return map[string]any{"token": token, "params": job.Params, "defaults": defaults, "steps": steps}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"litreport/internal/lazy"
+	"litreport/internal/source/project"
 )
 
 // An Entry is a file, folder or symbolic link of the project.
@@ -31,7 +32,7 @@ type contents struct {
 
 // List returns what a program would find in the project, less its virtual environments and renv's library.
 func List(spec Spec) ([]Entry, error) {
-	root, err := realPath(spec.Root)
+	root, err := project.RealPath(spec.Root)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"litreport/internal/source/project"
 )
 
 // copyProject makes the copy in which a trusted program runs.
@@ -42,7 +44,7 @@ func (w *Workspace) linkTarget(from, target string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(filepath.Dir(from), target)
 	}
-	if real, err := realPath(target); err == nil {
+	if real, err := project.RealPath(target); err == nil {
 		target = real
 	}
 	if !within(w.spec.Root, target) {

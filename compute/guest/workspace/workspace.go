@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"litreport/internal/scratch"
+	"litreport/internal/source/project"
 )
 
 // ProjectPath is where confined code finds the project. It is the same on every machine, so that no result depends on it.
@@ -57,7 +58,7 @@ type Workspace struct {
 
 // Open prepares a workspace, which the caller must close.
 func Open(spec Spec) (*Workspace, error) {
-	root, err := realPath(spec.Root)
+	root, err := project.RealPath(spec.Root)
 	if err != nil {
 		return nil, err
 	}
@@ -133,9 +134,9 @@ func (w *Workspace) Take(name string) ([]byte, error) {
 // Outside translates a path that the program saw. It is relative for a file of the project, and absolute for any other.
 // It is false for one that does not outlast the workspace.
 func (w *Workspace) Outside(path string) (string, bool) {
-	for _, project := range []string{w.Project, w.spec.Root} {
-		if within(project, path) {
-			relative, err := filepath.Rel(project, path)
+	for _, root := range []string{w.Project, w.spec.Root} {
+		if within(root, path) {
+			relative, err := filepath.Rel(root, path)
 			return filepath.ToSlash(relative), err == nil
 		}
 	}
@@ -168,7 +169,7 @@ func TempDir(root string) (string, error) {
 		if parent == "" || InProject(root, parent) {
 			continue
 		}
-		parent, err := realPath(parent)
+		parent, err := project.RealPath(parent)
 		if err != nil {
 			continue
 		}
@@ -180,14 +181,6 @@ func TempDir(root string) (string, error) {
 	return "", errors.New("no temporary folder can be made outside the project; set TMPDIR to one")
 }
 
-func realPath(path string) (string, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(path)
-}
-
 // within reports whether path is dir or lies below it, by their names alone.
 func within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
@@ -197,7 +190,7 @@ func within(dir, path string) bool {
 func holdsHome(dir string) bool {
 	home, err := os.UserHomeDir()
 	if err == nil {
-		home, err = realPath(home)
+		home, err = project.RealPath(home)
 	}
 	return dir == "/" || err == nil && within(dir, home)
 }

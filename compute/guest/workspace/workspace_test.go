@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"litreport/internal/source/project"
 )
 
 func must(t *testing.T, err error) {
@@ -24,7 +26,7 @@ func must(t *testing.T, err error) {
 
 // folder makes files that each hold their own name.
 func folder(t *testing.T, names ...string) string {
-	root, err := realPath(t.TempDir())
+	root, err := project.RealPath(t.TempDir())
 	must(t, err)
 	for _, name := range names {
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755))

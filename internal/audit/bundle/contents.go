@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"litreport/compute/guest/workspace"
-	"litreport/internal/audit/litter"
 	"litreport/internal/build"
 	"litreport/internal/diag"
 	"litreport/internal/lazy"
+	"litreport/internal/litter"
 	"litreport/internal/result"
 	"litreport/internal/source/project"
 )
@@ -45,7 +45,7 @@ var (
 
 // Gather lists the build's inputs, the links to them, their companions, and the files and folders that include names.
 func Gather(b *build.Build, include []string) (*Contents, error) {
-	root, err := realPath(b.Files.Dir)
+	root, err := project.RealPath(b.Files.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -74,23 +74,6 @@ func Gather(b *build.Build, include []string) (*Contents, error) {
 		}
 	}
 	return c, nil
-}
-
-func realPath(name string) (string, error) {
-	name, err := filepath.Abs(name)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(name)
-}
-
-// nameOf returns the project's name for a path, wherever links lead, or false if it is outside or absent.
-func nameOf(root, file string) (string, bool) {
-	real, err := realPath(file)
-	if err == nil {
-		real, err = filepath.Rel(root, real)
-	}
-	return filepath.ToSlash(real), err == nil && filepath.IsLocal(real)
 }
 
 // below returns the rest of a name that is dir or lies in it.
@@ -128,7 +111,7 @@ func (c *Contents) isCompanion(name string) bool {
 
 // addLink adds a copy of each file that a link leads to, since the code may have found the file that way.
 func (c *Contents) addLink(link string) {
-	target, inside := nameOf(c.root, filepath.Join(c.root, link))
+	target, inside := project.RealNameIn(c.root, filepath.Join(c.root, link))
 	if _, isLoop := below(target, link); !inside || isLoop {
 		return
 	}
@@ -153,7 +136,7 @@ func (c *Contents) include(pattern string) error {
 		return diag.Errorf(diag.Pos{}, "--include %s: there is no such file in the project", pattern)
 	}
 	for _, match := range matches {
-		name, inside := nameOf(c.root, match)
+		name, inside := project.RealNameIn(c.root, match)
 		if !inside {
 			return diag.Errorf(diag.Pos{}, "--include %s: %s is outside the project", pattern, match).
 				WithHint("move the file into the project, or widen the project with --root DIR")
@@ -186,13 +169,12 @@ func (c *Contents) includeFolder(dir string) {
 
 // isData reports whether a file goes in with its folder. A chapter that the build did not read may be another edition's.
 func isData(name string) bool {
-	return !strings.Contains("/"+name, "/.") && !litter.Named(name) && !secrets().MatchString(name) && !isSource(name)
+	return !strings.Contains("/"+name, "/.") && !litter.InProject(name) && !secrets().MatchString(name) && !isSource(name)
 }
 
 // checkSecret refuses a file that is a secret by its name, or by that of the file to which it leads.
 func checkSecret(dir, name string) error {
-	root, _ := realPath(dir)
-	real, _ := nameOf(root, filepath.Join(dir, name))
+	real, _ := project.RealNameIn(dir, filepath.Join(dir, name))
 	if secrets().MatchString(name) || secrets().MatchString(real) {
 		return diag.Errorf(diag.Pos{}, "%s is a place for secrets, so it never goes into a bundle", name).
 			WithHint("put what the report needs of it into a parameter, or into a file of its own")

@@ -16,8 +16,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"litreport/internal/audit/litter"
 	"litreport/internal/diag"
+	"litreport/internal/litter"
 	"litreport/internal/result"
 	"litreport/internal/scratch"
 )
@@ -30,17 +30,9 @@ const (
 	maxPackedLitter = 64 << 10
 )
 
-// Unpack extracts a bundle into a new temporary folder, which the caller hands to scratch.Remove. It refuses a bundle
+// Unpack extracts a bundle into a new folder in parent, which the caller hands to scratch.Remove. It refuses a bundle
 // whose files come to more than limit bytes, unless limit is zero.
-func Unpack(ctx context.Context, file string, limit int64) (dir string, err error) {
-	return UnpackIn(ctx, os.TempDir(), file, limit)
-}
-
-// UnpackIn is Unpack with the new folder in parent.
-func UnpackIn(ctx context.Context, parent, file string, limit int64) (dir string, err error) {
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return "", err
-	}
+func Unpack(ctx context.Context, parent, file string, limit int64) (dir string, err error) {
 	if dir, err = scratch.Dir(parent, "report-bundle-"); err != nil {
 		return "", err
 	}

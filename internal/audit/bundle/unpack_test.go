@@ -64,7 +64,7 @@ func TestUnpackRefusesAndLeavesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			file, scratch := archiveOf(t, c.entries), t.TempDir()
 			t.Setenv("TMPDIR", scratch)
-			if _, err := Unpack(t.Context(), file, 10_000); err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), file), c.want) {
+			if _, err := Unpack(t.Context(), os.TempDir(), file, 10_000); err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), file), c.want) {
 				t.Errorf("got %v, want an error with %q", err, c.want)
 			}
 			if left, _ := os.ReadDir(scratch); len(left) > 0 {
@@ -75,7 +75,7 @@ func TestUnpackRefusesAndLeavesNothing(t *testing.T) {
 }
 
 func TestUnpackTakesTheFoldersThatOtherArchiversList(t *testing.T) {
-	dir, err := Unpack(t.Context(), archiveOf(t, []packed{{name: "project/", mode: fs.ModeDir}, {name: "project/データ/a.csv", content: "x"}}), 0)
+	dir, err := Unpack(t.Context(), os.TempDir(), archiveOf(t, []packed{{name: "project/", mode: fs.ModeDir}, {name: "project/データ/a.csv", content: "x"}}), 0)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -47,11 +47,7 @@ type markedBlock struct {
 
 // WriteHTML writes the report and the marked manuscript as a page that needs no other file.
 func (r *Report) WriteHTML(w io.Writer) error {
-	colours, err := templates.Theme.ReadFile("css/0-colours.css")
-	if err != nil {
-		return err
-	}
-	p := page{Report: r, Colours: template.CSS(colours)}
+	p := page{Report: r, Colours: templates.Colours()}
 	for i, block := range r.paper.Blocks {
 		isNewPlace := i == 0 || block.Place != r.paper.Blocks[i-1].Place
 		startsPage := isNewPlace && strings.HasPrefix(block.Place, "page")

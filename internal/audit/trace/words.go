@@ -15,9 +15,7 @@ import (
 
 func grouped(n int) string { return humanize.Comma(int64(n)) }
 
-func counted(n int, thing string) string {
-	return grouped(n) + " " + english.PluralWord(n, thing, "")
-}
+func counted(n int, thing string) string { return english.Plural(n, thing, "") }
 
 func (r *Report) conclude() string {
 	var problems []string

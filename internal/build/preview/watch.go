@@ -16,6 +16,8 @@ import (
 	"litreport/internal/source/project"
 
 	"github.com/fsnotify/fsnotify"
+
+	"litreport/internal/litter"
 )
 
 // A watcher tells which changes in a project call for a build. It watches folders, since editors save by replacing files.
@@ -133,13 +135,11 @@ func (w *watcher) follow(built outcome) {
 		w.anyFile = built.AnyFile
 		w.inputs = map[string]stamp{w.root: before[w.root]}
 	}
-	realRoot, _ := filepath.EvalSymlinks(w.root)
 	for _, file := range built.Read {
 		w.heed(file, before)
 		// A link's target changes without an event for the link.
-		target, _ := filepath.EvalSymlinks(filepath.Join(w.root, file))
-		if inside, err := filepath.Rel(realRoot, target); err == nil && filepath.IsLocal(inside) {
-			w.heed(inside, before)
+		if target, inside := project.RealNameIn(w.root, filepath.Join(w.root, file)); inside {
+			w.heed(target, before)
 		}
 	}
 }
@@ -176,7 +176,7 @@ func (w *watcher) inputChanged() bool {
 }
 
 func isEditorsOwn(name string) bool {
-	return strings.HasPrefix(filepath.Base(name), ".") || strings.HasSuffix(name, "~")
+	return strings.HasPrefix(filepath.Base(name), ".") || litter.InProject(filepath.Base(name))
 }
 
 func isSource(name string) bool {

@@ -22,6 +22,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/parallel"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // staging is the folder in which new files are written before any is moved into place. It exists only during
@@ -71,10 +72,7 @@ func write(root disk, files map[string][]byte, ledger string) error {
 
 // lock makes builds into one folder take turns. The lock is kept elsewhere, so that the folder holds the report alone.
 func lock(dir string) (unlock func(), err error) {
-	absolute, err := filepath.Abs(dir)
-	if err == nil {
-		absolute, err = filepath.EvalSymlinks(absolute)
-	}
+	absolute, err := project.RealPath(dir)
 	if err != nil {
 		return nil, err
 	}

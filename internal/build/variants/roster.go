@@ -1,10 +1,8 @@
 package variants
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -40,9 +38,7 @@ func readRoster(ctx context.Context, path string) (*roster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the roster: %w", err)
 	}
-	file := frame.File{Name: path, Path: path, Open: func(read func(io.Reader, int64) error) error {
-		return read(bytes.NewReader(content), int64(len(content)))
-	}}
+	file := frame.FileOf(path, content)
 	reader := tabular.ReadCSV
 	if strings.EqualFold(filepath.Ext(path), ".xlsx") {
 		reader = tabular.ReadXLSX

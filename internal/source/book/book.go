@@ -124,3 +124,6 @@ type Chapter struct {
 	ids            map[string]*markdown.Target
 	twins          map[*markdown.Target]*markdown.Target // whose number each takes
 }
+
+// Files returns the project that the book was read from.
+func (b *Book) Files() *project.Files { return b.files }

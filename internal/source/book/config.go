@@ -267,9 +267,15 @@ func (r *reader) addFiles(files []File, v settings.Value) []File {
 	return files
 }
 
+// isElsewhere reports whether a setting names a file on the web, or one that a Quarto book may lack.
+func (r *reader) isElsewhere(v settings.Value) bool {
+	file, _ := project.Resolve(v.Pos().File, v.Text())
+	return strings.Contains(v.Text(), "//") || r.Lenient && !r.files.Exists(file)
+}
+
 // setCSL leaves out a style on the web, since a build uses no network.
 func (r *reader) setCSL(_ *config, v settings.Value) {
-	if file, _ := project.Resolve(v.Pos().File, v.Text()); strings.Contains(v.Text(), "//") || r.Lenient && !r.files.Exists(file) {
+	if r.isElsewhere(v) {
 		v.Warn("save it in the project", "%s is not a file of the project, so citations stay in Chicago's style", v.Text())
 	} else {
 		r.CSL, _ = r.existingFile(v)
@@ -279,7 +285,7 @@ func (r *reader) setCSL(_ *config, v settings.Value) {
 // addCSS leaves out a sheet on the web, since a report reads with no network.
 func (r *reader) addCSS(_ *config, v settings.Value) {
 	for _, item := range v.List() {
-		if file, _ := project.Resolve(item.Pos().File, item.Text()); strings.Contains(item.Text(), "//") || r.Lenient && !r.files.Exists(file) {
+		if r.isElsewhere(item) {
 			item.Warn("", "%s is not a file of the project, so it is left out", item.Text())
 		} else {
 			r.CSS = r.addFiles(r.CSS, item)

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/markdown"
 	"litreport/internal/source/project"
@@ -50,7 +49,6 @@ type source struct {
 	text      []byte
 	firstLine int
 	missing   bool
-	diags     diag.List
 }
 
 // Read reads a book. Even with errors it returns all that it could read, so that later phases can report theirs.
@@ -65,7 +63,7 @@ func Read(files *project.Files, options Options) (*Book, diag.List) {
 		return r.Book, r.diags.Sorted()
 	}
 	sources := r.listChapters()
-	r.each(sources, func(s *source) { s.read(files) })
+	r.each(sources, func(s *source) diag.List { return s.read(files) })
 	sources = slices.DeleteFunc(sources, func(s *source) bool { return s.missing })
 	for _, s := range sources {
 		r.readFrontMatter(s)
@@ -105,25 +103,17 @@ func newReader(b *Book) *reader {
 }
 
 // each works on all chapters at once, and gathers their diagnostics.
-func (r *reader) each(sources []*source, work func(*source)) {
-	err := parallel.For(context.Background(), len(sources), func(i int) error {
-		work(sources[i])
-		return nil
-	})
-	r.diags.Add(diag.From(err, diag.Pos{})...)
-	for _, s := range sources {
-		r.diags.Add(s.diags...)
-		s.diags = nil
-	}
+func (r *reader) each(sources []*source, work func(*source) diag.List) {
+	r.diags.Add(diag.Gather(context.Background(), len(sources), func(i int) diag.List { return work(sources[i]) })...)
 }
 
-func (s *source) read(files *project.Files) {
+func (s *source) read(files *project.Files) diag.List {
 	text, err := files.Text(s.File)
 	if err == nil && isNotebook(s.File) {
 		text, err = notebookText(s.File, text)
 	}
 	s.text, s.missing = text, err != nil
-	s.diags.Add(diag.From(err, s.at)...)
+	return diag.From(err, s.at)
 }
 
 func (s *source) hasGuests() bool {
@@ -152,17 +142,17 @@ func (r *reader) readFrontMatter(s *source) {
 	}
 }
 
-func (b *Book) parse(s *source) {
+func (b *Book) parse(s *source) diag.List {
 	options := b.markdownOptions(s.Chapter)
 	doc, diags := markdown.Parse(s.text, s.firstLine, options)
-	s.diags.Add(diags...)
 	doc.Macros = slices.Concat(s.config.macros, doc.Macros)
 	s.Document, s.Lang = doc, s.config.lang
-	s.About = titleBlock{description: s.config.description, date: s.config.date, authors: s.config.authors}.about(options, &s.diags)
+	s.About = titleBlock{description: s.config.description, date: s.config.date, authors: s.config.authors}.about(options, &diags)
 	if s.config.toc {
 		s.ContentsDepth = s.config.tocDepth
 	}
 	s.takeTitle(b.Single)
+	return diags
 }
 
 func (b *Book) markdownOptions(c *Chapter) markdown.Options {
@@ -321,13 +311,13 @@ func LoadAlone(files *project.Files, file string, params map[string]any) (*cell.
 // load reads a chapter's cells, with params over the defaults.
 func (r *reader) load(file string, bibliography []File, params map[string]any) (*cell.Chapter, diag.List) {
 	s := &source{Chapter: &Chapter{File: file}}
-	if s.read(r.files); s.missing {
-		return &cell.Chapter{File: file}, s.diags
+	if problems := s.read(r.files); s.missing {
+		return &cell.Chapter{File: file}, problems
 	}
 	r.readFrontMatter(s)
 	r.Bibliography = slices.Concat(bibliography, r.Bibliography)
 	maps.Copy(r.Program.Params, params)
-	r.parse(s)
+	problems := r.parse(s)
 	r.HasHidden, r.HiddenAt = s.HasHidden, s.HiddenAt
-	return r.program(s.Chapter), slices.DeleteFunc(s.diags, func(d diag.Diagnostic) bool { return d.Warning })
+	return r.program(s.Chapter), problems.Errors()
 }

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"litreport/internal/source/project"
 	"litreport/internal/source/settings"
 )
 
@@ -26,7 +25,7 @@ func (r *reader) setRepository(_ *config, v settings.Value) {
 }
 
 func (r *reader) setCover(_ *config, v settings.Value) {
-	if file, _ := project.Resolve(v.Pos().File, v.Text()); strings.Contains(v.Text(), "//") || r.Lenient && !r.files.Exists(file) {
+	if r.isElsewhere(v) {
 		v.Warn("", "%s is not a file of the project, so it is left out", v.Text())
 	} else {
 		r.Site.Cover, _ = r.existingFile(v)

@@ -9,7 +9,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"golang.org/x/text/width"
+
+	"litreport/internal/words"
 )
 
 // Pandoc's simple and multiline tables mark their columns by a rule with a run of hyphens for each. One that starts with its
@@ -153,11 +154,11 @@ func (p *state) tableLine(offset int) tableLine {
 func advance(column int, text []byte) int {
 	const tabStop = 4
 	for _, r := range string(text) {
-		switch kind := width.LookupRune(r).Kind(); {
+		switch {
 		case r == '\t':
 			column += tabStop - column%tabStop
 		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide || kind == width.EastAsianFullwidth:
+		case words.IsWide(r):
 			column += 2
 		default:
 			column++

@@ -54,7 +54,7 @@ func (w *Writer) Write(ctx context.Context, b *weave.Book) (map[string][]byte, d
 		return nil, diag.From(err, diag.Pos{})
 	}
 	dialects, chapters := make([]dialect, len(b.Chapters)), make([][]node, len(b.Chapters))
-	faults := pandoc.Each(ctx, len(chapters), func(i int) (faults diag.List) {
+	faults := diag.Gather(ctx, len(chapters), func(i int) (faults diag.List) {
 		chapters[i], faults = w.converter.Chapter(ctx, b, i, &dialects[i])
 		return faults
 	})

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	stdfont "golang.org/x/image/font"
-	"golang.org/x/text/width"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"litreport/internal/words"
 )
 
 const (
@@ -66,7 +67,7 @@ func (typesetter) Box(line string, f font.Font) (w, height, depth vg.Length) {
 			continue
 		}
 		narrow := strings.Map(func(r rune) rune {
-			if isWide(r) {
+			if words.IsWide(r) {
 				w += f.Size
 				return -1
 			}
@@ -98,9 +99,4 @@ func canvasOf(view vg.Canvas) *canvas {
 		return canvasOf(v.Canvas)
 	}
 	return view.(*canvas)
-}
-
-func isWide(r rune) bool {
-	kind := width.LookupRune(r).Kind()
-	return kind == width.EastAsianWide || kind == width.EastAsianFullwidth
 }

@@ -9,7 +9,6 @@ import (
 
 	"litreport/internal/cache"
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/weave"
 	"litreport/internal/write/memo"
 	"litreport/internal/write/tex"
@@ -48,12 +47,12 @@ func (w *Writer) Check(ctx context.Context) diag.List {
 			kits, formulas = append(kits, w.kits[i]), append(formulas, m)
 		}
 	}
-	faults.Add(gather(ctx, len(formulas), func(i int) (diag.List, error) {
+	faults.Add(diag.Gather(ctx, len(formulas), func(i int) diag.List {
 		_, err := w.typeset(ctx, kits[i], formulas[i])
 		if fault, ok := errors.AsType[*tex.Error](err); ok {
-			return diag.List{fault.In(formulas[i], w.sources.Lenient)}, nil
+			return diag.List{fault.In(formulas[i], w.sources.Lenient)}
 		}
-		return nil, err
+		return diag.From(err, diag.Pos{})
 	})...)
 	// A fault elsewhere may end the build before Write, and the next one should not start again from nothing.
 	for _, k := range w.kits {
@@ -65,7 +64,7 @@ func (w *Writer) Check(ctx context.Context) diag.List {
 func (w *Writer) openKits(ctx context.Context) diag.List {
 	pieces := memo.New(w.sources.Cache)
 	folder, _ := filepath.Abs(w.sources.Files.Dir)
-	return gather(ctx, len(w.kits), func(i int) (faults diag.List, _ error) {
+	return diag.Gather(ctx, len(w.kits), func(i int) (faults diag.List) {
 		c := w.sources.Chapters[i]
 		w.kits[i] = &kit{pack: pieces.Open(folder, w.sources.Profile, c.File)}
 		for _, macro := range c.Macros {
@@ -74,18 +73,8 @@ func (w *Writer) openKits(ctx context.Context) diag.List {
 				faults.Add(fault.At(macro.At))
 			}
 		}
-		return faults, nil
+		return faults
 	})
-}
-
-// gather runs a parallel loop and joins its diagnostics. An error ends the loop.
-func gather(ctx context.Context, n int, step func(i int) (diag.List, error)) diag.List {
-	found := make([]diag.List, n)
-	err := parallel.For(ctx, n, func(i int) (err error) {
-		found[i], err = step(i)
-		return err
-	})
-	return append(slices.Concat(found...), diag.From(err, diag.Pos{})...)
 }
 
 // A site is one writing of a book.
@@ -107,9 +96,9 @@ type site struct {
 func (w *Writer) Write(ctx context.Context, b *weave.Book) (map[string][]byte, diag.List) {
 	s := w.newSite(ctx, b)
 	defer s.stop(nil)
-	faults := gather(s.ctx, len(s.pages), func(i int) (diag.List, error) {
+	faults := diag.Gather(s.ctx, len(s.pages), func(i int) diag.List {
 		s.pages[i].writeChapter()
-		return s.pages[i].faults, nil
+		return s.pages[i].faults
 	})
 	if s.ctx.Err() == nil && !faults.Failed() {
 		faults.Add(diag.From(s.assemble(), diag.Pos{})...)

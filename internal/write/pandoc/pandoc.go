@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"litreport/internal/diag"
-	"litreport/internal/parallel"
 	"litreport/internal/weave"
 	"litreport/internal/write/memo"
 	"litreport/internal/write/tex"
@@ -38,7 +37,7 @@ func NewConverter(sources *weave.Sources, notation tex.Notation) *Converter {
 func (c *Converter) Check(ctx context.Context) diag.List {
 	pieces := memo.New(c.sources.Cache)
 	folder, _ := filepath.Abs(c.sources.Files.Dir)
-	return Each(ctx, len(c.kits), func(i int) (faults diag.List) {
+	return diag.Gather(ctx, len(c.kits), func(i int) (faults diag.List) {
 		source := c.sources.Chapters[i]
 		k := &kit{pack: pieces.Open(folder, c.sources.Profile, source.File, string(c.notation))}
 		c.kits[i] = k
@@ -63,16 +62,6 @@ func (c *Converter) respell(ctx context.Context, k *kit, m *weave.Math) (string,
 		return "", diag.List{fault.In(m, c.sources.Lenient)}
 	}
 	return text, diag.From(err, diag.Pos{})
-}
-
-// Each runs a parallel loop, and joins its diagnostics.
-func Each(ctx context.Context, n int, step func(i int) diag.List) diag.List {
-	found := make([]diag.List, n)
-	err := parallel.For(ctx, n, func(i int) error {
-		found[i] = step(i)
-		return nil
-	})
-	return append(slices.Concat(found...), diag.From(err, diag.Pos{})...)
 }
 
 // A chapter is one being converted. It belongs to one goroutine.

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"litreport/internal/weave"
+	"litreport/internal/words"
 )
 
 func (c *chapter) table(t *weave.Table) []Node {
@@ -119,10 +118,10 @@ func extent(content []weave.Inline) (longest, whole float64) {
 			continue
 		}
 		for _, r := range text {
-			switch kind := width.LookupRune(r).Kind(); {
+			switch {
 			case strings.ContainsRune(" \n", r):
 				word, whole = 0, whole+space
-			case slices.Contains([]width.Kind{width.EastAsianWide, width.EastAsianFullwidth}, kind):
+			case words.IsWide(r):
 				word = 1 // a line may break anywhere, though hardly after each character
 				grow(1)
 			default:

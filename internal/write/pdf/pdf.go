@@ -60,7 +60,7 @@ func (w *Writer) Write(ctx context.Context, b *weave.Book) (map[string][]byte, d
 	}
 	d := &document{Writer: w, book: b, pandoc: converter, dialects: make([]*dialect, len(b.Chapters))}
 	texts := make([][]byte, len(b.Chapters))
-	faults := pandoc.Each(ctx, len(b.Chapters), func(i int) (faults diag.List) {
+	faults := diag.Gather(ctx, len(b.Chapters), func(i int) (faults diag.List) {
 		texts[i], faults = d.chapter(ctx, i)
 		return faults
 	})

@@ -8,10 +8,9 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/width"
-
 	"litreport/internal/diag"
 	"litreport/internal/source/project"
+	"litreport/internal/words"
 )
 
 // Sources gives the path to show for a file in a diagnostic, and its text, which is empty if it has none.
@@ -73,7 +72,8 @@ func quote(w io.Writer, line []rune, at diag.Pos) {
 func columns(text string) int {
 	n := 0
 	for _, r := range text {
-		if n++; width.LookupRune(r).Kind() == width.EastAsianWide || width.LookupRune(r).Kind() == width.EastAsianFullwidth {
+		n++
+		if words.IsWide(r) {
 			n++
 		}
 	}

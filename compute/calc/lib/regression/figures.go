@@ -2,18 +2,18 @@ package regression
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"litreport/compute/calc/lib/plots"
 	"litreport/internal/result"
+	"litreport/internal/words"
 	"litreport/theory/column"
 	"litreport/theory/formula"
 	"litreport/theory/regress"
+	"litreport/theory/stats"
 )
 
 func plotFit[F regress.Regression](f F) *result.Figure {
@@ -65,7 +65,7 @@ func forest(
 	if intercept && len(labels) > 1 {
 		first = 1
 	}
-	panel := plots.Panel(word("%s, with %s interval", heading, fmt.Sprintf("%.6g%%", 100*level)), "",
+	panel := plots.Panel(word("%s, with %s interval", heading, words.Percent(level)), "",
 		result.Layer{Mark: result.ErrorBars, Horizontal: true, X: plots.Counting(0, len(labels)-first),
 			Y: estimates[first:], Low: limits.Low[first:], High: limits.High[first:]},
 		result.Layer{Mark: result.VLine, Dashed: true, X: []float64{null}})
@@ -95,16 +95,8 @@ func plotDiagnostics(ctx context.Context, f regress.Regression) (*result.Figure,
 }
 
 func quantilePanel(label string, standard []float64) result.Panel {
-	sorted := column.Pick(standard, column.Order(standard), 0)
-	n, shift := float64(len(sorted)), 0.5
-	if n <= 10 { // as R's ppoints
-		shift = 3.0 / 8
-	}
-	quantiles, ends := make([]float64, len(sorted)), []float64{0, 0}
-	for i := range quantiles {
-		quantiles[i] = distuv.UnitNormal.Quantile((float64(i+1) - shift) / (n + 1 - 2*shift))
-		ends = []float64{quantiles[0], quantiles[i]}
-	}
+	sorted, quantiles := column.Pick(standard, column.Order(standard), 0), stats.NormalScores(len(standard))
+	ends := []float64{quantiles[0], quantiles[len(quantiles)-1]}
 	return plots.Panel(word("Normal quantile"), label,
 		result.Layer{Mark: result.Points, X: quantiles, Y: sorted}, result.Layer{Mark: result.Line, Dashed: true, X: ends, Y: ends})
 }

@@ -26,7 +26,7 @@ func coefficientFields[F regress.Regression]() []bind.Field[F] {
 		{Name: "t", Doc: "each divided by its standard error", Get: func(f F) any { return f.Base().T() }},
 		{Name: "p", Doc: "their two-sided p-values", Get: func(f F) any { return f.Base().P() }},
 		{Name: "vcov", Doc: "their covariance matrix", Get: func(f F) any { return covariance(f.Base()) }},
-		{Name: "vif", Doc: "the variance inflation factor of each but the intercept", Get: func(f F) any { return orError(f.Base().VIF()) }},
+		{Name: "vif", Doc: "the variance inflation factor of each but the intercept", Get: func(f F) any { return bind.OrError(f.Base().VIF()) }},
 		{Name: "n", Doc: "the number of rows, less any of weight 0", Get: func(f F) any { return f.Base().N() }},
 		{Name: "df", Doc: "the residual degrees of freedom", Get: func(f F) any { return f.Base().DF() }},
 		{Name: "loglik", Doc: "the maximised log-likelihood", Get: func(f F) any { return f.LogLik() }},
@@ -39,7 +39,7 @@ func rowFields[F regress.Regression]() []bind.Field[F] {
 	return []bind.Field[F]{
 		{Name: "fitted", Doc: "the fitted values", Get: func(f F) any { return f.Fitted() }, PerRow: true},
 		{Name: "leverage", Doc: "the diagonal of the hat matrix", PerRow: true,
-			Get: func(f F) any { return orError(f.Base().Leverage(context.Background())) }},
+			Get: func(f F) any { return bind.OrError(f.Base().Leverage(context.Background())) }},
 		{Name: "std_residuals", Doc: "the residuals divided by their standard deviations, as R's rstandard", PerRow: true,
 			Get: influence[F](func(i regress.Influence) []float64 { return i.Standardised })},
 		{Name: "cook", Doc: "Cook's distances", PerRow: true,
@@ -50,15 +50,8 @@ func rowFields[F regress.Regression]() []bind.Field[F] {
 func influence[F regress.Regression](pick func(regress.Influence) []float64) func(F) any {
 	return func(f F) any {
 		all, err := regress.Influences(context.Background(), f)
-		return orError(pick(all), err)
+		return bind.OrError(pick(all), err)
 	}
-}
-
-func orError[T any](v T, err error) any {
-	if err != nil {
-		return err
-	}
-	return v
 }
 
 func covariance(m *regress.Model) any {

@@ -12,6 +12,7 @@ import (
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/internal/words"
 	"litreport/theory/regress"
 )
 
@@ -85,7 +86,7 @@ func glmType() bind.Type[*regress.GLM] {
 		{Name: "z", Doc: "the same as t", Get: func(f fit) any { return f.T() }},
 		{Name: "deviance", Doc: "the residual deviance", Get: func(f fit) any { return f.Deviance }},
 		{Name: "null_deviance", Doc: "that with only the intercept and the offset",
-			Get: func(f fit) any { return orError(f.NullDeviance(context.Background())) }},
+			Get: func(f fit) any { return bind.OrError(f.NullDeviance(context.Background())) }},
 		{Name: "dispersion", Doc: "1 for the binomial and Poisson families, and otherwise Pearson's estimate",
 			Get: func(f fit) any { return f.Dispersion }},
 		{Name: "residuals", Doc: "the deviance residuals", Get: func(f fit) any { return f.DevianceResiduals() }, PerRow: true},
@@ -183,7 +184,7 @@ func ratiosType() bind.Type[*ratios] {
 			{Name: "p", Doc: "their two-sided p-values", Get: func(r *ratios) any { return r.P }},
 		},
 		Show: func(r *ratios) any {
-			level := fmt.Sprintf("%.6g%%", 100*r.Level)
+			level := words.Percent(r.Level)
 			return noted(bind.FrameOf(word("term"), r.Labels, r.Heading, r.Estimate,
 				word("lower %s", level), r.Lower, word("upper %s", level), r.Upper, word("p"), r.P), r.Notes)
 		},

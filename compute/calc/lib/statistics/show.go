@@ -9,6 +9,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/internal/words"
 	"litreport/theory/stats"
 )
 
@@ -18,8 +19,6 @@ func noneIfNaN(x float64) any {
 	}
 	return x
 }
-
-func percent(level float64) string { return fmt.Sprintf("%.6g%%", 100*level) }
 
 // oneRow returns a table of a method's name and then alternating names and numbers.
 func oneRow(method string, pairs ...any) *result.Table {
@@ -40,10 +39,10 @@ func showTest(t *stats.Test) any {
 		}
 		pairs = append(pairs, estimate, t.Estimate)
 		if t.Alternative != stats.Less {
-			pairs = append(pairs, word("lower %s", percent(t.Level)), t.Low)
+			pairs = append(pairs, word("lower %s", words.Percent(t.Level)), t.Low)
 		}
 		if t.Alternative != stats.Greater {
-			pairs = append(pairs, word("upper %s", percent(t.Level)), t.High)
+			pairs = append(pairs, word("upper %s", words.Percent(t.Level)), t.High)
 		}
 	}
 	if t.Symbol != "" {

@@ -134,7 +134,7 @@ var Topic = bind.Topic{
 			Show: func(b resampled) any {
 				return oneRow(word("Percentile bootstrap"), word("n"), b.N, word("replicates"), len(b.Replicates),
 					word("estimate"), b.Estimate, word("se"), b.SE,
-					word("lower %s", percent(b.Level)), b.Low, word("upper %s", percent(b.Level)), b.High)
+					word("lower %s", words.Percent(b.Level)), b.Low, word("upper %s", words.Percent(b.Level)), b.High)
 			},
 		},
 	},

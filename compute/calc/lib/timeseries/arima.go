@@ -55,9 +55,9 @@ var arimaPart = bind.Topic{
 			{Name: "bic", Doc: "−2·loglik + k·log(n)", Get: func(f ARIMA) any { return f.BIC() }},
 			{Name: "n", Doc: "the number of observations, less those that start the differences", Get: func(f ARIMA) any { return f.N }},
 			{Name: "residuals", Doc: "the one-step prediction errors, scaled to one variance; 0 for those that start the differences",
-				Get: func(f ARIMA) any { return orError(f.Residuals(context.Background())) }, PerRow: true},
+				Get: func(f ARIMA) any { return bind.OrError(f.Residuals(context.Background())) }, PerRow: true},
 			{Name: "fitted", Doc: "the one-step predictions; missing for those that start the differences",
-				Get: func(f ARIMA) any { return orError(f.Fitted(context.Background())) }, PerRow: true},
+				Get: func(f ARIMA) any { return bind.OrError(f.Fitted(context.Background())) }, PerRow: true},
 		},
 		Methods: []bind.Func{{
 			Signature: "forecast(h, level=0.95, xreg=None)",

@@ -136,7 +136,7 @@ func fitType[T any](name, doc string, fitOf func(T) ar.Fit, own []bind.Field[T])
 			{Name: "mean_se", Doc: "the standard error of the mean", Get: func(f T) any { se := fitOf(f).SE; return se[len(se)-1] }},
 			{Name: "n", Doc: "the number of observations", Get: func(f T) any { return len(fitOf(f).Series) }},
 			{Name: "residuals", Doc: "the n one-step prediction errors, the first few scaled down to the variance of the rest",
-				Get: func(f T) any { return orError(fitOf(f).Residuals(context.Background())) }, PerRow: true},
+				Get: func(f T) any { return bind.OrError(fitOf(f).Residuals(context.Background())) }, PerRow: true},
 			{Name: "model", Doc: "the estimates as an ar_model", Get: func(f T) any { return fitOf(f).Model }},
 		}...),
 		Methods: []bind.Func{{
@@ -196,17 +196,12 @@ func diagnose(ctx context.Context, fit ar.Fit, lags *int) (ar.Whiteness, error) 
 	return ar.LjungBox(ctx, residuals, *lags, fitted)
 }
 
-// plotFit draws the end of the series beside its one-step predictions.
 func plotFit(f ar.Fit) *result.Figure {
-	from := max(0, len(f.Series)-shownObservations)
-	observed := f.Series[from:]
-	layers := []result.Layer{{Mark: result.Line, Name: word("Observed"), X: plots.Counting(from, len(observed)), Y: observed}}
-	// The first residuals are rescaled, so they give no predictions. With a moving average the next few are, slightly.
-	from = max(from, len(f.AR), len(f.MA))
+	predicted := slices.Repeat([]float64{math.NaN()}, len(f.Series))
 	if residuals, err := f.Residuals(context.Background()); err == nil {
-		predicted := floats.SubTo(residuals[from:], f.Series[from:], residuals[from:])
-		layers = append(layers, result.Layer{Mark: result.Line, Name: word("Predicted a step ahead"), Dashed: true,
-			X: plots.Counting(from, len(predicted)), Y: predicted})
+		// The first residuals are rescaled, so they give no predictions. With a moving average the next few are, slightly.
+		from := max(len(f.AR), len(f.MA))
+		floats.SubTo(predicted[from:], f.Series[from:], residuals[from:])
 	}
-	return plots.Panels(plots.Panel(word("Index"), word("Value"), layers...))
+	return Timeline{}.plotFitted(f.Series, predicted)
 }

@@ -1,12 +1,12 @@
 package timeseries
 
 import (
-	"fmt"
 	"slices"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/plots"
 	"litreport/internal/result"
+	"litreport/internal/words"
 	"litreport/theory/ar"
 )
 
@@ -36,7 +36,7 @@ var forecastPart = bind.Topic{
 			},
 			Show: func(f Forecast) any {
 				return f.Ahead.tabulate(word("step"), plots.Counting(1, len(f.Mean)), word("mean"), f.Mean, word("se"), f.SE,
-					word("lower %s", f.percent()), f.Lower, word("upper %s", f.percent()), f.Upper)
+					word("lower %s", words.Percent(f.Level)), f.Lower, word("upper %s", words.Percent(f.Level)), f.Upper)
 			},
 			Plot: plotForecast,
 		},
@@ -59,12 +59,10 @@ func newForecast(ahead ar.Forecast, level float64, series []float64, line Timeli
 	return f, err
 }
 
-func (f Forecast) percent() string { return fmt.Sprintf("%.6g%%", 100*f.Level) }
-
 // plotForecast fans the forecast out from the last observation.
 func plotForecast(f Forecast) *result.Figure {
 	n := len(f.Recent)
-	name, last, ahead := word("Forecast, %s interval", f.percent()), f.Recent[n-1:], f.X[n-1:]
+	name, last, ahead := word("Forecast, %s interval", words.Percent(f.Level)), f.Recent[n-1:], f.X[n-1:]
 	return plots.Panels(f.Ahead.panel("",
 		result.Layer{Mark: result.Line, Name: word("Observed"), X: f.X[:n], Y: f.Recent},
 		result.Layer{Mark: result.Band, Name: name, X: ahead, Low: slices.Concat(last, f.Lower), High: slices.Concat(last, f.Upper)},

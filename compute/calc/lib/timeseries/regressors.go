@@ -27,12 +27,8 @@ func namedColumns(xreg starlark.Value) (columns *value.Record, named bool) {
 		return columns, true
 	case *value.Matrix:
 		for j := range xreg.Cols {
-			column := make([]float64, xreg.Rows)
-			for i := range column {
-				column[i] = xreg.Data()[i*xreg.Cols+j]
-			}
 			columns.Names = append(columns.Names, fmt.Sprint("xreg", j+1))
-			columns.Values = append(columns.Values, value.NewVector(column))
+			columns.Values = append(columns.Values, value.NewVector(xreg.Col(j)))
 		}
 		return columns, false
 	}

@@ -157,11 +157,3 @@ func lagPanel(label string, values []float64, n int) result.Panel {
 		result.Layer{Mark: result.HLine, Dashed: true, Y: result.Floats{-whiteBound(n), whiteBound(n)}},
 	)
 }
-
-// orError lets a field report an error.
-func orError[T any](data T, err error) any {
-	if err != nil {
-		return err
-	}
-	return data
-}

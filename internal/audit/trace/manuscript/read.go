@@ -14,6 +14,7 @@ import (
 
 	"litreport/internal/audit/trace/plain"
 	"litreport/internal/diag"
+	"litreport/internal/source/project"
 	"litreport/internal/tool"
 )
 
@@ -135,12 +136,7 @@ func (m *Manuscript) includer(root string) plain.Includer {
 }
 
 func readBelow(root, path string) ([]byte, error) {
-	root, rootErr := filepath.Abs(root)
-	path, pathErr := filepath.Abs(path)
-	name, nameErr := filepath.Rel(root, path)
-	if err := cmp.Or(rootErr, pathErr, nameErr); err != nil {
-		return nil, err
-	}
+	name, _ := project.NameIn(root, path) // the root refuses one that is outside
 	folder, err := os.OpenRoot(root)
 	if err != nil {
 		return nil, err

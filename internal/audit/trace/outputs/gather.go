@@ -15,6 +15,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/lazy"
 	"litreport/internal/result"
+	"litreport/internal/source/project"
 )
 
 // A Collection is the outputs that count as evidence for a manuscript.
@@ -110,10 +111,8 @@ func (c *Collection) passOverPages(folder string) {
 
 // Holds reports whether a file lies below a folder.
 func Holds(folder, file string) bool {
-	folder, _ = filepath.Abs(folder)
-	file, _ = filepath.Abs(file)
-	name, err := filepath.Rel(folder, file)
-	return err == nil && name != "." && filepath.IsLocal(name)
+	name, inside := project.NameIn(folder, file)
+	return inside && name != "."
 }
 
 func isOneOf(path string, files []string) bool {

@@ -1,7 +1,6 @@
 package outputs
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -12,20 +11,20 @@ import (
 	"litreport/compute/guest/session"
 	"litreport/compute/guest/workspace"
 	"litreport/internal/diag"
+	"litreport/internal/source/project"
 )
 
 // AddRun runs a script that sees the folder setting.Root, and adds what it prints and writes. That folder stays as it is.
 // What it writes replaces the package's own file of that name, so AddRun must come before AddPath.
 func (c *Collection) AddRun(ctx context.Context, script string, setting session.Setting) error {
 	folder := setting.Root
-	root, rootErr := filepath.Abs(folder)
-	file, fileErr := filepath.Abs(script)
-	name, nameErr := filepath.Rel(root, file)
-	if err := cmp.Or(rootErr, fileErr, nameErr); err != nil {
+	root, err := filepath.Abs(folder)
+	if err != nil {
 		return err
 	}
+	name, _ := project.NameIn(root, script) // the session refuses one that is outside
 	setting.Root = root
-	outcome, err := runWhereItWorks(ctx, session.Script{Setting: setting, Path: filepath.ToSlash(name), At: diag.Pos{File: script}})
+	outcome, err := runWhereItWorks(ctx, session.Script{Setting: setting, Path: name, At: diag.Pos{File: script}})
 	if err != nil {
 		return err
 	}
