@@ -8,14 +8,13 @@ import (
 
 	"litreport/compute/calc/lang"
 	"litreport/compute/calc/lib/programs"
-	"litreport/compute/guest/session"
 	"litreport/compute/kernel"
 	"litreport/internal/source/cell"
 )
 
 // isTypedFromGuest reports whether c is a typed number whose expression is in R or Python.
 func isTypedFromGuest(c *cell.Cell) bool {
-	return c.Kind == cell.Typed && slices.Contains(session.Languages(), c.Language)
+	return c.Kind == cell.Typed && slices.Contains(cell.Guests, c.Language)
 }
 
 // codeOf returns a cell's code as calc, so that [0.83]{r="x"} is read as [0.83]{check='r("x")'}.
@@ -29,7 +28,7 @@ func codeOf(c *cell.Cell) string {
 // fetchesOf returns the expressions that a cell hands to r() and python().
 func fetchesOf(c *cell.Cell, unit *lang.Unit) (fetches []*cell.Cell) {
 	for _, call := range unit.LiteralCalls {
-		if slices.Contains(session.Languages(), call.Name) {
+		if slices.Contains(cell.Guests, call.Name) {
 			fetches = append(fetches, &cell.Cell{Kind: cell.Fetch, Language: call.Name, Code: call.Text, At: call.At, Scope: c.Scope})
 		}
 	}

@@ -137,7 +137,7 @@ func resolveWithLoads(
 ) (*compute.Plan, diag.List) {
 	var fromReading diag.List
 	for {
-		plan, problems := ongoing.Resolve(program, files, kernels)
+		plan, problems := ongoing.Resolve(program, files, kernels())
 		for _, file := range plan.Unread {
 			chapter, found := read(file)
 			program.Loaded = append(program.Loaded, chapter)
@@ -201,7 +201,7 @@ func (b *Build) Compute(ctx context.Context) bool {
 	b.Results = b.resultsOf(outcome.Cells, outcome.DataFiles)
 	b.Results.Cells = append(b.Results.Cells, b.unrunClaims()...)
 	err = b.survey(ctx)
-	if err == nil && (slices.Contains(b.Formats, markdown.PDF) || slices.Contains(b.Formats, markdown.Word)) {
+	if err == nil && slices.ContainsFunc(b.Formats, func(format string) bool { return !markdown.IsOnWeb(format) }) {
 		b.Results.Digest, err = b.Results.Sum()
 	}
 	b.Problems.Add(diag.From(err, diag.Pos{})...)

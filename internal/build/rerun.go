@@ -21,7 +21,7 @@ func (b *Build) Rerun(ctx context.Context, files []string) ([]*result.Cell, diag
 			part.Loaded = append(part.Loaded, chapter)
 		}
 	}
-	plan, problems := compute.Resolve(part, b.Files, kernels)
+	plan, problems := compute.Resolve(part, b.Files, kernels())
 	if problems.Failed() {
 		return nil, problems
 	}

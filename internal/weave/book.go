@@ -49,7 +49,8 @@ type Book struct {
 // An OtherFormat is the same book in another file of the output folder.
 type OtherFormat struct{ Title, File string }
 
-var formatTitles = map[string]string{markdown.HTML: "HTML", markdown.Slides: "HTML", markdown.PDF: "PDF", markdown.Word: "Word"}
+// formatTitles are those that are not the format's name in capitals.
+var formatTitles = map[string]string{markdown.Slides: "HTML", markdown.Word: "Word"}
 
 // A Chapter is one source file with its includes.
 type Chapter struct {

@@ -1,8 +1,10 @@
 package weave
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"litreport/internal/cache"
 	"litreport/internal/diag"
@@ -114,7 +116,7 @@ func (s *Sources) Weave(ctx context.Context, results *result.Results, ids IDs) (
 	woven.File, woven.Decks = b.FileIn(b.Format), deckLinks(b)
 	for _, format := range b.Formats {
 		if format != b.Format {
-			woven.Others = append(woven.Others, OtherFormat{formatTitles[format], b.FileIn(format)})
+			woven.Others = append(woven.Others, OtherFormat{cmp.Or(formatTitles[format], strings.ToUpper(format)), b.FileIn(format)})
 		}
 	}
 	trail := newTrail(b, results, ids)

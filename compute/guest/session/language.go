@@ -34,17 +34,6 @@ type language struct {
 	entropy, seeding func() *regexp.Regexp
 }
 
-// Languages returns the names of the languages that a Job may have.
-func Languages() []string {
-	var names []string
-	for _, l := range languages {
-		if l.driver != "" {
-			names = append(names, l.name)
-		}
-	}
-	return names
-}
-
 func findLanguage(match func(*language) bool) *language {
 	i := slices.IndexFunc(languages, match)
 	if i < 0 {

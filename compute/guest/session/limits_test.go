@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"litreport/internal/source/cell"
+
 	"litreport/compute/guest/workspace"
 	"litreport/internal/diag"
 )
@@ -92,7 +94,7 @@ func TestCancellingGivesTheCause(t *testing.T) {
 
 func TestAMissingInterpreterSaysHowToInstallIt(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	for _, language := range Languages() {
+	for _, language := range cell.Guests {
 		at := diag.Pos{File: "a.qmd", Line: 3}
 		_, err := Run(t.Context(), Job{Setting: Setting{Root: t.TempDir()}, Language: language, Steps: []Step{{Kind: Cell, At: at}}})
 		_, missing := errors.AsType[*MissingError](err)

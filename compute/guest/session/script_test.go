@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"litreport/internal/source/cell"
+
 	"litreport/internal/diag"
 )
 
@@ -37,7 +39,7 @@ func TestScriptsRunAsTheyAre(t *testing.T) {
 				if !s.Trust && !slices.Equal(o.Opened, []string{c.path, "in.txt"}) {
 					t.Errorf("it opened %q", o.Opened)
 				}
-				if slices.Contains(Languages(), o.Runtime.Language) && o.Runtime.Version == "" {
+				if slices.Contains(cell.Guests, o.Runtime.Language) && o.Runtime.Version == "" {
 					t.Error("the version is unknown")
 				}
 			})

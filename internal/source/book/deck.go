@@ -115,7 +115,7 @@ func (r *reader) addDecks(decks []*Chapter) {
 	}
 	for _, c := range decks {
 		r.Program.Chapters = append(r.Program.Chapters, r.program(c))
-		if isOnWeb(r.Format) {
+		if markdown.IsOnWeb(r.Format) {
 			r.addDeck(c)
 		}
 	}

@@ -6,10 +6,6 @@ import (
 	"litreport/internal/source/markdown"
 )
 
-func isOnWeb(format string) bool {
-	return format == "" || format == markdown.HTML || format == markdown.Slides
-}
-
 // formatsOf lists the formats whose content counts in a chapter, the web's first, and the one to parse it for.
 // A deck goes on paper only if it is built alone.
 func (b *Book) formatsOf(c *Chapter) (all []string, format string) {
@@ -20,8 +16,8 @@ func (b *Book) formatsOf(c *Chapter) (all []string, format string) {
 	if c.Deck != nil && !b.Single {
 		return []string{web}, web
 	}
-	all = append([]string{web}, slices.DeleteFunc(slices.Clone(b.Formats), isOnWeb)...)
-	if isOnWeb(b.Format) {
+	all = append([]string{web}, slices.DeleteFunc(slices.Clone(b.Formats), markdown.IsOnWeb)...)
+	if markdown.IsOnWeb(b.Format) {
 		return all, web
 	}
 	return all, b.Format
@@ -34,7 +30,7 @@ func (c *Chapter) pairTwins() {
 	first := map[string]*markdown.Target{}
 	for _, onWeb := range []bool{true, false} {
 		for _, t := range c.Targets {
-			if !t.Global || slices.ContainsFunc(t.Formats, isOnWeb) != onWeb {
+			if !t.Global || slices.ContainsFunc(t.Formats, markdown.IsOnWeb) != onWeb {
 				continue
 			}
 			if twin := first[t.ID]; twin == nil {

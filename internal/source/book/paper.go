@@ -65,7 +65,7 @@ func isPaperKey(prefix, name string) bool {
 	case "":
 		return slices.Contains(paperKeys, name)
 	case "format.":
-		return name == "pdf" || name == "typst" || name == "docx"
+		return slices.Contains(slices.Concat(slices.Collect(maps.Values(formatSections))...), name)
 	}
 	return false
 }

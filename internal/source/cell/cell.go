@@ -33,6 +33,9 @@ const (
 	Python = "python"
 )
 
+// Guests are the languages whose cells run in their own interpreters.
+var Guests = []string{R, Python}
+
 // Expression is the one key of a map that stands for an option's value, and holds the R code that computes it.
 const Expression = "expr"
 

@@ -135,7 +135,7 @@ func (p *state) attrsAfter(rest excerpt) (*Attrs, int) {
 	}
 	a, length := scanAttrs(rest, false)
 	if inside := rest.from(skip(rest.text, 1, isBlank)); a == nil && (inside.hasPrefix("check") ||
-		inside.hasPrefix("r=") || inside.hasPrefix("python=") ||
+		hasGuestCheck(inside.hasPrefix, "", "") ||
 		(inside.hasPrefix(".") || inside.hasPrefix("#")) && isLetter(byteAt(inside.text, 1))) {
 		p.failAttrs(rest.offset(0))
 	}
@@ -146,7 +146,8 @@ func (p *state) failAttrs(offset int) {
 	report := p.object
 	line := string(p.doc.Source[lineStart(p.doc.Source, offset):nextLine(p.doc.Source, offset)])
 	mentions := func(word string) bool { return strings.Contains(line, word) }
-	if slices.ContainsFunc(append([]string{"content-", "profile", "hidden", "notes", "{check", "{r=", "{python="}, p.Profiles...), mentions) {
+	grave := append([]string{"content-", "profile", "hidden", "notes", "{check"}, p.Profiles...)
+	if slices.ContainsFunc(grave, mentions) || hasGuestCheck(mentions, "{", "") {
 		report = p.fail
 	}
 	report(offset, `write {#id .class key="value"}, with straight quotes; inside "…", quote with '…'`, "these attributes cannot be read")

@@ -13,8 +13,8 @@ import (
 // Language is the name of the cell language in a fence or an inline expression.
 const Language = cell.Calc
 
-// otherLanguages are those that Quarto runs inline.
-var otherLanguages = []string{"r", "python", "julia", "ojs"}
+// otherLanguages are the guests, and the rest of those that Quarto runs inline.
+var otherLanguages = append([]string{"julia", "ojs"}, cell.Guests...)
 
 // Code is a code span.
 type Code struct {
@@ -141,7 +141,7 @@ func (p *state) scanValue(e excerpt) (*Value, int) {
 // holdsValue reports whether text that is not read as Markdown has an inline expression.
 func (p *state) holdsValue(text string) bool {
 	has := func(language string) bool { return strings.Contains(text, "`{"+language+"}") }
-	return has(cell.Calc) || !p.NoExecute && (has(cell.R) || has(cell.Python) || p.runsKnitr() && strings.Contains(text, "`r "))
+	return has(cell.Calc) || !p.NoExecute && (slices.ContainsFunc(cell.Guests, has) || p.runsKnitr() && strings.Contains(text, "`r "))
 }
 
 func (v *Value) visit(p *state) {

@@ -192,7 +192,7 @@ func (p *state) meets(pair Attr, active []string, format string) bool {
 		case "profile":
 			return slices.Contains(active, name)
 		case "format":
-			return slices.Contains(formatNames[name], format)
+			return name == format || slices.Contains(formatNames[name], format)
 		}
 		profile := ""
 		if len(active) == 1 {

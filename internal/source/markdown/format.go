@@ -22,7 +22,10 @@ const (
 	Word   = "docx"
 )
 
-// formatNames gives the formats that each of Quarto's names stands for. Any other name, such as epub, stands for none.
+// IsOnWeb reports whether a format is read in a browser. A book that names none is.
+func IsOnWeb(format string) bool { return format == "" || format == HTML || format == Slides }
+
+// formatNames gives the formats that each of Quarto's names stands for. Any other name, such as epub, stands for itself.
 var formatNames = map[string][]string{
 	"html": {HTML, Slides}, "html4": {HTML, Slides}, "html5": {HTML, Slides}, "html:js": {HTML, Slides},
 	"revealjs": {Slides},

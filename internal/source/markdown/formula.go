@@ -201,7 +201,7 @@ func (r *formulaReader) special(e excerpt) int {
 			r.endRow()
 		}
 	case "{":
-		if e.hasPrefix(`{check="`) || e.hasPrefix(`{r="`) || e.hasPrefix(`{python="`) {
+		if e.hasPrefix(`{check="`) || hasGuestCheck(e.hasPrefix, "{", `"`) {
 			r.p.fail(e.offset(0), "end the formula before the number: $x =$ [5]{check=…}", "a typed number cannot be checked inside maths")
 		}
 	case `\#`:

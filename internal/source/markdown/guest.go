@@ -19,7 +19,7 @@ import (
 
 // R and Python are guests: their cells run in their own interpreter, and have the options that Quarto and knitr give them.
 
-func isGuest(language string) bool { return language == cell.R || language == cell.Python }
+func isGuest(language string) bool { return slices.Contains(cell.Guests, language) }
 
 var (
 	// hidingOptions keep something from readers when they are false.

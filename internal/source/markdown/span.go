@@ -19,10 +19,13 @@ type Span struct {
 
 var typedKeys = []string{"check", "tol", "se", "expect"}
 
-// checkKeys are the attributes that hold a typed number's expression, with its language.
-var checkKeys = map[string]string{"check": cell.Calc, cell.R: cell.R, cell.Python: cell.Python}
+// isCheck reports whether an attribute holds a typed number's expression. A guest's is under the name of its language.
+func isCheck(pair Attr) bool { return pair.Key == "check" || isGuest(pair.Key) }
 
-func isCheck(pair Attr) bool { return checkKeys[pair.Key] != "" }
+// hasGuestCheck reports whether has holds for any guest's attribute, between the two texts.
+func hasGuestCheck(has func(string) bool, before, after string) bool {
+	return slices.ContainsFunc(cell.Guests, func(language string) bool { return has(before + language + "=" + after) })
+}
 
 func (s *Span) visit(p *state) {
 	a := AttrsOf(s)
@@ -73,8 +76,12 @@ func (p *state) refuseCheck(a *Attrs) {
 }
 
 func (p *state) typedNumber(s *Span, a *Attrs, check Attr) *cell.Cell {
+	language := cell.Calc
+	if isGuest(check.Key) {
+		language = check.Key
+	}
 	c := &cell.Cell{
-		Kind: cell.Typed, Language: checkKeys[check.Key], Code: check.Value, At: p.doc.pos(check.valueOffset),
+		Kind: cell.Typed, Language: language, Code: check.Value, At: p.doc.pos(check.valueOffset),
 		Text: p.doc.Plain(s, nil), Tol: a.takeValue("tol"), SE: a.takeValue("se"),
 	}
 	if expect, ok := a.take("expect"); ok {

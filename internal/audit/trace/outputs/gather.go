@@ -96,15 +96,18 @@ func (c *Collection) AddPath(ctx context.Context, root string) error {
 	})
 }
 
-// passOverPages leaves out the pages that a folder's ledger lists. They add only typed numbers to what the ledger has.
+// passOverPages leaves out the pages that a folder's ledgers list. They add only typed numbers to what a ledger has.
 func (c *Collection) passOverPages(folder string) {
 	folder, _ = filepath.Abs(folder)
-	if info, err := os.Lstat(filepath.Join(folder, "ledger.json")); err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	for _, name := range result.Published(folder, "ledger.json") {
-		if filepath.Ext(name) == ".html" {
-			c.seen[filepath.Join(folder, name)] = true
+	entries, _ := os.ReadDir(folder) // the walk reports a folder that cannot be read
+	for _, entry := range entries {
+		if !entry.Type().IsRegular() || !result.IsLedgerName(entry.Name()) {
+			continue
+		}
+		for _, name := range result.Published(folder, entry.Name()) {
+			if filepath.Ext(name) == ".html" {
+				c.seen[filepath.Join(folder, name)] = true
+			}
 		}
 	}
 }
