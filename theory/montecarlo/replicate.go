@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"litreport/internal/large"
 	"litreport/internal/parallel"
 )
 
@@ -29,7 +30,7 @@ func ReplicateWith[T any](
 	if n < 1 || n > MaxReplicates {
 		return nil, fmt.Errorf("the number of replicates must be from 1 to %d, not %d", MaxReplicates, n)
 	}
-	outcomes := make([]T, n)
+	outcomes := large.Make[T](n)
 	inner := WithRunner(ctx, nil)
 	if n >= 64 {
 		inner = parallel.Serial(inner)
