@@ -26,14 +26,14 @@ func ChecksIn(v starlark.Value) (found []*Object) {
 			elements = v
 		case *value.Record:
 			elements = v.Values
-		case *starlark.List, *starlark.Dict:
+		case *starlark.List, *value.Dict:
 			if seen[v] { // it may hold itself
 				return
 			} else if seen == nil {
 				seen = map[starlark.Value]bool{}
 			}
 			seen[v] = true
-			if dict, ok := v.(*starlark.Dict); ok {
+			if dict, ok := v.(*value.Dict); ok {
 				for _, element := range dict.Entries() {
 					visit(element)
 				}

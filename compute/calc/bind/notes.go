@@ -51,7 +51,7 @@ func HoldsNaN(v starlark.Value, depth int) bool {
 		elements = v
 	case *starlark.List:
 		elements, _ = ListElements(v)
-	case *starlark.Dict, *value.Record:
+	case *value.Dict, *value.Record:
 		named, _ := Labelled(v)
 		elements = named.Values
 	case *value.Frame:

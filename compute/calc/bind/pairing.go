@@ -64,7 +64,7 @@ func columnsIn(v starlark.Value) []starlark.Value {
 	switch v := v.(type) {
 	case *value.Record:
 		elements = slices.Clone(v.Values)
-	case *starlark.Dict:
+	case *value.Dict:
 		for _, element := range v.Entries() {
 			elements = append(elements, element)
 		}

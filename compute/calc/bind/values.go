@@ -56,7 +56,7 @@ func FrameFrom(r *value.Record) (*value.Frame, error) {
 
 // Fields returns a record, or a dict whose keys are text, as a record.
 func Fields(v starlark.Value) (*value.Record, bool) {
-	dict, ok := v.(*starlark.Dict)
+	dict, ok := v.(*value.Dict)
 	if !ok {
 		r, ok := v.(*value.Record)
 		return r, ok
@@ -95,7 +95,7 @@ func ListElements(v starlark.Value) ([]starlark.Value, bool) {
 
 // Labelled returns a record, or a dict with its keys written as text.
 func Labelled(v starlark.Value) (*value.Record, bool) {
-	dict, ok := v.(*starlark.Dict)
+	dict, ok := v.(*value.Dict)
 	if !ok {
 		return Fields(v)
 	}

@@ -111,6 +111,12 @@ func (t *target) take(f *frame, v Value) {
 }
 
 func (t *target) unpack(f *frame, v Value) {
+	if list, ok := v.boxed.(*starlark.List); ok && list.Len() == len(t.slots) {
+		for i, to := range t.slots {
+			f.slots[to.slot] = Unbox(list.Index(i))
+		}
+		return
+	}
 	elements, isTuple := v.boxed.(starlark.Tuple)
 	if !isTuple {
 		var ok bool

@@ -14,7 +14,7 @@ func (c *compiler) comprehension(e *syntax.Comprehension) instruction {
 	var begin func(*frame, int, *table.Rows)
 	switch {
 	case e.Curly:
-		c.put(collected, computing(func(*frame) Value { return Unbox(new(starlark.Dict)) }))
+		c.put(collected, computing(func(*frame) Value { return Unbox(new(value.Dict)) }))
 	case len(e.Clauses) > 1:
 		c.put(collected, computing(func(f *frame) Value { return newList(f, 4, nil) }))
 	default:
@@ -36,13 +36,7 @@ func (c *compiler) comprehension(e *syntax.Comprehension) instruction {
 		}
 	}
 	nest(e.Clauses)
-	if !e.Curly {
-		return moving(collected)
-	}
-	return computing(func(f *frame) Value {
-		f.check(&e.Lbrack, value.DistinctKeys(collected.in(f).boxed))
-		return collected.in(f)
-	})
+	return moving(collected)
 }
 
 // newList returns the list to be collected, which belongs to the rows that it will have an element for.
@@ -58,7 +52,7 @@ func (c *compiler) collect(collected operand, e *syntax.Comprehension) {
 	if e.Curly {
 		entry := c.entry(e.Body.(*syntax.DictEntry))
 		c.perform(func(f *frame) Value {
-			entry.addTo(f, collected.in(f).boxed.(*starlark.Dict))
+			entry.addTo(f, collected.in(f).boxed.(*value.Dict))
 			return none
 		})
 		return

@@ -98,22 +98,17 @@ func literal(e *syntax.Literal) starlark.Value {
 }
 
 func (c *compiler) dict(e *syntax.DictExpr) expression {
-	entries, isNamed := make([]entry, len(e.List)), true
+	entries := make([]entry, len(e.List))
 	for i, pair := range e.List {
 		entries[i] = c.entry(pair.(*syntax.DictEntry))
-		key, _ := pair.(*syntax.DictEntry).Key.(*syntax.Literal)
-		isNamed = isNamed && key != nil && key.Token == syntax.STRING
 	}
 	return func(f *frame) Value {
-		dict := new(starlark.Dict)
+		dict := value.NewDict(len(entries))
 		for i := range entries {
 			key := entries[i].addTo(f, dict)
 			if dict.Len() == i {
 				f.failf(entries[i].at, "duplicate key: %v", key)
 			}
-		}
-		if !isNamed {
-			f.check(&e.Lbrace, value.DistinctKeys(dict))
 		}
 		return Unbox(dict)
 	}
@@ -129,7 +124,7 @@ func (c *compiler) entry(e *syntax.DictEntry) entry {
 	return entry{c.operand(e.Key), c.operand(e.Value), &e.Colon}
 }
 
-func (e *entry) addTo(f *frame, dict *starlark.Dict) (key starlark.Value) {
+func (e *entry) addTo(f *frame, dict *value.Dict) (key starlark.Value) {
 	key = e.key.in(f).Box()
 	f.check(e.at, dict.SetKey(key, e.value.in(f).Box()))
 	return key

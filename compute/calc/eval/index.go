@@ -134,7 +134,7 @@ func (f *frame) element(at *syntax.Position, container, key Value) Value {
 			}
 		}
 	}
-	if dict, ok := container.boxed.(*starlark.Dict); ok {
+	if dict, ok := container.boxed.(*value.Dict); ok {
 		if v, found, _ := dict.Get(key.Box()); found {
 			return Unbox(v)
 		}
@@ -159,8 +159,8 @@ func (f *frame) setElement(at *syntax.Position, container, key, v Value) {
 			}
 		}
 	}
-	if dict, ok := container.boxed.(*starlark.Dict); ok && !value.HasSlice(key.boxed) {
-		f.check(at, dict.SetKey(value.KeyIn(dict, key.Box()), v.Box()))
+	if dict, ok := container.boxed.(*value.Dict); ok && !value.HasSlice(key.boxed) {
+		f.check(at, dict.SetKey(key.Box(), v.Box()))
 		return
 	}
 	f.check(at, setElement(f.thread.Texts.Indexed(container.Box()), key.Box(), v.Box()))

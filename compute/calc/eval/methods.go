@@ -46,9 +46,9 @@ func methodCall(e *syntax.DotExpr, x operand, args *arguments) expression {
 		switch r := receiver.boxed.(type) {
 		case *starlark.List:
 			shortcut = ofList
-		case *starlark.Dict:
+		case *value.Dict:
 			shortcut = ofDict
-		case *starlark.Set:
+		case *value.Set:
 			shortcut = ofSet
 		case starlark.String:
 			shortcut = ofText

@@ -7,6 +7,8 @@ import (
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
+
+	"litreport/compute/calc/value"
 )
 
 // match puts the arguments of a call into the first of fn's locals: the named parameters, then * and **.
@@ -22,9 +24,9 @@ func (fn *Function) match(locals, args []Value, kwargs []starlark.Tuple) error {
 	} else if len(extra) > 0 {
 		return fn.tooMany(len(args))
 	}
-	var options *starlark.Dict
+	var options *value.Dict
 	if fn.HasKwargs {
-		options = new(starlark.Dict)
+		options = new(value.Dict)
 		locals[next] = Unbox(options)
 	}
 	for _, pair := range kwargs {
@@ -47,7 +49,7 @@ func (fn *Function) match(locals, args []Value, kwargs []starlark.Tuple) error {
 	return nil
 }
 
-func (fn *Function) matchKeyword(locals []Value, options *starlark.Dict, name starlark.String, v starlark.Value) error {
+func (fn *Function) matchKeyword(locals []Value, options *value.Dict, name starlark.String, v starlark.Value) error {
 	i := slices.IndexFunc(fn.Locals[:fn.named], func(b *resolve.Binding) bool { return b.First.Name == string(name) })
 	switch {
 	case i >= 0 && locals[i].kind == unset:

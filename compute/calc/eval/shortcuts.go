@@ -11,13 +11,13 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": starlarks("pop")}
+	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": popFromList}
 	dictShortcuts = map[string]Shortcut{"get": getFromDict, "setdefault": setDefault}
 	setShortcuts  = map[string]Shortcut{"add": addToSet}
 	textShortcuts = map[string]Shortcut{
 		"format":     formatText,
-		"split":      starlarks("split"),
-		"join":       starlarks("join"),
+		"split":      split,
+		"join":       join,
 		"find":       ofTexts(2, find),
 		"strip":      ofTexts(1, func(x [3]string) Value { return text(strings.TrimSpace(x[0])) }),
 		"upper":      ofTexts(1, func(x [3]string) Value { return text(value.Upper(x[0])) }),
@@ -28,13 +28,11 @@ var (
 	}
 )
 
-// starlarks calls Starlark's own method, where that agrees with Python's and fails before it has any effect.
-func starlarks(name string) Shortcut {
-	return func(t *Thread, args []Value) (Value, bool) {
-		method, _ := args[0].boxed.(starlark.HasAttrs).Attr(name)
-		result, err := method.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
-		return Unbox(result), err == nil
-	}
+// popFromList calls Starlark's own method, which fails before it has any effect.
+func popFromList(t *Thread, args []Value) (Value, bool) {
+	pop, _ := args[0].boxed.(*starlark.List).Attr("pop")
+	result, err := pop.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
+	return Unbox(result), err == nil
 }
 
 func appendToList(_ *Thread, args []Value) (Value, bool) {
@@ -45,8 +43,7 @@ func getFromDict(_ *Thread, args []Value) (Value, bool) {
 	if len(args) != 2 && len(args) != 3 {
 		return none, false
 	}
-	dict := args[0].boxed.(*starlark.Dict)
-	v, found, err := dict.Get(value.KeyIn(dict, args[1].Box()))
+	v, found, err := args[0].boxed.(*value.Dict).Get(args[1].Box())
 	switch {
 	case found:
 		return Unbox(v), true
@@ -60,17 +57,12 @@ func setDefault(_ *Thread, args []Value) (Value, bool) {
 	if len(args) != 3 {
 		return none, false
 	}
-	dict := args[0].boxed.(*starlark.Dict)
-	key := value.KeyIn(dict, args[1].Box())
-	if v, found, _ := dict.Get(key); found {
-		return Unbox(v), true
-	}
-	return args[2], dict.SetKey(key, args[2].Box()) == nil
+	v, err := args[0].boxed.(*value.Dict).SetDefault(args[1].Box(), args[2].Box())
+	return Unbox(v), err == nil
 }
 
 func addToSet(_ *Thread, args []Value) (Value, bool) {
-	set := args[0].boxed.(*starlark.Set)
-	return none, len(args) == 2 && set.Insert(value.KeyIn(set, args[1].Box())) == nil
+	return none, len(args) == 2 && args[0].boxed.(*value.Set).Add(args[1].Box()) == nil
 }
 
 // formatText is also what an f-string comes to.
@@ -95,6 +87,42 @@ func ofTexts(n int, method func([3]string) Value) Shortcut {
 		}
 		return method(texts), true
 	}
+}
+
+func split(_ *Thread, args []Value) (Value, bool) {
+	whole := string(args[0].boxed.(starlark.String))
+	var pieces []starlark.Value
+	if len(args) == 1 {
+		for piece := range strings.FieldsSeq(whole) {
+			pieces = append(pieces, starlark.String(piece))
+		}
+		return Unbox(starlark.NewList(pieces)), true
+	}
+	separator, _ := args[1].boxed.(starlark.String)
+	if len(args) > 2 || separator == "" {
+		return none, false
+	}
+	pieces = make([]starlark.Value, 0, 1+strings.Count(whole, string(separator)))
+	for piece := range strings.SplitSeq(whole, string(separator)) {
+		pieces = append(pieces, starlark.String(piece))
+	}
+	return Unbox(starlark.NewList(pieces)), true
+}
+
+func join(_ *Thread, args []Value) (Value, bool) {
+	list, ok := args[len(args)-1].boxed.(*starlark.List)
+	if !ok || len(args) != 2 {
+		return none, false
+	}
+	pieces := make([]string, list.Len())
+	for i := range pieces {
+		piece, ok := list.Index(i).(starlark.String)
+		if !ok {
+			return none, false
+		}
+		pieces[i] = string(piece)
+	}
+	return text(strings.Join(pieces, string(args[0].boxed.(starlark.String)))), true
 }
 
 func find(x [3]string) Value {

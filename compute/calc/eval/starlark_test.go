@@ -21,6 +21,7 @@ import (
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
+	"litreport/compute/calc/lib/universe"
 )
 
 // A suite runs the files with which starlark-go tests its own interpreter, and notes each line that goes wrong.
@@ -48,6 +49,7 @@ func (s *suite) runChunk(t *testing.T, name, chunk string) {
 	}
 	predeclared := starlark.StringDict{
 		"struct": starlark.NewBuiltin("struct", starlarkstruct.Make), "hasfields": starlark.None, "fibonacci": starlark.None,
+		"dict": universe.Topic.Values["dict"], "set": universe.Topic.Values["set"],
 	}
 	file, err := options.Parse(name, chunk, 0)
 	if err == nil {

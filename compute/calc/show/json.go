@@ -42,7 +42,7 @@ func appendJSON(data []byte, v starlark.Value, depth int) ([]byte, error) {
 		return appendElements(data, "{}", v.Names, v.Values(), depth)
 	case *value.Record:
 		return appendElements(data, "{}", v.Names, v.Values, depth)
-	case *starlark.Dict:
+	case *value.Dict:
 		var names []string
 		var values []starlark.Value
 		for key, element := range v.Entries() {

@@ -86,22 +86,6 @@ func equal(x, y starlark.Value, depth int) (bool, error) {
 				return false, err
 			}
 		}
-	case *starlark.Dict:
-		for key, element := range x.Entries() {
-			other, found, err := keyed{y.(*starlark.Dict)}.Get(key)
-			if !found {
-				return false, err
-			}
-			if same, err := equal(element, other, depth-1); !same {
-				return false, err
-			}
-		}
-	case *starlark.Set:
-		for key := range x.Elements() {
-			if !hasKey(y, KeyIn(y, key)) {
-				return false, nil
-			}
-		}
 	case *Record:
 		other, ok := y.(*Record)
 		if !ok || !slices.Equal(x.Names, other.Names) {
@@ -122,10 +106,11 @@ func Member(x, y starlark.Value) (starlark.Value, error) {
 	switch y := y.(type) {
 	case *starlark.List, starlark.Tuple:
 		return amongElements(x, y.(starlark.Indexable))
-	case *starlark.Dict:
-		return starlark.Bool(hasKey(y, KeyIn(y, x))), nil
-	case *starlark.Set:
-		found, err := y.Has(KeyIn(y, x))
+	case *Dict:
+		found, _ := y.Has(x)
+		return starlark.Bool(found), nil
+	case *Set:
+		found, err := y.Has(x)
 		return starlark.Bool(found), err
 	}
 	if number, ok := Number(x); ok && y.Type() == "range" {

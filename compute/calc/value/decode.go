@@ -128,10 +128,9 @@ func container(tag int, elements []starlark.Value) (starlark.Value, error) {
 	case tagTuple:
 		return starlark.Tuple(elements), nil
 	case tagSet:
-		set := starlark.NewSet(len(elements))
-		return set, set.InsertAll(Iterate(starlark.Tuple(elements)))
+		return SetOf(starlark.Tuple(elements))
 	case tagDict:
-		dict, err := starlark.NewDict(len(elements)/2), error(nil)
+		dict, err := NewDict(len(elements)/2), error(nil)
 		for pair := range slices.Chunk(elements, 2) {
 			err = errors.Join(err, dict.SetKey(pair[0], pair[1]))
 		}

@@ -119,9 +119,9 @@ func (e *encoder) content(v starlark.Value, depth int) error {
 		return e.values(tagList, slices.Collect(v.Elements()), depth)
 	case starlark.Tuple:
 		return e.values(tagTuple, v, depth)
-	case *starlark.Set:
-		return e.values(tagSet, slices.Collect(v.Elements()), depth)
-	case *starlark.Dict:
+	case *Set:
+		return e.values(tagSet, v.Keys(), depth)
+	case *Dict:
 		return e.values(tagDict, slices.Concat(v.Items()...), depth)
 	case *Record:
 		return named(e, tagRecord, v.Names, v.Values, depth)

@@ -18,7 +18,7 @@ func Freeze(v starlark.Value) {
 			continue
 		}
 		switch v.(type) {
-		case Function, *starlark.List, *starlark.Dict, *starlark.Set:
+		case Function, *starlark.List, *Dict, *Set:
 			if seen[v] {
 				continue
 			}
@@ -50,11 +50,11 @@ func parts(v starlark.Value) []starlark.Value {
 		return v
 	case *starlark.Builtin:
 		return []starlark.Value{v.Receiver()}
-	case *starlark.Dict:
+	case *Dict:
 		for key, element := range v.Entries() {
 			inside = append(inside, key, element)
 		}
-	case *starlark.List, *starlark.Set:
+	case *starlark.List, *Set:
 		for element := range starlark.Elements(v.(starlark.Iterable)) {
 			if !isPlain(element) {
 				inside = append(inside, element)

@@ -50,7 +50,7 @@ func Interpolate(format string, operand starlark.Value, wrote func(string, starl
 	if !ok {
 		values = starlark.Tuple{operand}
 	}
-	named, isDict := operand.(*starlark.Dict)
+	named, isDict := operand.(*Dict)
 	var filled strings.Builder
 	filled.Grow(len(format) + roomForValues)
 	var failure error

@@ -11,8 +11,6 @@ func (r *TextReader) Indexed(v starlark.Value) starlark.Value {
 	switch v := v.(type) {
 	case starlark.String:
 		return r.Letters(v)
-	case *starlark.Dict:
-		return keyed{v}
 	case *Mask:
 		if v.Cols > 0 {
 			return maskRows{v, v}
@@ -32,7 +30,7 @@ func (r *TextReader) Sliced(v starlark.Value) starlark.Value {
 // Receiver returns what stands for v in v.name.
 func (r *TextReader) Receiver(v starlark.Value) starlark.Value {
 	switch v.(type) {
-	case starlark.String, *starlark.List, *starlark.Dict, *starlark.Set:
+	case starlark.String, *starlark.List, *Dict, *Set:
 		return receiver{v.(starlark.HasAttrs), r}
 	}
 	return v
@@ -45,10 +43,13 @@ type receiver struct {
 
 func (r receiver) Attr(name string) (starlark.Value, error) {
 	var found starlark.Value
-	if text, ok := r.HasAttrs.(starlark.String); ok {
-		found = r.reader.Method(text, name)
-	} else {
-		found = collectionMethod(r.HasAttrs, name)
+	switch v := r.HasAttrs.(type) {
+	case starlark.String:
+		found = r.reader.Method(v, name)
+	case *starlark.List:
+		found = listMethod(v, name)
+	default:
+		found, _ = v.Attr(name)
 	}
 	if method, ok := found.(*starlark.Builtin); ok && method.Receiver() == nil {
 		return method.BindReceiver(r.HasAttrs), nil // so that freezing the method freezes its receiver

@@ -30,7 +30,7 @@ func Repr(v starlark.Value) string { return repr(v, nil) }
 
 func repr(v starlark.Value, within []starlark.Value) string {
 	switch v.(type) {
-	case *starlark.List, *starlark.Dict:
+	case *starlark.List, *Dict:
 		if slices.Contains(within, v) {
 			return "..."
 		}
@@ -48,7 +48,7 @@ func repr(v starlark.Value, within []starlark.Value) string {
 		return reprFloat(float64(v))
 	case starlark.String:
 		return reprText(string(v))
-	case *starlark.Dict:
+	case *Dict:
 		for _, item := range v.Items() {
 			pieces = append(pieces, repr(item[0], within)+": "+repr(item[1], within))
 		}
@@ -58,7 +58,7 @@ func repr(v starlark.Value, within []starlark.Value) string {
 			pieces = append(pieces, name+"="+repr(v.Values[i], within))
 		}
 		return "record(" + strings.Join(pieces, ", ") + ")"
-	case *starlark.Set:
+	case *Set:
 		if v.Len() == 0 {
 			return "set()"
 		}

@@ -28,7 +28,7 @@ func quoted(v starlark.Value, depth int) string {
 		return numfmt.Default(float64(v))
 	case starlark.String:
 		return strconv.Quote(string(v))
-	case *starlark.Dict:
+	case *Dict:
 		items := v.Items()
 		return enclose("{}", len(items), depth, func(i int) string {
 			return quoted(items[i][0], depth+1) + ": " + quoted(items[i][1], depth+1)

@@ -15,15 +15,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// A method is one of Starlark's, bound to its receiver, in a form that agrees with Python.
-type method func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
-
-func (m method) named(name string) starlark.Value {
-	return starlark.NewBuiltin(name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		return m(thread, args, kwargs)
-	})
-}
-
 // Method returns a text's method, or nil. Where Starlark's counts bytes or knows less of Unicode, it follows Python's.
 func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
 	if name == "elems" || name == "elem_ords" {

@@ -74,7 +74,7 @@ func (t *Texts) mapped(f func(starlark.String) (starlark.Value, error)) (starlar
 
 // replace changes whole values, as in pandas. A single text's replace changes parts, so it stops where the two would differ.
 func (t *Texts) replace(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	var changes *starlark.Dict
+	var changes *Dict
 	if starlark.UnpackPositionalArgs("replace", args, kwargs, 1, &changes) == nil {
 		return t.mapped(func(text starlark.String) (starlark.Value, error) {
 			if changed, found, err := changes.Get(text); found {

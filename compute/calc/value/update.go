@@ -1,9 +1,7 @@
 package value
 
 import (
-	"errors"
 	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -11,12 +9,6 @@ import (
 
 // Binary is x op y, with Python's answer where Starlark has another. It does not format text.
 func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
-	if isTable(x) && isTable(y) {
-		var err error
-		if y, err = respelt(x, y); err != nil {
-			return nil, err
-		}
-	}
 	z, err := starlark.Binary(op, x, y)
 	if _, isFloat := z.(starlark.Float); isFloat && isNumber(x) && isNumber(y) {
 		a, _ := Number(x)
@@ -29,14 +21,6 @@ func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 		}
 	}
 	return z, err
-}
-
-func isTable(v starlark.Value) bool {
-	switch v.(type) {
-	case *starlark.Dict, *starlark.Set:
-		return true
-	}
-	return false
 }
 
 // Remainder is a % b, which has the sign of b.
@@ -85,11 +69,12 @@ func Update(thread *starlark.Thread, op syntax.Token, x, y starlark.Value, combi
 			"list += %s could join the two or, as in NumPy, add them", y.Type())
 	}
 	if name := growth(op, x, y); name != "" {
-		_, err := starlark.Call(thread, collectionMethod(x.(starlark.HasAttrs), name), starlark.Tuple{y}, nil)
+		grow, _ := x.(starlark.HasAttrs).Attr(name)
+		_, err := starlark.Call(thread, grow, starlark.Tuple{y}, nil)
 		return x, err
 	}
-	if set, ok := x.(*starlark.Set); ok && op == syntax.MINUS && y.Type() == "set" {
-		return x, discardAll(set, y.(*starlark.Set))
+	if set, ok := x.(*Set); ok && op == syntax.MINUS && y.Type() == "set" {
+		return x, set.discardAll(y.(*Set))
 	}
 	z, err := combine()
 	if err != nil {
@@ -105,19 +90,10 @@ func growth(op syntax.Token, x, y starlark.Value) string {
 	switch {
 	case op == syntax.PLUS && isList && isIterable:
 		return "extend"
-	case op == syntax.PIPE && isTable(x) && x.Type() == y.Type():
+	case op == syntax.PIPE && x.Type() == y.Type() && (x.Type() == "dict" || x.Type() == "set"):
 		return "update"
 	}
 	return ""
-}
-
-func discardAll(set, others *starlark.Set) error {
-	for _, key := range slices.Collect(others.Elements()) { // the two may be one
-		if _, err := set.Delete(KeyIn(set, key)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // overwrite gives x the content of z and returns x, or returns z if values like x never change.
@@ -143,10 +119,13 @@ func overwrite(x, z starlark.Value) (starlark.Value, error) {
 			}
 			return x, err
 		}
-	case *starlark.Set:
-		if set, ok := z.(*starlark.Set); ok {
-			elements := starlark.Tuple(slices.Collect(set.Elements()))
-			return x, errors.Join(x.Clear(), x.InsertAll(Iterate(elements)))
+	case *Set:
+		if set, ok := z.(*Set); ok {
+			if err := x.mayChange("clear"); err != nil {
+				return nil, err
+			}
+			x.table = set.table
+			return x, nil
 		}
 	}
 	return z, nil

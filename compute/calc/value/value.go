@@ -82,16 +82,6 @@ func (it *iterator) Next(v *starlark.Value) bool {
 
 func (*iterator) Done() {}
 
-// Method returns a method without parameters.
-func Method(name string, do func() (starlark.Value, error)) starlark.Value {
-	return starlark.NewBuiltin(name, func(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		if err := starlark.UnpackPositionalArgs(name, args, kwargs, 0); err != nil {
-			return nil, err
-		}
-		return do()
-	})
-}
-
 // TooLong reports whether v is a whole number that a float cannot hold exactly.
 func TooLong(v starlark.Value) bool {
 	n, ok := v.(starlark.Int)

@@ -5,6 +5,8 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"litreport/compute/calc/value"
+
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/frames"
 	"litreport/internal/frame/jsonfile"
@@ -30,7 +32,7 @@ func fromJSON(content any) starlark.Value {
 		}
 		return starlark.NewList(elements)
 	case jsonfile.Object:
-		dict := starlark.NewDict(len(content))
+		dict := value.NewDict(len(content))
 		for _, member := range content {
 			_ = dict.SetKey(starlark.String(member.Name), fromJSON(member.Value)) // a new dict takes any text
 		}

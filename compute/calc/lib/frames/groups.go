@@ -186,7 +186,7 @@ func summary(r *bind.Run, def definition, groups *column.Partition, name string)
 	return c, nil
 }
 
-func framesByKey(d *frame.Frame, by []string) (*starlark.Dict, error) {
+func framesByKey(d *frame.Frame, by []string) (*value.Dict, error) {
 	groups, keys, err := partition(d, by)
 	if err != nil {
 		return nil, err
@@ -194,7 +194,7 @@ func framesByKey(d *frame.Frame, by []string) (*starlark.Dict, error) {
 	if groups == nil {
 		groups = &column.Partition{Rows: value.Span(0, d.Len(), 1), Starts: []int{0, d.Len()}}
 	}
-	dict, frames := starlark.NewDict(groups.Len()), d.Split(*groups)
+	dict, frames := value.NewDict(groups.Len()), d.Split(*groups)
 	for g := range groups.Len() {
 		parts := starlark.Tuple(value.WrapFrame(keys).Index(g).(*value.Record).Values)
 		var key starlark.Value = parts

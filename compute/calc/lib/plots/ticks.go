@@ -21,7 +21,7 @@ func setTicks(axis *result.Axis, name string, ticks starlark.Value) error {
 	}
 	option, places := name+"ticks", ticks
 	axis.TickLabels = nil
-	if labelled, ok := ticks.(*starlark.Dict); ok {
+	if labelled, ok := ticks.(*value.Dict); ok {
 		places = starlark.Tuple(labelled.Keys())
 		for _, label := range labelled.Entries() {
 			text, err := spell(label)

@@ -70,7 +70,7 @@ func convertItems(v *session.Value) (starlark.Value, error) {
 	if v.Kind == session.List {
 		return starlark.NewList(items), nil
 	}
-	dict := starlark.NewDict(len(items))
+	dict := value.NewDict(len(items))
 	for i, name := range v.Names {
 		if slices.Contains(v.Names[:i], name) {
 			return nil, fmt.Errorf("two elements are named %q, and a dict would lose one", name)

@@ -2,6 +2,7 @@
 package universe
 
 import (
+	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -14,8 +15,8 @@ import (
 var Topic = bind.Topic{
 	Title: "Output",
 	Values: starlark.StringDict{
-		"dict":      starlark.NewBuiltin("dict", newTable),
-		"set":       starlark.NewBuiltin("set", newTable),
+		"dict":      starlark.NewBuiltin("dict", newDict),
+		"set":       starlark.NewBuiltin("set", newSet),
 		"list":      starlark.NewBuiltin("list", overElements),
 		"tuple":     starlark.NewBuiltin("tuple", overElements),
 		"enumerate": starlark.NewBuiltin("enumerate", overElements),
@@ -38,25 +39,49 @@ func str(r *bind.Run, x starlark.Value) string {
 	return text
 }
 
-// overElements calls Starlark's function on the elements that a for loop would meet in the first argument.
+// asLooped replaces the first argument by what a for loop would go through.
+func asLooped(thread *starlark.Thread, args starlark.Tuple) (starlark.Tuple, error) {
+	if len(args) == 0 {
+		return args, nil
+	}
+	return slices.Concat(starlark.Tuple{bind.RunOf(thread).Texts.Indexed(args[0])}, args[1:]), value.Current(args[0])
+}
+
 func overElements(
 	thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple,
 ) (starlark.Value, error) {
-	if len(args) > 0 {
-		if err := value.Current(args[0]); err != nil {
-			return nil, err
-		}
-		args = slices.Concat(starlark.Tuple{bind.RunOf(thread).Texts.Indexed(args[0])}, args[1:])
+	args, err := asLooped(thread, args)
+	if err != nil {
+		return nil, err
 	}
 	return starlark.Call(thread, starlark.Universe[b.Name()], args, kwargs)
 }
 
-func newTable(thread *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	table, err := overElements(thread, b, args, kwargs)
+func newDict(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	args, err := asLooped(thread, args)
 	if err != nil {
 		return nil, err
 	}
-	return table, value.DistinctKeys(table)
+	dict, err := value.DictOf(args, kwargs)
+	if err != nil {
+		return nil, fmt.Errorf("dict: %w", err)
+	}
+	return dict, nil
+}
+
+func newSet(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	args, err := asLooped(thread, args)
+	if err == nil {
+		err = starlark.UnpackPositionalArgs("set", args, kwargs, 0, new(starlark.Iterable))
+	}
+	if err != nil {
+		return nil, err
+	}
+	set, err := value.SetOf(args...)
+	if err != nil {
+		return nil, fmt.Errorf("set: %w", err)
+	}
+	return set, nil
 }
 
 func getAttribute(

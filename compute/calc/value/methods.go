@@ -1,0 +1,78 @@
+package value
+
+import (
+	"fmt"
+	"slices"
+
+	"go.starlark.net/starlark"
+)
+
+// A method is bound to its receiver.
+type method func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error)
+
+func (m method) named(name string) starlark.Value {
+	return starlark.NewBuiltin(name,
+		func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			return m(thread, args, kwargs)
+		})
+}
+
+// Method returns a method without parameters.
+func Method(name string, do func() (starlark.Value, error)) starlark.Value {
+	return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if err := starlark.UnpackPositionalArgs(name, args, kwargs, 0); err != nil {
+			return nil, err
+		}
+		return do()
+	}).named(name)
+}
+
+// methodOf returns a method of up to two arguments. It gets nil for one that is not given.
+func methodOf(name string, least, most int, do func(a, b starlark.Value) (starlark.Value, error)) starlark.Value {
+	return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		var a, b starlark.Value
+		if err := starlark.UnpackPositionalArgs(name, args, kwargs, least, []any{&a, &b}[:most]...); err != nil {
+			return nil, err
+		}
+		v, err := do(a, b)
+		return v, within(name, err)
+	}).named(name)
+}
+
+// within says in which method an error came about, if there is one.
+func within(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
+// listMethod returns Starlark's method of a list, or nil. Those that search take True for 1, as Python's do.
+func listMethod(list *starlark.List, name string) starlark.Value {
+	own, _ := list.Attr(name)
+	if name != "index" && name != "remove" {
+		return own
+	}
+	return method(func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if len(args) > 0 {
+			args = slices.Concat(starlark.Tuple{elementIn(list, args[0], args[1:])}, args[1:])
+		}
+		return starlark.Call(thread, own, args, kwargs)
+	}).named(name)
+}
+
+// elementIn returns the first element of list that equals v, from the optional start on, or else v.
+func elementIn(list *starlark.List, v starlark.Value, bounds starlark.Tuple) starlark.Value {
+	start := 0
+	if len(bounds) > 0 {
+		if start, _ = Whole(bounds[0]); start < 0 {
+			start = max(0, start+list.Len())
+		}
+	}
+	for i := start; i < list.Len(); i++ {
+		if same, _ := equal(list.Index(i), v, starlark.CompareLimit); same {
+			return list.Index(i)
+		}
+	}
+	return v
+}

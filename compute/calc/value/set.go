@@ -1,0 +1,163 @@
+package value
+
+import (
+	"errors"
+	"fmt"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+)
+
+// A Set is Python's, but keeps its elements in the order in which they came. The zero value is an empty one.
+type Set struct{ table }
+
+// SetOf returns the set of the elements of some sequences.
+func SetOf(sequences ...starlark.Value) (*Set, error) {
+	s := new(Set)
+	return s, s.update(sequences)
+}
+
+func (s *Set) Type() string          { return "set" }
+func (s *Set) String() string        { return Repr(s) }
+func (s *Set) Hash() (uint32, error) { return 0, errors.New("unhashable type: set") }
+
+// Add is s.add(element).
+func (s *Set) Add(element starlark.Value) error { return s.insert(element, starlark.None) }
+
+func (s *Set) update(sequences []starlark.Value) error {
+	for i, v := range sequences {
+		sequence, ok := v.(starlark.Iterable)
+		if !ok {
+			return fmt.Errorf("argument #%d is not iterable: %s", i+1, v.Type())
+		}
+		for element := range starlark.Elements(sequence) {
+			if err := s.Add(element); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Set) union(others ...starlark.Value) (*Set, error) {
+	union := &Set{s.copy()}
+	return union, union.update(others)
+}
+
+// those returns the elements that are among the others, or those that are not.
+func (s *Set) those(among bool, others *Set) *Set {
+	chosen := new(Set)
+	for element := range s.Entries() {
+		if found, _ := others.Has(element); found == among {
+			_ = chosen.Add(element) // it has been a key before
+		}
+	}
+	return chosen
+}
+
+func (s *Set) isWithin(other *Set) bool {
+	return s.length <= other.length && s.those(false, other).length == 0
+}
+
+// setOperations are the methods that take one other sequence.
+var setOperations = map[string]func(s, other *Set) starlark.Value{
+	"difference":   func(s, other *Set) starlark.Value { return s.those(false, other) },
+	"intersection": func(s, other *Set) starlark.Value { return other.those(true, s) },
+	"issubset":     func(s, other *Set) starlark.Value { return starlark.Bool(s.isWithin(other)) },
+	"issuperset":   func(s, other *Set) starlark.Value { return starlark.Bool(other.isWithin(s)) },
+	"symmetric_difference": func(s, other *Set) starlark.Value {
+		both, _ := s.those(false, other).union(other.those(false, s))
+		return both
+	},
+}
+
+func (s *Set) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
+	other := y.(*Set)
+	if op == syntax.GT || op == syntax.GE {
+		s, other, op = other, s, mirror(op)
+	}
+	if op == syntax.NEQ {
+		return s.length != other.length || !s.isWithin(other), nil
+	}
+	return Ordered(op, s.length, other.length) && s.isWithin(other), nil
+}
+
+func (s *Set) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	other, ok := y.(*Set)
+	switch {
+	case ok && op == syntax.PIPE:
+		return s.union(other)
+	case ok && op == syntax.AMP:
+		return setOperations["intersection"](s, other), nil
+	case ok && op == syntax.MINUS:
+		return setOperations["difference"](s, other), nil
+	}
+	return nil, nil
+}
+
+func (s *Set) AttrNames() []string {
+	return []string{
+		"add", "clear", "difference", "discard", "intersection", "issubset", "issuperset", "pop", "remove", "symmetric_difference",
+		"union", "update",
+	}
+}
+
+func (s *Set) Attr(name string) (starlark.Value, error) {
+	if operate, ok := setOperations[name]; ok {
+		return methodOf(name, 1, 1, func(sequence, _ starlark.Value) (starlark.Value, error) {
+			other, ok := sequence.(*Set)
+			if ok {
+				return operate(s, other), nil
+			}
+			other, err := SetOf(sequence)
+			return operate(s, other), err
+		}), nil
+	}
+	switch name {
+	case "add":
+		return methodOf(name, 1, 1, func(element, _ starlark.Value) (starlark.Value, error) { return starlark.None, s.Add(element) }), nil
+	case "clear":
+		return methodOf(name, 0, 0, s.clear), nil
+	case "discard", "remove":
+		return methodOf(name, 1, 1, func(element, _ starlark.Value) (starlark.Value, error) {
+			_, found, err := s.remove(element)
+			if err == nil && !found && name == "remove" {
+				err = errMissingKey
+			}
+			return starlark.None, err
+		}), nil
+	case "pop":
+		return methodOf(name, 0, 0, s.popFirst), nil
+	case "union", "update":
+		return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+			if len(kwargs) > 0 {
+				return nil, fmt.Errorf("%s: does not accept keyword arguments", name)
+			}
+			if name == "update" {
+				return starlark.None, within(name, s.update(args))
+			}
+			union, err := s.union(args...)
+			return union, within(name, err)
+		}).named(name), nil
+	}
+	return nil, nil
+}
+
+func (s *Set) popFirst(_, _ starlark.Value) (starlark.Value, error) {
+	if s.length == 0 {
+		return nil, errors.New("empty set")
+	}
+	element := s.entries[s.first].key
+	_, _, err := s.remove(element)
+	return element, err
+}
+
+// discardAll is s -= others.
+func (s *Set) discardAll(others *Set) error {
+	for _, element := range others.Keys() { // the two may be one
+		if _, _, err := s.remove(element); err != nil {
+			return err
+		}
+	}
+	return nil
+}

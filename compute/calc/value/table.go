@@ -1,0 +1,234 @@
+package value
+
+import (
+	"fmt"
+	"iter"
+	"math/bits"
+	"slices"
+
+	"go.starlark.net/starlark"
+
+	"litreport/internal/large"
+)
+
+// A table holds the keys of a dict or a set in the order in which they came. Starlark's own keeps True and 1 apart,
+// and a loop that counts with it was measured at half the speed.
+type table struct {
+	// entries has one without a key for each that was deleted. There is none such before first, or at the end.
+	entries       []entry
+	first, length int
+	// index finds an entry from its hash, by linear probing. A table of few entries has none.
+	index []place
+	taken int // the places of index that are not free
+
+	frozen    bool
+	iterators int
+}
+
+type entry struct {
+	key, value starlark.Value
+	hash       uint32
+}
+
+// A place is 1 + the position of an entry, or one of these.
+type place int32
+
+const (
+	free    place = 0
+	vacated place = -1
+
+	fewEntries = 8
+)
+
+// find returns the position of the entry with that key or else -1, and its place in the index if there is one.
+func (t *table) find(key starlark.Value, hash uint32) (position int, at *place) {
+	if t.index == nil {
+		return slices.IndexFunc(t.entries, func(e entry) bool { return e.hash == hash && e.key != nil && isSameKey(key, e.key) }), nil
+	}
+	for i := hash; ; i++ {
+		switch at := &t.index[int(i)&(len(t.index)-1)]; {
+		case *at == free:
+			return -1, at
+		case *at != vacated && t.entries[*at-1].hash == hash && isSameKey(key, t.entries[*at-1].key):
+			return int(*at - 1), at
+		}
+	}
+}
+
+func (t *table) lookUp(key starlark.Value) (v starlark.Value, found bool, err error) {
+	hash, err := hashOf(key)
+	if err != nil {
+		return nil, false, err
+	}
+	if i, _ := t.find(key, hash); i >= 0 {
+		return t.entries[i].value, true, nil
+	}
+	return starlark.None, false, nil
+}
+
+// Has reports whether there is such a key.
+func (t *table) Has(key starlark.Value) (bool, error) {
+	_, found, err := t.lookUp(key)
+	return found, err
+}
+
+// insert gives a key its value. As in Python, a loop over the table may do that for a key that it has.
+func (t *table) insert(key, v starlark.Value) error {
+	hash, err := hashOf(key)
+	if err != nil {
+		return err
+	}
+	i, at := t.find(key, hash)
+	if i >= 0 && !t.frozen {
+		t.entries[i].value = v
+		return nil
+	}
+	if err := t.mayChange("insert into"); err != nil {
+		return err
+	}
+	t.entries = append(t.entries, entry{key, v, hash})
+	t.length++
+	if at != nil {
+		*at = place(len(t.entries))
+		t.taken++
+	}
+	if len(t.entries) > fewEntries && 2*t.taken >= len(t.index) || 2*t.taken > len(t.index) {
+		t.rebuild()
+	}
+	return nil
+}
+
+// rebuild drops the deleted entries, and makes room for as many again as are left.
+func (t *table) rebuild() {
+	size := 4 << bits.Len(uint(max(t.length, fewEntries)-1))
+	entries := large.Make[entry](size / 2)[:0]
+	t.index = large.Make[place](size)
+	for _, e := range t.entries {
+		if e.key == nil {
+			continue
+		}
+		entries = append(entries, e)
+		i := int(e.hash) & (size - 1)
+		for t.index[i] != free {
+			i = (i + 1) & (size - 1)
+		}
+		t.index[i] = place(len(entries))
+	}
+	t.entries, t.first, t.taken = entries, 0, t.length
+}
+
+func (t *table) remove(key starlark.Value) (v starlark.Value, found bool, err error) {
+	if err := t.mayChange("delete from"); err != nil {
+		return nil, false, err
+	}
+	hash, err := hashOf(key)
+	if err != nil {
+		return nil, false, err
+	}
+	i, at := t.find(key, hash)
+	if i < 0 {
+		return nil, false, nil
+	}
+	v, t.entries[i] = t.entries[i].value, entry{}
+	t.length--
+	if at != nil {
+		*at = vacated
+	}
+	for n := len(t.entries); n > 0 && t.entries[n-1].key == nil; n-- {
+		t.entries = t.entries[:n-1]
+	}
+	t.first = min(t.first, len(t.entries))
+	for t.first < len(t.entries) && t.entries[t.first].key == nil {
+		t.first++
+	}
+	return v, true, nil
+}
+
+func (t *table) clear(_, _ starlark.Value) (starlark.Value, error) {
+	if t.length == 0 {
+		return starlark.None, nil
+	}
+	if err := t.mayChange("clear"); err != nil {
+		return nil, err
+	}
+	*t = table{}
+	return starlark.None, nil
+}
+
+func (t *table) mayChange(verb string) error {
+	switch {
+	case t.frozen:
+		return fmt.Errorf("cannot %s frozen hash table", verb)
+	case t.iterators > 0:
+		return fmt.Errorf("cannot %s hash table during iteration", verb)
+	}
+	return nil
+}
+
+func (t *table) copy() table {
+	return table{entries: slices.Clone(t.entries), first: t.first, length: t.length, index: slices.Clone(t.index), taken: t.taken}
+}
+
+// Entries yields each key with its value, to a caller that does not change the table.
+func (t *table) Entries() iter.Seq2[starlark.Value, starlark.Value] {
+	return func(yield func(key, v starlark.Value) bool) {
+		for _, e := range t.entries[t.first:] {
+			if e.key != nil && !yield(e.key, e.value) {
+				return
+			}
+		}
+	}
+}
+
+// Keys returns them in a new slice.
+func (t *table) Keys() []starlark.Value {
+	keys := make([]starlark.Value, 0, t.length)
+	for key := range t.Entries() {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func (t *table) Len() int             { return t.length }
+func (t *table) Truth() starlark.Bool { return t.length > 0 }
+
+func (t *table) Freeze() {
+	if t.frozen {
+		return
+	}
+	t.frozen = true
+	for key, v := range t.Entries() {
+		key.Freeze()
+		v.Freeze()
+	}
+}
+
+func (t *table) Iterate() starlark.Iterator {
+	it := &keyIterator{table: t, next: t.first, isCounted: !t.frozen} // other goroutines may share one that is frozen
+	if it.isCounted {
+		t.iterators++
+	}
+	return it
+}
+
+type keyIterator struct {
+	table     *table
+	next      int
+	isCounted bool
+}
+
+func (it *keyIterator) Next(key *starlark.Value) bool {
+	for it.next < len(it.table.entries) {
+		it.next++
+		if *key = it.table.entries[it.next-1].key; *key != nil {
+			return true
+		}
+	}
+	return false
+}
+
+func (it *keyIterator) Done() {
+	if it.isCounted && !it.table.frozen {
+		it.table.iterators--
+	}
+}
