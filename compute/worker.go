@@ -5,7 +5,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -78,9 +77,9 @@ func ServeIfWorker(kernels kernel.Set) {
 		return
 	}
 	os.Unsetenv(workerVariable)    // the programs that it starts, and the tasks of its jobs, are no workers
-	debug.SetGCPercent(200)        // simulations make much garbage and keep little
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs
+	paceCollector(0)
 	var j job
 	receive := receiver(os.Stdin)
 	err := receive(&j)
