@@ -21,7 +21,7 @@ type Storable interface {
 	Stored() (kind string, data any)
 }
 
-// arraysIn returns the []float64 fields of the structs in v, which must be settable. Gob would spell each number and
+// arraysIn returns the []float64 in the structs and lists of v, which must be settable. Gob would spell each number and
 // hold a copy of them all, so they are streamed after it. Pointers and slices are turned to copies, so the fields may be changed.
 func arraysIn(v reflect.Value) (arrays []*[]float64) {
 	switch {
@@ -32,7 +32,7 @@ func arraysIn(v reflect.Value) (arrays []*[]float64) {
 		v.Set(reflect.New(original.Type()))
 		v.Elem().Set(original)
 		return arraysIn(v.Elem())
-	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct && v.Len() > 0:
+	case v.Kind() == reflect.Slice && v.Len() > 0 && (v.Type().Elem().Kind() == reflect.Struct || v.Type() == reflect.TypeFor[[][]float64]()):
 		v.Set(reflect.AppendSlice(reflect.Zero(v.Type()), v))
 		for i := range v.Len() {
 			arrays = append(arrays, arraysIn(v.Index(i))...)
