@@ -1,8 +1,16 @@
 // What a search's words match. It goes by substrings, which need no word boundaries and so suit Japanese too.
 
 // Width, case and accents make no difference. Only Latin accents go: the marks of kana change the word.
-const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\u200b\u2061-\u2064]/g, "").normalize("NFC").toLowerCase()
+const foldRun = (run) => run.normalize("NFKD").replace(/[\u0300-\u036f\u200b\u2061-\u2064]/g, "").normalize("NFC").toLowerCase()
   .replace(/[−–—‐]/g, "-").replace(/[‘’]/g, "'").replace(/[“”「」]/g, '"').replace(/ς/g, "σ");
+
+// Most of a book is ASCII, or the same few signs again and again.
+const foldedRuns = new Map();
+function foldOnce(run) {
+  if (!foldedRuns.has(run)) foldedRuns.set(run, foldRun(run));
+  return foldedRuns.get(run);
+}
+const fold = (text) => text.replace(/[^ -~]+/g, foldOnce).toLowerCase();
 
 const greek = [..."αβγδεζηθικλμνξοπρστυφχψω"];
 const names = `alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu

@@ -18,11 +18,14 @@ function find({ patterns, whole }) {
   const weight = ({ foldedTitle, foldedText }, pattern) => 10 * count(foldedTitle, pattern) + count(foldedText, pattern);
   const isTitle = new RegExp(`^${whole.source}($|(?<=\\d\\S?) )|\\d\\S? ${whole.source}$`);
   const inWords = new RegExp(`(?<![a-z\\d])${whole.source}(?![a-z\\d])`, "g");
-  const score = (passage) => 1000 * isTitle.test(passage.foldedTitle) + 20 * Math.sign(weight(passage, whole)) +
-    [...patterns, whole, inWords].reduce((sum, pattern) => sum + weight(passage, pattern), 0);
-  return passages
-    .filter((passage) => weight(passage, whole) > 0 || patterns.every((pattern) => weight(passage, pattern) > 0))
-    .map((passage) => [score(passage), passage]).sort(([a], [b]) => b - a).map(([, passage]) => passage);
+  function score(passage) {
+    const [inRow, apart] = [weight(passage, whole), patterns.map((pattern) => weight(passage, pattern))];
+    const sum = apart.reduce((a, b) => a + b);
+    if (inRow === 0) return apart.includes(0) ? 0 : sum;
+    return 1000 * isTitle.test(passage.foldedTitle) + 20 + inRow + weight(passage, inWords) + sum;
+  }
+  return passages.map((passage) => ({ passage, score: score(passage) }))
+    .filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).map(({ passage }) => passage);
 }
 
 // distance counts the insertions, deletions, substitutions and swaps that turn a into b.
@@ -100,6 +103,7 @@ async function update({ value }) {
 function open() {
   dialog.showModal();
   dialog.querySelector("input").select();
+  loadPassages(); // while the reader types
 }
 
 report.on("click", ".open-search", open);
