@@ -145,9 +145,6 @@ func (t *table) remove(key starlark.Value) (v starlark.Value, found bool, err er
 }
 
 func (t *table) clear(_, _ starlark.Value) (starlark.Value, error) {
-	if t.length == 0 {
-		return starlark.None, nil
-	}
 	if err := t.mayChange("clear"); err != nil {
 		return nil, err
 	}
