@@ -38,63 +38,47 @@ func factor(a dense.Matrix, withQ bool) (q, r dense.Matrix) {
 	return q, r
 }
 
-// panel is how many reflections a column goes through while it is in the cache.
-const panel = 32
-
 // householder works on the transpose, so that each column lies in one piece.
 func householder(a dense.Matrix, withQ bool) (q, r dense.Matrix) {
 	columns, k := a.T(), min(a.Rows, a.Cols)
-	diagonal := make([]float64, k)
-	reflect := func(x []float64, j int) {
-		mirror := columns.Row(j)[j:]
-		f64.AddScaled(x[j:], -f64.DotProduct(mirror, x[j:]), mirror)
-	}
-	for first := 0; first < k; first += panel {
-		end := min(k, first+panel)
+	r, signs := dense.Zeros(k, a.Cols), make([]float64, k)
+	for first := 0; first < k; first += dense.Mirrors {
+		end := min(k, first+dense.Mirrors)
 		for j := first; j < end; j++ {
+			column := columns.Row(j)
 			for i := first; i < j; i++ {
-				reflect(columns.Row(j), i)
+				mirror := columns.Row(i)[i:]
+				f64.AddScaled(column[i:], -f64.DotProduct(mirror, column[i:]), mirror)
 			}
-			diagonal[j] = makeMirror(columns.Row(j)[j:])
+			entry := dense.MakeMirror(column[j:])
+			r.Row(j)[j], signs[j] = math.Abs(entry), math.Copysign(1, entry)
+			moveAbove(r, j, column[:j], signs)
 		}
-		parallel.Each(a.Cols-end, func(c int) {
-			for i := first; i < end; i++ {
-				reflect(columns.Row(end+c), i)
-			}
-		})
+		if end < a.Cols {
+			columns.Part(end, a.Cols, first, a.Rows).Reflect(columns.Part(first, end, first, a.Rows))
+		}
 	}
-	r = dense.Zeros(k, a.Cols)
-	for i, entry := range diagonal {
-		r.Row(i)[i] = math.Abs(entry)
-		for j := i + 1; j < a.Cols; j++ {
-			r.Row(i)[j] = math.Copysign(1, entry)*columns.Row(j)[i] + 0 // the sum is never −0
-		}
+	for j := k; j < a.Cols; j++ {
+		moveAbove(r, j, columns.Row(j), signs)
 	}
 	if !withQ {
 		return q, r
 	}
 	q = dense.Zeros(k, a.Rows)
-	dense.InRanges(k, panel, func(from, to int) {
-		for j := from; j < to; j++ {
-			q.Row(j)[j] = math.Copysign(1, diagonal[j])
-		}
-		for i := to - 1; i >= 0; i-- {
-			for j := max(i, from); j < to; j++ {
-				reflect(q.Row(j), i)
-			}
-		}
-	})
+	for j, sign := range signs {
+		q.Row(j)[j] = sign
+	}
+	for end := k; end > 0; end -= 2 * dense.Mirrors {
+		first := max(0, end-2*dense.Mirrors)
+		q.Part(first, k, first, a.Rows).Reflect(columns.Part(first, end, first, a.Rows).Reversed())
+	}
 	return q.T(), r
 }
 
-// makeMirror overwrites x with the v for which I − vvᵀ takes x to a multiple of the first axis, and returns that multiple.
-func makeMirror(x []float64) float64 {
-	length := math.Copysign(dense.Norm(x), x[0])
-	if math.Abs(length) < 0x1p-1000 {
-		clear(x)
-		return 0
+// moveAbove moves entries to the top of column j of r, with the signs of their rows, and leaves zeros.
+func moveAbove(r dense.Matrix, j int, entries, signs []float64) {
+	for i, entry := range entries {
+		r.Row(i)[j] = signs[i]*entry + 0 // the sum is never −0
 	}
-	x[0] += length
-	f64.Scale(x, x, 1/length/math.Sqrt(x[0]/length))
-	return -length
+	clear(entries)
 }

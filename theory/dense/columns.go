@@ -62,7 +62,9 @@ func Gram(x Matrix) Matrix { return comoments(x, nil) }
 func comoments(x Matrix, centres []float64) Matrix {
 	const band = 256
 	sums := sumOverRows(x.Rows, x.Cols, x.Cols, func(sum Matrix, top, bottom int) {
-		room, columns := Zeros(x.Cols, min(band, bottom-top)), make([][]float64, x.Cols)
+		scratch := Borrow(1, x.Cols*min(band, bottom-top))
+		defer scratch.Release()
+		room, columns := MatrixOf(x.Cols, min(band, bottom-top), scratch.Rows[0]), make([][]float64, x.Cols)
 		for ; top < bottom; top += band {
 			room.Cols = min(band, bottom-top)
 			x.Part(top, top+room.Cols, 0, x.Cols).transposeBands(room)
@@ -72,25 +74,21 @@ func comoments(x Matrix, centres []float64) Matrix {
 			for j, centre := range centres {
 				f64.AddScalar(columns[j], columns[j], -centre)
 			}
-			sum.addLowerProducts(columns)
+			sum.addDotProducts(columns)
 		}
 	})
-	for i := range sums.Rows {
-		for j, sum := range sums.Row(i)[:i] {
-			sums.Data[j*sums.Stride+i] = sum
-		}
-	}
+	sums.mirrorUpper()
 	return sums
 }
 
-// addLowerProducts adds the product of vectors i and j to entry [i, j], on and below the diagonal and in places above it.
-func (m Matrix) addLowerProducts(vectors [][]float64) {
+// addDotProducts adds the product of vectors i and j to entry [i, j], on and above the diagonal and in places below it.
+func (m Matrix) addDotProducts(vectors [][]float64) {
 	const together = 8 // they stay in the first-level cache while the others pass by
 	InRanges(len(vectors), 32*together, func(from, to int) {
 		var room [together]float64
 		for left := from; left < to; left += together {
 			held := vectors[left:min(left+together, to)]
-			for i := left; i < len(vectors); i++ {
+			for i := range left + len(held) {
 				f64.DotProductBatch(room[:], held, vectors[i])
 				for k, product := range room[:len(held)] {
 					m.Data[i*m.Stride+left+k] += product

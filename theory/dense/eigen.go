@@ -2,7 +2,6 @@ package dense
 
 import (
 	"math"
-	"slices"
 
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/lapack/gonum"
@@ -11,8 +10,6 @@ import (
 
 // EigenSymmetric returns the eigenvalues, in rising order, of the finite symmetric matrix whose upper triangle a holds, and on
 // request the orthonormal eigenvectors, as rows. It reports whether they converged.
-//
-// gonum's rotations run down columns, one element at a time. These run along rows, with vector instructions.
 func EigenSymmetric(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
 	_, exponent := math.Frexp(Largest(a.Data))
 	exponent = max(-1000, min(exponent, 1000))
@@ -28,16 +25,19 @@ func EigenSymmetric(a Matrix, withVectors bool) (values []float64, vectors Matri
 }
 
 func largeEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
-	t := tridiagonalise(a.T())
-	if withVectors {
-		r := newRotator(t.basis())
-		ok = t.diagonalise(r.rotate)
-		vectors = r.sortedBy(t.diagonal)
-	} else {
-		ok = t.diagonalise(func(int, float64, float64) {})
+	n := a.Rows
+	diagonal, beside := tridiagonalise(a)
+	if !withVectors {
+		return diagonal, vectors, gonum.Implementation{}.Dsterf(n, diagonal, beside)
 	}
-	slices.Sort(t.diagonal)
-	return t.diagonal, vectors, ok
+	vectors = Zeros(n, n)
+	diagonalise(diagonal, beside, vectors)
+	for end := n - 1; end > 0; end -= 2 * Mirrors {
+		first := max(0, end-2*Mirrors)
+		vectors.Part(0, n, first+1, n).Reflect(a.Part(first, end, first+1, n).Reversed())
+	}
+	order := risingOrder(diagonal)
+	return MatrixOf(1, n, diagonal).Pick([]int{0}, order).Data, vectors.Pick(order, upTo(n)), true
 }
 
 func smallEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
@@ -53,106 +53,57 @@ func smallEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, o
 	return eigen.Values(nil), vectors, true
 }
 
-// A tridiagonal is a symmetric matrix after Householder's reduction (Golub and Van Loan, section 8.3.1).
-type tridiagonal struct {
-	// beside[i] joins diagonal[i] and diagonal[i+1].
-	diagonal, beside []float64
-	// Reflection i is I − scales[i] v vᵀ, where v is the first i entries of row i of reflectors.
-	reflectors Matrix
-	scales     []float64
-}
+// block is how many rows tridiagonalise takes at a time.
+const block = 16
 
-// tridiagonalise reads and overwrites the lower triangle of a.
-func tridiagonalise(a Matrix) tridiagonal {
+// tridiagonalise is Householder's reduction, in blocks (Dongarra, Hammarling and Sorensen 1989). It reads the upper triangle of a,
+// and leaves mirror i in row i. beside[i] joins diagonal[i] and diagonal[i+1].
+func tridiagonalise(a Matrix) (diagonal, beside []float64) {
 	n := a.Rows
-	t := tridiagonal{diagonal: make([]float64, n), beside: make([]float64, n), reflectors: a, scales: make([]float64, n)}
-	room := make([]float64, n)
-	for i := n - 1; i > 0; i-- {
-		v, w := a.Row(i)[:i], room[:i]
-		t.diagonal[i] = a.Row(i)[i]
-		t.beside[i-1], t.scales[i] = gonum.Implementation{}.Dlarfg(i, v[i-1], v[:i-1], 1)
-		v[i-1] = 1
-		for k := range i {
-			row := a.Data[k*a.Stride:][:k+1]
-			w[k] = f64.DotProduct(row, v)
-			f64.AddScaled(w[:k], v[k], row)
+	a.mirrorUpper()
+	diagonal, beside = make([]float64, n), make([]float64, n)
+	// Each reflection takes v wᵀ + w vᵀ from the matrix. Until a block ends, that is only noted, as a pair of rows here.
+	pairs, swapped := Zeros(2*block, n), Zeros(2*block, n)
+	for i := range n {
+		waiting, row := 2*(i%block), a.Row(i)
+		for k := range waiting {
+			f64.AddScaled(row[i:], -pairs.Row(k)[i], swapped.Row(k)[i:])
 		}
-		f64.Scale(w, w, t.scales[i])
-		f64.AddScaled(w, -t.scales[i]/2*f64.DotProduct(w, v), v)
-		for k := range i {
-			row := a.Data[k*a.Stride:][:k+1]
-			f64.AddScaled(row, -v[k], w)
-			f64.AddScaled(row, -w[k], v)
+		diagonal[i] = row[i]
+		clear(row[:i+1])
+		if i == n-1 {
+			break
 		}
-	}
-	t.diagonal[0] = a.Data[0]
-	return t
-}
-
-// basis returns, as rows, the vectors in terms of which the original matrix is tridiagonal.
-func (t tridiagonal) basis() Matrix {
-	n := len(t.diagonal)
-	basis := Zeros(n, n)
-	InRanges(n, 8, func(from, to int) {
-		for k := from; k < to; k++ {
-			basis.Data[k*n+k] = 1
+		v, w, rest := row[i+1:], pairs.Row(waiting + 1)[i+1:], a.Part(i+1, n, i+1, n)
+		beside[i] = MakeMirror(v)
+		rest.applySymmetric(w, v, block-(i+1)%block)
+		for k := range waiting {
+			f64.AddScaled(w, -f64.DotProduct(pairs.Row(k)[i+1:], v), swapped.Row(k)[i+1:])
 		}
-		for i := from + 1; i < n; i++ {
-			v := t.reflectors.Row(i)[:i]
-			for k := from; k < to; k++ {
-				row := basis.Data[k*n:][:i]
-				f64.AddScaled(row, -t.scales[i]*f64.DotProduct(row, v), v)
-			}
-		}
-	})
-	return basis
-}
-
-// diagonalise is the implicit QL algorithm with Wilkinson's shift (Bowdler, Martin, Reinsch and Wilkinson 1968).
-// The largest entry must be near 1. It tells rotate of each rotation.
-func (t tridiagonal) diagonalise(rotate func(i int, cos, sin float64)) bool {
-	const epsilon = 0x1p-53
-	d, e := t.diagonal, t.beside
-	for first, sweeps := 0, 0; first < len(d); {
-		last := first
-		for last < len(d)-1 && math.Abs(e[last]) > epsilon*(math.Abs(d[last])+math.Abs(d[last+1])+epsilon) {
-			last++
-		}
-		switch {
-		case last == first:
-			first++
-		case sweeps > 30*len(d):
-			return false
-		default:
-			t.sweep(first, last, rotate)
-			sweeps++
+		f64.AddScaled(w, -f64.DotProduct(w, v)/2, v)
+		copy(pairs.Row(waiting)[i+1:], v)
+		copy(swapped.Row(waiting)[i+1:], w)
+		copy(swapped.Row(waiting + 1)[i+1:], v)
+		if waiting+2 == pairs.Rows {
+			rest.addUpperProduct(-1, pairs.Part(0, pairs.Rows, i+1, n).T(), swapped.Part(0, pairs.Rows, i+1, n))
 		}
 	}
-	return true
+	return diagonal, beside
 }
 
-// sweep chases the shift up the block from first to last, which has no zero beside its diagonal.
-func (t tridiagonal) sweep(first, last int, rotate func(i int, cos, sin float64)) {
-	d, e := t.diagonal, t.beside
-	gap := (d[first+1] - d[first]) / (2 * e[first])
-	g := d[last] - d[first] + e[first]/(gap+math.Copysign(math.Hypot(gap, 1), gap))
-	sin, cos, moved := 1.0, 1.0, 0.0
-	for i := last - 1; i >= first; i-- {
-		bulge, b := sin*e[i], cos*e[i]
-		e[i+1] = math.Hypot(bulge, g)
-		if e[i+1] == 0 { // an underflow has split the block
-			d[i+1] -= moved
-			e[last] = 0
-			return
+// applySymmetric sets y to m x. It reads bands of rows from the diagonal on: one of the given height, and then whole blocks.
+func (m Matrix) applySymmetric(y, x []float64, height int) {
+	room := Borrow(1, m.Rows)
+	defer room.Release()
+	clear(y)
+	part, rows := room.Rows[0], [block][]float64{}
+	for end := height; end-block < m.Rows; end += block {
+		top, bottom := max(0, end-block), min(end, m.Rows)
+		for i := top; i < bottom; i++ {
+			rows[i-top] = m.Data[i*m.Stride:][top:m.Cols]
 		}
-		sin, cos = bulge/e[i+1], g/e[i+1]
-		g = d[i+1] - moved
-		mixed := (d[i]-g)*sin + 2*cos*b
-		moved = sin * mixed
-		d[i+1] = g + moved
-		g = cos*mixed - b
-		rotate(i, cos, sin)
+		f64.DotProductBatch(part[top:], rows[:bottom-top], x[top:])
+		f64.VecMat(part[bottom:], x[top:bottom], m.Data[top*m.Stride+bottom:], m.Stride)
+		f64.Add(y[top:], y[top:], part[top:])
 	}
-	d[first] -= moved
-	e[first], e[last] = g, 0
 }

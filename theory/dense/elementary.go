@@ -3,6 +3,8 @@ package dense
 import (
 	"math"
 	"math/big"
+
+	"github.com/tphakala/simd/f64"
 )
 
 // Exp and Log are written out because they were measured at under half the time of math.Exp and math.Log on amd64.
@@ -46,6 +48,33 @@ func Exp(x float64) float64 {
 	power := &powersOfTwo[k&(steps-1)]
 	scale := math.Float64frombits(uint64(k>>7+1023) << 52)
 	return (power.high + (power.low + power.high*series)) * scale
+}
+
+// Exps replaces each x by eˣ, in half the time of Exp and with the error that x has if it is off by a few units in its last place.
+// It mends the six digits of the vector library's Exp with its Log. room must be twice as long as x.
+func Exps(x, room []float64) {
+	rough, rest := room[:len(x)], room[len(x):2*len(x)]
+	f64.Exp(rough, x)
+	f64.Log(rest, rough)
+	f64.Sub(rest, x, rest)
+	if !(Largest(x) < 700) {
+		for i, power := range x {
+			if !(math.Abs(power) < 700) {
+				rough[i], rest[i] = underOrOverflow(power), 0
+			}
+		}
+	}
+	f64.Affine(x, rest, 0.5, 1)
+	f64.Mul(x, x, rest)
+	f64.AddScalar(x, x, 1)
+	f64.Mul(x, x, rough)
+}
+
+func underOrOverflow(x float64) float64 {
+	if x < -746 {
+		return 0
+	}
+	return math.Exp(x)
 }
 
 // Log writes x as 2ᵏ z, with z from about 0.75 to 1.5, and takes the nearest centre: a float with 8 bits after its first.

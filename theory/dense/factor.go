@@ -133,10 +133,7 @@ func (lu LU) Solve(b Matrix) {
 func solveTriangle(side blas.Uplo, diagonal blas.Diag, t, b Matrix) {
 	n := t.Rows
 	if n <= small {
-		triangle := blas64.Triangular{Uplo: side, Diag: diagonal, N: n, Stride: t.Stride, Data: t.Data}
-		InRanges(b.Cols, tileCols, func(left, right int) {
-			blas64.Trsm(blas.Left, blas.NoTrans, 1, triangle, blas64.General(b.Part(0, n, left, right)))
-		})
+		InRanges(b.Cols, 4*tileCols, func(left, right int) { solveSmallTriangle(side, diagonal, t, b.Part(0, n, left, right)) })
 		return
 	}
 	cut := half(n)
@@ -149,6 +146,24 @@ func solveTriangle(side blas.Uplo, diagonal blas.Diag, t, b Matrix) {
 		solveTriangle(side, diagonal, t.Part(cut, n, cut, n), below)
 		above.AddProduct(-1, t.Part(0, cut, cut, n), below)
 		solveTriangle(side, diagonal, t.Part(0, cut, 0, cut), above)
+	}
+}
+
+func solveSmallTriangle(side blas.Uplo, diagonal blas.Diag, t, b Matrix) {
+	known := make([]float64, b.Cols)
+	for step := range t.Rows {
+		i, first := step, 0 // of the rows that are solved already
+		if side == blas.Upper {
+			i, first = t.Rows-1-step, t.Rows-step
+		}
+		row := b.Row(i)
+		if step > 0 {
+			f64.VecMat(known, t.Row(i)[first:first+step], b.Data[first*b.Stride:], b.Stride)
+			f64.Sub(row, row, known)
+		}
+		if diagonal == blas.NonUnit {
+			f64.Scale(row, row, 1/t.Row(i)[i])
+		}
 	}
 }
 
@@ -169,7 +184,7 @@ func Cholesky(a Matrix) bool {
 		return false
 	}
 	solveTriangle(blas.Lower, blas.NonUnit, first.T(), beside)
-	rest.AddProduct(-1, beside.T(), beside)
+	rest.addUpperProduct(-1, beside.T(), beside)
 	for i := cut; i < n; i++ {
 		clear(a.Row(i)[:cut])
 	}

@@ -78,6 +78,15 @@ func SideBySide(columns ...[]float64) Matrix {
 	return m
 }
 
+// mirrorUpper copies the upper triangle of a square matrix to the lower.
+func (m Matrix) mirrorUpper() {
+	for i := range m.Rows {
+		for j := range i {
+			m.Data[i*m.Stride+j] = m.Data[j*m.Stride+i]
+		}
+	}
+}
+
 // T returns the transpose, as a new matrix.
 func (m Matrix) T() Matrix {
 	t := Zeros(m.Cols, m.Rows)

@@ -21,20 +21,62 @@ func Product(a, b Matrix) Matrix {
 	return product
 }
 
+// TransposedProduct returns aᵀ b, for matrices that are not empty and no parts of larger ones.
+func TransposedProduct(a, b Matrix) Matrix {
+	switch {
+	case b.Cols == 1:
+		return MatrixOf(a.Cols, 1, a.Combine(b.Data))
+	case a.Cols > b.Cols: // only the narrower one is transposed
+		return TransposedProduct(b, a).T()
+	case a.Cols > tileRows:
+		return Product(a.T(), b)
+	}
+	return sumOverRows(a.Rows, a.Cols, b.Cols, func(sum Matrix, top, bottom int) {
+		room := Borrow(1, a.Cols*panelRows)
+		defer room.Release()
+		for ; top < bottom; top += panelRows {
+			end := min(top+panelRows, bottom)
+			columns := MatrixOf(a.Cols, end-top, room.Rows[0])
+			a.Part(top, end, 0, a.Cols).transposeBands(columns)
+			sum.addTile(1, columns, b.Part(top, end, 0, b.Cols))
+		}
+	})
+}
+
 // Apply returns m x.
 func (m Matrix) Apply(x []float64) []float64 {
 	y := large.Make[float64](m.Rows)
-	InRows(m.Rows, m.Cols, func(from, to int) {
-		for i := from; i < to; i++ {
-			y[i] = dot(m.Data[i*m.Stride:][:m.Cols], x)
-		}
-	})
+	if m.Rows*m.Cols <= 4*Block {
+		m.applyTo(y, x)
+		return y
+	}
+	InRanges(m.Rows, 8*pieces(Block/2, m.Cols), func(top, bottom int) { m.Part(top, bottom, 0, m.Cols).applyTo(y[top:bottom], x) })
 	return y
 }
 
+func (m Matrix) applyTo(y, x []float64) {
+	if m.Cols < few || m.Cols > 8*Block {
+		for i := range y {
+			y[i] = dot(m.Data[i*m.Stride:][:m.Cols], x)
+		}
+		return
+	}
+	var rows [8][]float64
+	for top := 0; top < m.Rows; top += len(rows) {
+		batch := rows[:min(len(rows), m.Rows-top)]
+		for i := range batch {
+			batch[i] = m.Data[(top+i)*m.Stride:][:m.Cols]
+		}
+		f64.DotProductBatch(y[top:], batch, x)
+	}
+}
+
 func dot(x, y []float64) float64 {
-	if len(x) <= 8*Block {
+	switch {
+	case len(x) < few:
 		return floats.Dot(x, y)
+	case len(x) <= 8*Block:
+		return f64.DotProduct(x, y)
 	}
 	return Halves(0, len(x), 8*Block, func(from, to int) float64 { return dot(x[from:to], y[from:to]) }, plus)
 }
@@ -47,8 +89,7 @@ const (
 	panelRows, panelCols = 96, 32
 )
 
-// AddProduct adds sign × a b to m, where sign is 1 or −1. No multiplication is fused with an addition, so every tier of
-// vector instructions gives the same bits.
+// AddProduct adds sign × a b to m, where sign is 1 or −1.
 func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 	if m.Rows == 0 || m.Cols == 0 || a.Cols == 0 {
 		return
@@ -57,11 +98,22 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 		m.addLongProduct(sign, a, b)
 		return
 	}
-	across := pieces(m.Cols, tileCols)
-	parallel.Each(pieces(m.Rows, tileRows)*across, func(tile int) {
-		top, left := tile/across*tileRows, tile%across*tileCols
-		bottom, right := min(top+tileRows, m.Rows), min(left+tileCols, m.Cols)
+	height, width := tileRows, tileCols
+	if m.Rows*m.Cols >= 32*height*width { // larger tiles pack their panels less often, and here are still enough to share out
+		height, width = 2*height, 2*width
+	}
+	across := pieces(m.Cols, width)
+	parallel.Each(pieces(m.Rows, height)*across, func(tile int) {
+		top, left := tile/across*height, tile%across*width
+		bottom, right := min(top+height, m.Rows), min(left+width, m.Cols)
 		m.Part(top, bottom, left, right).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, left, right))
+	})
+}
+
+// addUpperProduct is AddProduct for the upper triangle of a square matrix, and for some entries below it.
+func (m Matrix) addUpperProduct(sign float64, a, b Matrix) {
+	InRanges(m.Rows, tileRows/2, func(top, bottom int) {
+		m.Part(top, bottom, top, m.Cols).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, top, m.Cols))
 	})
 }
 
@@ -80,9 +132,15 @@ func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
 }
 
 func (m Matrix) addTile(sign float64, a, b Matrix) {
+	if m.Cols < few && m.Rows >= 4 && b.Rows >= 2*few {
+		m.addNarrowTile(sign, a, b)
+		return
+	}
 	var room []float64
 	if b.Stride > panelCols && m.Rows > 1 {
-		room = make([]float64, min(b.Rows, panelRows)*panelCols)
+		scratch := Borrow(1, min(b.Rows, panelRows)*panelCols)
+		defer scratch.Release()
+		room = scratch.Rows[0]
 	}
 	for top := 0; top < b.Rows; top += panelRows {
 		bottom := min(top+panelRows, b.Rows)
@@ -95,6 +153,24 @@ func (m Matrix) addTile(sign float64, a, b Matrix) {
 				panel = packed
 			}
 			m.Part(0, m.Rows, left, right).addPanel(sign, a.Part(0, a.Rows, top, bottom), panel)
+		}
+	}
+}
+
+// addNarrowTile takes dot products, since the rows of a panel would be too short for vector instructions.
+func (m Matrix) addNarrowTile(sign float64, a, b Matrix) {
+	const band = 256
+	room := Borrow(2, max(m.Rows, m.Cols*min(band, b.Rows)))
+	defer room.Release()
+	for from := 0; from < b.Rows; from += band {
+		to := min(from+band, b.Rows)
+		columns, sums := MatrixOf(m.Cols, to-from, room.Rows[0]), room.Rows[1][:m.Rows]
+		b.Part(from, to, 0, m.Cols).transposeBands(columns)
+		for j := range m.Cols {
+			a.Part(0, m.Rows, from, to).applyTo(sums, columns.Row(j))
+			for i, sum := range sums {
+				m.Data[i*m.Stride+j] += sign * sum
+			}
 		}
 	}
 }

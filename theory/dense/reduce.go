@@ -184,8 +184,8 @@ func IndexOf(x []float64, pick func([]float64) float64) int {
 
 // Norm returns the Euclidean length, with no overflow or underflow on the way.
 func Norm(x []float64) float64 {
-	if len(x) >= 1024 {
-		squares := Sum(perBlock(x, func(block []float64) float64 { return f64.DotProduct(block, block) }))
+	if len(x) >= few {
+		squares := dot(x, x)
 		if squares > 0x1p-800 && squares < 0x1p800 {
 			return math.Sqrt(squares)
 		}

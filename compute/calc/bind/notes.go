@@ -92,7 +92,7 @@ func (r *Run) NoteSubtraction(x, difference eval.Value) {
 
 func largestIn(v starlark.Value) float64 {
 	a, _ := value.AsArray(v)
-	return value.Largest(a.Data)
+	return a.Largest()
 }
 
 // NoteProduct records any digits that cancelled in x @ y.
@@ -100,7 +100,7 @@ func (r *Run) NoteProduct(x, y value.Array, product starlark.Value) {
 	if r.InReplicate {
 		return
 	}
-	r.NoteCancellation(largestIn(product), value.Largest(x.Data)*value.Largest(y.Data)*math.Sqrt(float64(y.Shape[0])))
+	r.NoteCancellation(largestIn(product), x.Largest()*y.Largest()*math.Sqrt(float64(y.Shape[0])))
 	if m, ok := product.(*value.Matrix); ok && r.Accuracy.Relative > 0 {
 		r.noteLooseProduct(m.Data())
 	}

@@ -16,11 +16,23 @@ var operators = map[syntax.Token]loop{
 	syntax.MINUS:      f64.Sub,
 	syntax.STAR:       f64.Mul,
 	syntax.SLASH:      f64.Div,
-	syntax.SLASHSLASH: loopOf(FloorDivide),
+	syntax.SLASHSLASH: floorQuotients,
 	syntax.PERCENT:    loopOf(Remainder),
 }
 
 var powers = loopOf(dense.Pow)
+
+// floorQuotients is FloorDivide for many numbers, with no call for the usual ones.
+func floorQuotients(out, x, y []float64) {
+	x, y = x[:len(out)], y[:len(out)]
+	for i := range out {
+		quotient, ok := floorQuotient(x[i], y[i])
+		if !ok {
+			quotient = FloorDivide(x[i], y[i])
+		}
+		out[i] = quotient
+	}
+}
 
 // arithmetic is the Binary method of the arrays.
 func arithmetic(op syntax.Token, self, other starlark.Value, side starlark.Side) (starlark.Value, error) {

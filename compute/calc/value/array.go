@@ -21,6 +21,8 @@ type Array struct {
 	Origin *frame.Origin
 	// Rows is what Origin is for a vector: the rows of a frame that a matrix has.
 	Rows *frame.Rows
+	// of is the storage that AsArray found Data in, if any.
+	of *numbers
 }
 
 // AsArray views a number, or anything that AsVector or AsMatrix converts.
@@ -36,7 +38,7 @@ func AsArray(v starlark.Value) (Array, error) {
 		if err != nil {
 			return Array{}, err
 		}
-		return Array{Data: m.data, Shape: []int{m.Rows, m.Cols}, Rows: m.on}, nil
+		return Array{Data: m.data, Shape: []int{m.Rows, m.Cols}, Rows: m.on, of: &m.numbers}, nil
 	}
 	if _, ok := v.(starlark.Iterable); !ok {
 		return Array{}, fmt.Errorf("got %s, want a number, a vector or a matrix", v.Type())
@@ -45,7 +47,7 @@ func AsArray(v starlark.Value) (Array, error) {
 	if err != nil {
 		return Array{}, err
 	}
-	return Array{Data: vector.data, Shape: []int{vector.Len()}, Origin: vector.Origin}, nil
+	return Array{Data: vector.data, Shape: []int{vector.Len()}, Origin: vector.Origin, of: &vector.numbers}, nil
 }
 
 func hasRows(v starlark.Value) bool {
@@ -137,6 +139,14 @@ func (a Array) Complete() error {
 // Largest returns the greatest magnitude in data, passing over NaN.
 func Largest(data []float64) float64 { return dense.Largest(data) }
 
+// Largest returns the greatest magnitude among a's elements, passing over NaN.
+func (a Array) Largest() float64 {
+	if len(a.Data) < pieceSize || a.of == nil || &a.of.data[0] != &a.Data[0] {
+		return dense.Largest(a.Data)
+	}
+	return a.of.largest()
+}
+
 // Zip applies f to pairs of elements, in parallel if there are many.
 // As in NumPy, a number goes with every element, and a vector with every row.
 func Zip(x, y Array, f func(a, b float64) float64) (Array, error) {
@@ -159,7 +169,7 @@ func (l loop) over(x, y Array) (Array, error) {
 	if err != nil {
 		return Array{}, err
 	}
-	if len(out.Data) > dense.Block {
+	if len(out.Data) > pieceSize {
 		out.Data = l.join(x.formula(), y.formula(), out).elements()
 		return out, nil
 	}

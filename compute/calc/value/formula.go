@@ -2,7 +2,6 @@ package value
 
 import (
 	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -34,7 +33,7 @@ func (f *Formula) Freeze()        {}
 // IsLarge reports whether v is a formula, or an array that is worth one.
 func IsLarge(v starlark.Value) bool {
 	if n := storage(v); n != nil {
-		return len(n.data) > dense.Block
+		return len(n.data) > pieceSize/2
 	}
 	_, isFormula := v.(*Formula)
 	return isFormula
@@ -60,15 +59,12 @@ func formulaOf(v starlark.Value) (*Formula, bool) {
 // formula returns the one that gives a's elements again and again, as a number or a row is paired with a larger array.
 func (a Array) formula() *Formula {
 	data, n := a.Data, len(a.Data)
-	if 0 < n && n < pieceSize {
-		data = slices.Repeat(data, 2+pieceSize/n) // so that a piece may start anywhere in the first
-	}
 	return &Formula{like: Array{Shape: a.Shape, Origin: a.Origin, Rows: a.Rows}, piece: func(from int, out, _ []float64) []float64 {
 		rest := data[from%n:]
 		if len(rest) >= len(out) {
 			return rest[:len(out)]
 		}
-		copy(out[copy(out, rest):], data)
+		repeat(out[copy(out, rest):], data)
 		return out
 	}}
 }
@@ -136,8 +132,9 @@ func DeferMap(x starlark.Value, fill Mapper) (*Formula, bool) {
 // StartsAbove reports whether one of the first elements is larger than the given share of every element of x.
 func (f *Formula) StartsAbove(share float64, x starlark.Value) bool {
 	a, _ := AsArray(x)
-	room := make([]float64, (1+f.rooms)*pieceSize)
-	return Largest(f.piece(0, room[:pieceSize], room[pieceSize:])) > share*Largest(a.Data)
+	const first = 16
+	room := make([]float64, (1+f.rooms)*first)
+	return Largest(f.piece(0, room[:first], room[first:])) > share*a.Largest()
 }
 
 // Settled works v out if it is a formula.
@@ -151,9 +148,10 @@ func Settled(v starlark.Value) starlark.Value {
 func (f *Formula) elements() []float64 {
 	data := large.Make[float64](f.like.size())
 	dense.InBlocks(len(data), func(from, to int) {
-		room := make([]float64, f.rooms*pieceSize)
+		room := dense.Borrow(1, f.rooms*min(pieceSize, to-from))
+		defer room.Release()
 		for ; from < to; from += pieceSize {
-			f.piece(from, data[from:min(from+pieceSize, to)], room) // every step of arithmetic writes to its out
+			f.piece(from, data[from:min(from+pieceSize, to)], room.Rows[0]) // every step of arithmetic writes to its out
 		}
 	})
 	return data
@@ -167,14 +165,16 @@ func (f *Formula) Total() (total dense.Total, n int, ok bool) {
 	}
 	n = f.like.size()
 	total = dense.Halves(0, n, 4*dense.Block, func(from, to int) dense.Total {
-		return f.totalOf(from, to, make([]float64, (1+f.rooms)*pieceSize))
+		room := dense.Borrow(1, (1+f.rooms)*min(pieceSize, to-from))
+		defer room.Release()
+		return f.totalOf(from, to, room.Rows[0])
 	}, dense.Total.Plus)
 	return total, n, !math.IsNaN(total.Sum)
 }
 
 func (f *Formula) totalOf(from, to int, room []float64) dense.Total {
 	if to-from <= pieceSize {
-		return dense.TotalOf(f.piece(from, room[:to-from], room[pieceSize:]))
+		return dense.TotalOf(f.piece(from, room[:to-from], room[to-from:]))
 	}
 	middle := from + (to-from)/2
 	return f.totalOf(from, middle, room).Plus(f.totalOf(middle, to, room))

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"litreport/internal/frame"
-	"litreport/internal/large"
 	"litreport/theory/dense"
 )
 
@@ -100,12 +99,10 @@ func (m *Matrix) Dense() (*mat.Dense, error) {
 func (m *Matrix) Row(i int) []float64 { return slices.Clone(m.data[i*m.Cols : (i+1)*m.Cols]) }
 
 // Col returns a copy of column j.
-func (m *Matrix) Col(j int) []float64 {
-	data := large.Make[float64](m.Rows)
-	for i := range data {
-		data[i] = m.data[i*m.Cols+j]
-	}
-	return data
+func (m *Matrix) Col(j int) []float64 { return m.section(every(0, m.Rows, 1), only(j)).copied() }
+
+func (m *Matrix) section(rows, cols places) section {
+	return section{whole: &m.numbers, rows: rows, cols: cols, width: m.Cols}
 }
 
 // Part returns the entries in the given rows and columns.
@@ -124,12 +121,12 @@ func (m *Matrix) Len() int                   { return m.Rows }
 func (m *Matrix) Iterate() starlark.Iterator { return Iterate(m) }
 
 func (m *Matrix) Index(i int) starlark.Value {
-	return partOf(&m.numbers, NewVector(m.Row(i)), func(j int) int { return i*m.Cols + j })
+	return partOf(&m.numbers, NewVector(m.stretch(i*m.Cols, (i+1)*m.Cols)), func(j int) int { return i*m.Cols + j })
 }
 
 func (m *Matrix) Slice(start, end, step int) starlark.Value {
-	rows := m.Part(Span(start, end, step), Span(0, m.Cols, 1))
-	return partOf(&m.numbers, rows, func(k int) int { return (start+k/m.Cols*step)*m.Cols + k%m.Cols })
+	s := m.section(every(start, end, step), every(0, m.Cols, 1))
+	return partOf(&m.numbers, NewMatrix(s.rows.n, m.Cols, s.read()), s.at)
 }
 
 func (m *Matrix) Has(element starlark.Value) (bool, error) { return NewVector(m.data).Has(element) }
@@ -171,41 +168,30 @@ func (m *Matrix) Get(key starlark.Value) (starlark.Value, bool, error) {
 
 // choose selects rows and columns, where nil is all. A single index drops its dimension.
 func (m *Matrix) choose(rowKey, colKey starlark.Value) (starlark.Value, error) {
+	s, shape, err := m.locate(rowKey, colKey)
+	if err != nil {
+		return nil, err
+	}
+	return Array{Shape: shape}.With(s.read()), nil
+}
+
+// locate returns what choose selects, and its shape.
+func (m *Matrix) locate(rowKey, colKey starlark.Value) (s section, shape []int, err error) {
 	rows, err := along(rowKey, m.Rows)
 	if err != nil {
-		return nil, fmt.Errorf("row %w", err)
+		return s, nil, fmt.Errorf("row %w", err)
 	}
 	cols, err := along(colKey, m.Cols)
 	if err != nil {
-		return nil, fmt.Errorf("column %w", err)
+		return s, nil, fmt.Errorf("column %w", err)
 	}
-	if err := CheckSize(len(rows), len(cols)); err != nil {
-		return nil, err
+	if !isNumber(rowKey) {
+		shape = append(shape, rows.n)
 	}
-	switch oneRow, oneCol := isNumber(rowKey), isNumber(colKey); {
-	case oneRow && oneCol:
-		return starlark.Float(m.data[rows[0]*m.Cols+cols[0]]), nil
-	case oneRow || oneCol:
-		return NewVector(m.Part(rows, cols).data), nil
+	if !isNumber(colKey) {
+		shape = append(shape, cols.n)
 	}
-	return m.Part(rows, cols), nil
-}
-
-func along(key starlark.Value, n int) ([]int, error) {
-	switch {
-	case key == nil:
-		return Span(0, n, 1), nil
-	case isNumber(key):
-		i, err := Position(key, n)
-		return []int{i}, err
-	case isSlice(key):
-		start, end, step, err := key.(*Slice).within(n)
-		if err != nil {
-			return nil, err
-		}
-		return Span(start, end, step), nil
-	}
-	return Positions(key, n)
+	return m.section(rows, cols), shape, CheckSize(rows.n, cols.n)
 }
 
 func (m *Matrix) SetKey(key, to starlark.Value) error {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"sync/atomic"
 
 	"go.starlark.net/starlark"
 
@@ -25,6 +26,31 @@ type numbers struct {
 	part     *part
 	outdated bool
 	writes   int
+	// measured spares a loop of products the reading of its one large operand again and again.
+	measured atomic.Pointer[measurement]
+}
+
+// A measurement is the greatest magnitude among some numbers, after so many writes.
+type measurement struct {
+	largest float64
+	writes  int
+}
+
+func (n *numbers) largest() float64 {
+	known := n.measured.Load()
+	if known == nil || known.writes != n.writes {
+		known = &measurement{dense.Largest(n.data), n.writes}
+		n.measured.Store(known)
+	}
+	return known.largest
+}
+
+// stretch returns the elements [from, to) for another array. It shares them, unless that would make the next write to n copy far more.
+func (n *numbers) stretch(from, to int) []float64 {
+	if n.owned && 2*(to-from) < len(n.data) {
+		return dense.Clone(n.data[from:to])
+	}
+	return n.Data()[from:to:to]
 }
 
 // Data returns the elements, row by row, with NaN for a missing one. The caller may keep them but must not change them.

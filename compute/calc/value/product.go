@@ -2,7 +2,6 @@ package value
 
 import (
 	"fmt"
-	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -44,16 +43,22 @@ func Product(x, y Array) (starlark.Value, error) {
 	return out.With(product.Data), nil
 }
 
-// TransposedProduct is x.T @ y for a matrix x that is not empty, where y is a vector or x itself.
-// It declines all else, and whatever Product might refuse.
+// TransposedProduct is x.T @ y for a matrix x that is not empty. It declines whatever Product might refuse.
 func TransposedProduct(x, y Array) (starlark.Value, bool) {
-	m := dense.MatrixOf(x.Shape[0], x.Shape[1], x.Data)
-	switch {
-	case slices.Equal(y.Shape, x.Shape[:1]):
-		return NewVector(m.Combine(y.Data)), true
-	case slices.Equal(y.Shape, x.Shape) && &x.Data[0] == &y.Data[0] && CheckSize(m.Cols, m.Cols) == nil:
-		gram := dense.Gram(m)
-		return NewMatrix(m.Cols, m.Cols, gram.Data), dense.FirstNaN(gram.Data) < 0
+	if len(y.Shape) == 0 || y.Shape[0] != x.Shape[0] || len(y.Data) == 0 {
+		return nil, false
 	}
-	return nil, false
+	a, b := dense.MatrixOf(x.Shape[0], x.Shape[1], x.Data), dense.MatrixOf(y.Shape[0], max(1, y.cols()), y.Data)
+	var product dense.Matrix
+	switch {
+	case len(y.Shape) == 1:
+		return NewVector(a.Combine(y.Data)), true
+	case CheckSize(a.Cols, b.Cols) != nil:
+		return nil, false
+	case a.Cols == b.Cols && &x.Data[0] == &y.Data[0]:
+		product = dense.Gram(a)
+	default:
+		product = dense.TransposedProduct(a, b)
+	}
+	return NewMatrix(a.Cols, b.Cols, product.Data), dense.FirstNaN(product.Data) < 0
 }

@@ -6,9 +6,6 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
-
-	"litreport/internal/large"
-	"litreport/theory/dense"
 )
 
 // A Slice is the from:to:step in an index. What was left out is None. It is a value only on its way to the indexed one.
@@ -84,19 +81,6 @@ func isSlice(v starlark.Value) bool {
 	return ok
 }
 
-// A section is the elements of an array that a key with a slice selects.
-type section struct {
-	whole *numbers
-	// The elements are those in rows and cols, of which the whole has width in each row.
-	rows, cols []int
-	width      int
-	shape      []int
-	// isView says that NumPy would not copy them.
-	isView bool
-}
-
-func (s section) at(k int) int { return s.rows[k/len(s.cols)]*s.width + s.cols[k%len(s.cols)] }
-
 var sectionHints = map[string]string{
 	"vector": "cbind(v) is v as a column, and rbind(v) as a row",
 	"mask":   "slice the matrix first, as in m[:, 0] > 0",
@@ -104,38 +88,24 @@ var sectionHints = map[string]string{
 	"list":   "write xs = xs[:a] + new + xs[b:] to replace a part; matrix(xs) makes a list of rows take two indices",
 }
 
-func sectionOf(array, key starlark.Value) (s section, err error) {
+func sectionOf(array, key starlark.Value) (s section, shape []int, err error) {
 	if vector, ok := array.(*Vector); ok && isSlice(key) {
-		s.cols, err = along(key, vector.Len())
-		s.whole, s.rows, s.shape, s.isView = &vector.numbers, []int{0}, []int{len(s.cols)}, true
-		return s, err
+		cols, err := along(key, vector.Len())
+		return section{whole: &vector.numbers, rows: only(0), cols: cols}, []int{cols.n}, err
 	}
 	m, isMatrix := array.(*Matrix)
 	indices, isTuple := key.(starlark.Tuple)
 	switch {
 	case !isMatrix && isTuple:
-		return s, Hinted(sectionHints[array.Type()], "a %s takes one index", array.Type())
+		return s, nil, Hinted(sectionHints[array.Type()], "a %s takes one index", array.Type())
 	case !isMatrix:
-		return s, Hinted(sectionHints[array.Type()], "cannot assign to a slice of a %s", array.Type())
+		return s, nil, Hinted(sectionHints[array.Type()], "cannot assign to a slice of a %s", array.Type())
 	case !isTuple:
-		indices = starlark.Tuple{key, &Slice{From: starlark.None, To: starlark.None, Step: starlark.None}}
+		return m.locate(key, nil)
 	case len(indices) != 2:
-		return s, fmt.Errorf("a matrix takes two indices, not %d", len(indices))
+		return s, nil, fmt.Errorf("a matrix takes two indices, not %d", len(indices))
 	}
-	s = section{whole: &m.numbers, width: m.Cols, isView: starlark.Len(indices[0]) < 0 && starlark.Len(indices[1]) < 0}
-	if s.rows, err = along(indices[0], m.Rows); err != nil {
-		return s, fmt.Errorf("row %w", err)
-	}
-	if s.cols, err = along(indices[1], m.Cols); err != nil {
-		return s, fmt.Errorf("column %w", err)
-	}
-	if !isNumber(indices[0]) {
-		s.shape = append(s.shape, len(s.rows))
-	}
-	if !isNumber(indices[1]) {
-		s.shape = append(s.shape, len(s.cols))
-	}
-	return s, CheckSize(len(s.rows), len(s.cols))
+	return m.locate(indices[0], indices[1])
 }
 
 // Section is array[key] for a key that HasSlice, as in m[:, 0].
@@ -143,13 +113,12 @@ func Section(array, key starlark.Value) (starlark.Value, error) {
 	if err := Current(array); err != nil {
 		return nil, err
 	}
-	s, err := sectionOf(array, key)
+	s, shape, err := sectionOf(array, key)
 	if err != nil {
 		return nil, err
 	}
-	data := dense.Matrix{Stride: s.width, Data: s.whole.data}.Pick(s.rows, s.cols).Data
-	selected := WholeIf(s.whole.whole, Array{Shape: s.shape}.With(data))
-	if !s.isView {
+	selected := WholeIf(s.whole.whole, Array{Shape: shape}.With(s.read()))
+	if s.isListed() { // NumPy too would copy them
 		return selected, nil
 	}
 	return partOf(s.whole, selected, s.at), nil
@@ -157,69 +126,26 @@ func Section(array, key starlark.Value) (starlark.Value, error) {
 
 // SetSection is array[key] = to for a key that HasSlice. A number goes with every element, and a vector with every row.
 func SetSection(array, key, to starlark.Value) error {
-	if vector, ok := array.(*Vector); ok && isSlice(key) {
-		return vector.setSlice(key.(*Slice), to)
-	}
-	s, err := sectionOf(array, key)
+	s, shape, err := sectionOf(array, key)
 	if err != nil {
 		return err
 	}
-	data, values, err := prepareWrite(array, s.shape, to)
-	if err != nil {
-		return err
-	}
-	next := 0
-	for _, i := range s.rows {
-		for _, j := range s.cols {
-			data[i*s.width+j] = values[next]
-			next++
-			if next == len(values) {
-				next = 0
-			}
-		}
-	}
-	return nil
-}
-
-// setSlice needs no list of the places.
-func (v *Vector) setSlice(key *Slice, to starlark.Value) error {
-	start, end, step, err := key.within(v.Len())
-	if err != nil {
-		return err
-	}
-	n := sliceLength(start, end, step)
-	data, values, err := prepareWrite(v, []int{n}, to)
-	switch {
-	case err != nil:
-		return err
-	case step == 1 && len(values) == n:
-		large.Copy(data[start:], values)
-	default:
-		for k := range n {
-			data[start+k*step] = values[min(k, len(values)-1)]
-		}
-	}
-	return nil
-}
-
-// prepareWrite returns the numbers of an array, to be changed, and the values that a part of the given shape is to get.
-func prepareWrite(array starlark.Value, shape []int, to starlark.Value) (data, values []float64, err error) {
 	source, err := AsArray(to)
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	if extra := len(shape) - len(source.Shape); extra < 0 || !slices.Equal(source.Shape, shape[extra:]) {
-		return nil, nil, fmt.Errorf("cannot assign %s to %s", source, describeShape(shape))
+		return fmt.Errorf("cannot assign %s to %s", source, describeShape(shape))
 	}
-	target := storage(array)
-	if storage(to) == target {
+	if storage(to) == s.whole {
 		source.Data = slices.Clone(source.Data)
 	}
-	if data, err = target.writable(array.Type()); err != nil {
-		return nil, nil, err
+	if _, err := s.whole.writable(array.Type()); err != nil {
+		return err
 	}
-	target.whole = target.whole && IsWhole(to)
-	return data, source.Data, nil
+	s.whole.whole = s.whole.whole && IsWhole(to)
+	s.write(source.Data)
+	return nil
 }
 
 // Detach makes what Section has just returned an array of its own, which can be changed.

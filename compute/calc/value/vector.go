@@ -121,24 +121,14 @@ func (v *Vector) peek() frame.Column { return frame.Numbers(v.data).AsWhole(v.wh
 func (v *Vector) Take(rows []int) Column { return Wrap(v.peek().Take(rows)) }
 
 func (v *Vector) Slice(start, end, step int) starlark.Value {
-	if (step != 1 || v.owned) && v.Origin == nil {
-		return &Vector{numbers: numbers{data: copyOfSlice(v.data, start, end, step), whole: v.whole}}
+	if v.Origin == nil {
+		elements := section{whole: &v.numbers, rows: only(0), cols: every(start, end, step)}
+		return &Vector{numbers: numbers{data: elements.read(), whole: v.whole}}
 	}
 	if step != 1 || v.owned || v.Origin.HasLines() {
 		return slice(v.peek(), start, end, step)
 	}
 	return &Vector{numbers{data: v.data[start:end:end], whole: v.whole}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
-}
-
-func copyOfSlice(data []float64, start, end, step int) []float64 {
-	if step == 1 {
-		return large.Clone(data[start:max(start, end)])
-	}
-	copied := large.Make[float64](sliceLength(start, end, step))
-	for k := range copied {
-		copied[k] = data[start+k*step]
-	}
-	return copied
 }
 
 func (v *Vector) Display(name string) result.Column {
