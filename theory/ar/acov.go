@@ -120,10 +120,8 @@ func (s centred) fill(dst []float64, from int) {
 		clear(dst[:-from])
 		dst, from = dst[-from:], 0
 	}
-	pivot, offset := s.x[0], s.offset
-	for i, v := range s.x[from:][:len(dst)] {
-		dst[i] = v - pivot - offset
-	}
+	f64.AddScalar(dst, s.x[from:][:len(dst)], -s.x[0])
+	f64.AddScalar(dst, dst, -s.offset)
 }
 
 func (s centred) autocovariance(ctx context.Context, maxLag int) ([]float64, error) {

@@ -28,7 +28,7 @@ func must[T any](value T, err error) T {
 func failure[T any](_ T, err error) error { return err }
 
 func simulate(t testing.TB, m Model, n int, name string) []float64 {
-	return must(m.Simulate(t.Context(), montecarlo.NewStream(1, name).Rand(), n))
+	return must(m.Simulate(t.Context(), montecarlo.NewStream(1, name).Generator(), n))
 }
 
 // anyModel draws a stationary model that may be far from invertible.
@@ -88,15 +88,15 @@ func TestBadInputNamesItsCause(t *testing.T) {
 		{failure(FitARMA(ctx, five, 2, 1)), "needs more observations"},
 		{failure(FitARMA(ctx, five, -1, 1)), "from 0 to 50"},
 		{failure(SelectOrder(ctx, five, 2, criterion.Constant(-1))), "penalty"},
-		{failure(explosive.Simulate(ctx, stream.Rand(), 10)), "not stationary"},
+		{failure(explosive.Simulate(ctx, stream.Generator(), 10)), "not stationary"},
 		{failure(explosive.Autocovariance(3)), "modulus 0.8248"},
 		{Model{AR: []float64{0.7, 0.2, 0.1}, Sigma2: 1}.Check(), "not stationary"},
 		{Model{AR: []float64{math.NaN()}, Sigma2: 1}.Check(), "finite"},
 		{Model{}.Check(), "variance must be a positive"},
-		{failure(example.Simulate(ctx, stream.Rand(), 1e9)), "length of the series"},
+		{failure(example.Simulate(ctx, stream.Generator(), 1e9)), "length of the series"},
 		{failure(StudyOrders(ctx, stream, Model{MA: five, Sigma2: 1}, 100, 10, 5, criterion.AIC)), "no true autoregressive order"},
 		{failure(StudyOrders(ctx, stream, example, 10, 10, 10, criterion.AIC)), "largest order"},
-		{failure(Grow(ctx, stream.Rand(), example, 15, 10)), "length of the path"},
+		{failure(Grow(ctx, stream.Generator(), example, 15, 10)), "length of the path"},
 		{failure(LjungBox(ctx, five, 2, 2)), "above the number of fitted"},
 		{failure(must(YuleWalker(ctx, five, 1)).Forecast(ctx, 0)), "number of steps"},
 	} {
@@ -113,8 +113,8 @@ func TestLongWorkHeedsCancellation(t *testing.T) {
 	for i, err := range []error{
 		failure(Autocovariance(ctx, x, 5)),
 		failure(FitARMA(ctx, x, 1, 1)),
-		failure(example.Simulate(ctx, stream.Rand(), 1e4)),
-		failure(Grow(ctx, stream.Rand(), example, 1e9, 5)),
+		failure(example.Simulate(ctx, stream.Generator(), 1e4)),
+		failure(Grow(ctx, stream.Generator(), example, 1e9, 5)),
 		failure(StudyOrders(ctx, stream, example, 1e4, 1e5, 5, criterion.AIC)),
 	} {
 		if !errors.Is(err, context.Canceled) {

@@ -81,6 +81,26 @@ func TestBothLikelihoodsAgree(t *testing.T) {
 	})
 }
 
+func TestWindowsAddUpToTheWholeLikelihood(t *testing.T) {
+	const n = 8*blockSize + 3
+	m := Model{AR: []float64{0.6}, MA: []float64{0.5}, Sigma2: 1}
+	s := sample{simulate(t, m, n, "series"), [][]float64{Constant(n).Values, simulate(t, m, n, "regressor")}}
+	for _, c := range []struct {
+		shape Shape
+		z     []float64
+	}{
+		{Shape{Orders: Orders{P: 2}}, []float64{0.7, -0.2}},
+		{Shape{Orders: Orders{P: 1, Q: 2}}, []float64{0.4, 0.8, 0.1}},
+		{Shape{Orders{Q: 1}, Orders{P: 1, Q: 1}, 4}, []float64{-0.9, 0.3, 0.5}},
+	} {
+		slow := func(z []float64) point { return likelihoodWithGaps(t.Context(), c.shape, s, z) }
+		got, want := newLikelihood(c.shape, s).at(c.z), slow(c.z)
+		reference.Close(t, "cost and β", append(got.beta, got.cost), append(want.beta, want.cost), 1e-11)
+		slope := fd.Gradient(nil, func(z []float64) float64 { return slow(z).cost }, c.z, &fd.Settings{Formula: fd.Central})
+		reference.Close(t, "gradient", got.gradient, slope, 1e-6)
+	}
+}
+
 func TestLevelAndUnitChangeNothing(t *testing.T) {
 	whole := reference.Series(t)["deaths"]
 	gaps := slices.Clone(whole)

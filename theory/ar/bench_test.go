@@ -27,7 +27,7 @@ func BenchmarkStudyOrders(b *testing.B) {
 
 func BenchmarkGrow(b *testing.B) {
 	for b.Loop() {
-		must(Grow(b.Context(), montecarlo.NewStream(1, "bench").Rand(), example, 1e7, 10))
+		must(Grow(b.Context(), montecarlo.NewStream(1, "bench").Generator(), example, 1e7, 10))
 	}
 }
 

@@ -23,7 +23,7 @@ func ExampleLevinson() {
 // From a long series, BIC recovers the model that made it.
 func ExampleSelectOrder() {
 	ctx, model := context.Background(), ar.Model{AR: []float64{0.5, -0.3}, Sigma2: 1}
-	series, err := model.Simulate(ctx, montecarlo.NewStream(1, "series").Rand(), 100_000)
+	series, err := model.Simulate(ctx, montecarlo.NewStream(1, "series").Generator(), 100_000)
 	if err != nil {
 		log.Fatal(err)
 	}

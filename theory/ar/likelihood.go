@@ -2,7 +2,6 @@ package ar
 
 import (
 	"math"
-	"slices"
 
 	"litreport/theory/dense"
 
@@ -29,11 +28,10 @@ type likelihood struct {
 	p, q int
 	// arPlaces and maPlaces index the coefficients that count. In a seasonal model most are 0.
 	arPlaces, maPlaces []int
-	// ar and minusMA are the current coefficients, as they enter a recursion; gradient is taken with respect to AR and MA.
-	ar, minusMA, gradient []float64
-	// The rest is working space.
-	u, e, back []float64
-	responses  [][]float64
+	// ar and minusMA are the current coefficients, as they enter a recursion.
+	ar, minusMA []float64
+	// response is working space.
+	response []float64
 }
 
 // A point is what a likelihood says of the model at some coordinates.
@@ -53,9 +51,6 @@ func newLikelihood(shape Shape, s sample) *likelihood {
 	l := &likelihood{shape: shape, sample: s}
 	l.p, l.q = shape.P+shape.Period*shape.Seasonal.P, shape.Q+shape.Period*shape.Seasonal.Q
 	l.arPlaces, l.maPlaces = shape.places()
-	m := max(l.p, l.q)
-	l.u, l.e, l.back = make([]float64, m+len(s.x)), make([]float64, m+len(s.x)), make([]float64, m+len(s.x))
-	l.responses = make([][]float64, m+len(s.regressors))
 	return l
 }
 
@@ -66,7 +61,7 @@ func (l *likelihood) at(z []float64) point {
 	if err != nil {
 		return nowhere
 	}
-	l.ar, l.minusMA, l.gradient = model.AR, negated(model.MA), make([]float64, l.p+l.q)
+	l.ar, l.minusMA = model.AR, negated(model.MA)
 
 	horizon := l.horizon()
 	normal, best := l.normalEquations(horizon)
@@ -74,14 +69,20 @@ func (l *likelihood) at(z []float64) point {
 	if !ok {
 		return nowhere
 	}
-	squares := l.squares(best[:m], best[m:], l.x, len(l.x))
+	sums := l.sumWindows(horizon, func(w *window) []float64 {
+		squares := w.squares(best[:m], best[m:], w.x, len(w.x))
+		return append(w.gradient, squares)
+	})
+	squares, start := sums[l.p+l.q], l.window(0, horizon, 0)
+	defer start.room.Release()
+	gradient := start.gradient
 	// The gradient of n·cost is that of n·log(squares), to which the determinants add theirs.
-	floats.Scale(n/squares, l.gradient)
-	logDet := l.logDet(factor, horizon) - l.logDetPrecision(core)
-	floats.Scale(1/n, l.gradient)
+	floats.ScaleTo(gradient, n/squares, sums[:len(gradient)])
+	logDet := start.logDet(factor) - start.logDetPrecision(core)
+	floats.Scale(1/n, gradient)
 
 	at := point{cost: math.Log(squares/n) + logDet/n, beta: best[m:], sigma2: squares / n, factor: factor}
-	at.gradient = l.shape.pullBack(z, l.gradient[:l.p], l.gradient[l.p:])
+	at.gradient = l.shape.pullBack(z, gradient[:l.p], gradient[l.p:])
 	at.factor.N, at.factor.Data = len(at.beta), factor.Data[min(m*factor.Stride+m, len(factor.Data)):]
 	if !dense.IsFinite(at.cost) || !allFinite(at.gradient) {
 		return nowhere
@@ -104,81 +105,35 @@ func solve(normal blas64.Symmetric, right []float64) (factor blas64.Triangular, 
 
 // horizon returns the number of steps after which the filter has forgotten its start, or n if it never does.
 func (l *likelihood) horizon() int {
-	response := l.u[:len(l.x)]
-	response[0] = 1
+	l.response = append(l.response[:0], 1)
 	quiet := 0
-	for t := 1; t < len(response); t++ {
+	for t := 1; t < len(l.x); t++ {
 		if quiet >= l.q {
 			return min(len(l.x), t+max(l.p, l.q))
 		}
-		response[t] = lagged(l.minusMA, response, t)
-		if quiet++; math.Abs(response[t]) > 1e-18 {
+		l.response = append(l.response, lagged(l.minusMA, l.response, t))
+		if quiet++; math.Abs(l.response[t]) > 1e-18 {
 			quiet = 0
 		}
 	}
 	return len(l.x)
 }
 
-// filter returns the first n innovations for the start v and the series x − Xβ, where x and beta are zero if nil.
-// It leaves v and the autoregression that follows it in l.u.
-func (l *likelihood) filter(v, beta, x []float64, n int) []float64 {
-	m := len(v)
-	u, e := l.u[:m+n], l.e[:n]
-	clear(u[copy(u, v)+copy(u[m:], x):])
-	for j, b := range beta {
-		f64.AddScaled(u[m:], -b, l.regressors[j])
-	}
-	l.whiten(e, u)
-	return e
-}
-
-// whiten applies 1/θ(B) to u in place, after its first m values, and writes φ(B) of the result to e.
-func (l *likelihood) whiten(e, u []float64) {
-	m := len(u) - len(e)
-	for from := 0; from < len(e); from += blockSize {
-		to := min(from+blockSize, len(e))
-		recurAt(l.maPlaces, l.minusMA, u[:m+to], m+from)
-		copy(e[from:to], u[m+from:])
-		for _, j := range l.arPlaces {
-			f64.AddScaled(e[from:to], -l.ar[j], u[m-1-j:][from:to])
-		}
-	}
-}
-
-// recurAt is recur for coefficients that are 0 but at the given places. The recursion starts past the longest lag.
-func recurAt(places []int, coef, x []float64, from int) {
-	if len(places) == len(coef) {
-		recur(coef, x, from)
-		return
-	}
-	for t := from; t < len(x); t++ {
-		sum := x[t]
-		for _, j := range slices.Backward(places) {
-			sum += coef[j] * x[t-1-j]
-		}
-		x[t] = sum
-	}
-}
-
 // normalEquations returns both sides of the equations whose solution, v followed by β, minimises |e|² + vᵀΩv.
 func (l *likelihood) normalEquations(horizon int) (blas64.Symmetric, []float64) {
-	m, n := max(l.p, l.q), len(l.x)
-	v := make([]float64, m)
-	for j := range v {
-		v[j] = -1
-		l.responses[j] = append(l.responses[j][:0], l.filter(v, nil, nil, horizon)...)
-		v[j] = 0
-	}
-	for j, regressor := range l.regressors {
-		l.responses[m+j] = append(l.responses[m+j][:0], l.filter(v, nil, regressor, n)...)
-	}
-	normal, right := crossProducts(l.responses, l.filter(v, nil, l.x, n))
+	m := max(l.p, l.q)
+	normal := newSymmetric(m + len(l.regressors))
+	sums := l.sumWindows(horizon, func(w *window) []float64 {
+		part, right := w.crossProducts(horizon)
+		return append(part.Data, right...)
+	})
+	copy(normal.Data, sums)
 	for j := range m {
 		for i := range j + 1 {
 			normal.Data[i*normal.Stride+j] += l.precision(i, j)
 		}
 	}
-	return normal, right
+	return normal, sums[len(normal.Data):]
 }
 
 // crossProducts returns the normal equations of y on some columns. A short column goes on with zeros, and comes before longer ones.
@@ -210,79 +165,6 @@ func (l *likelihood) precision(i, j int) float64 {
 	var sum float64
 	for k := range i + 1 {
 		sum += l.tap(i-k)*l.tap(j-k) - l.tap(m-i+k)*l.tap(m-j+k)
-	}
-	return sum
-}
-
-// squares returns |e|² + vᵀΩv over n steps, and adds its gradient at fixed v and β to l.gradient. At the minimising
-// v and β this is also the gradient of the minimum.
-func (l *likelihood) squares(v, beta, x []float64, n int) float64 {
-	m := len(v)
-	e := l.filter(v, beta, x, n)
-	sum := dot(e, e) + l.startSquares(v)
-	for _, j := range l.arPlaces {
-		l.gradient[j] -= 2 * dot(e, l.u[m-1-j:][:n])
-	}
-	if l.q > 0 {
-		// The adjoint of the filter runs backwards in time, from zeros after the end.
-		back := l.back[:m+n]
-		clear(back[:m])
-		copy(back[m:], e)
-		slices.Reverse(back[m:])
-		l.whiten(e, back)
-		slices.Reverse(e)
-		for _, j := range l.maPlaces {
-			l.gradient[l.p+j] -= 2 * dot(e, l.u[m-1-j:][:n])
-		}
-	}
-	return sum
-}
-
-// startSquares returns vᵀΩv, as a difference of two sums of squares, and adds its gradient to l.gradient.
-func (l *likelihood) startSquares(v []float64) float64 {
-	m := len(v)
-	padded := append(slices.Clip(v), make([]float64, m)...)
-	var sum float64
-	for k := range m {
-		plus, minus := v[k], 0.0
-		for _, j := range l.arPlaces {
-			plus -= l.ar[j] * padded[k+1+j]
-			minus -= l.ar[j] * padded[k+m-1-j]
-		}
-		sum += plus*plus - minus*minus
-		for _, j := range l.arPlaces {
-			l.gradient[j] += 2 * (minus*padded[k+m-1-j] - plus*padded[k+1+j])
-		}
-	}
-	return sum
-}
-
-// logDet returns log det M for M = Ω + HᵀH, whose Cholesky factor R leads the given one, and adds its gradient to l.gradient.
-// That gradient is tr(M⁻¹·dM), the sum of vᵀ·dM·v over the columns v of R⁻¹.
-func (l *likelihood) logDet(factor blas64.Triangular, horizon int) float64 {
-	v := make([]float64, max(l.p, l.q))
-	var sum float64
-	for i := range v {
-		sum += 2 * math.Log(factor.Data[i*factor.Stride+i])
-		clear(v)
-		v[i], factor.N = 1, i+1
-		blas64.Trsv(blas.NoTrans, factor, blas64.Vector{N: i + 1, Inc: 1, Data: v})
-		l.squares(v, nil, nil, horizon)
-	}
-	return sum
-}
-
-// logDetPrecision returns log det Ω, and takes its gradient off l.gradient. By the lag j that is −2·Σ i·φᵢ·γ(i − j).
-func (l *likelihood) logDetPrecision(core Recursion) float64 {
-	gamma := core.autocovariance(l.p)
-	for _, j := range l.arPlaces {
-		for _, i := range l.arPlaces {
-			l.gradient[j] += 2 * float64(i+1) * l.ar[i] * gamma[abs(i-j)]
-		}
-	}
-	var sum float64
-	for k, r := range core.Partial {
-		sum += float64(k+1) * math.Log((1-r)*(1+r))
 	}
 	return sum
 }

@@ -52,7 +52,7 @@ func TestSimulationIsStationaryFromTheStart(t *testing.T) {
 		{AR: []float64{1.4, -0.2, -0.25}, Sigma2: 2, Mean: 3},
 		{AR: []float64{0.95}, MA: []float64{0.5, -2}, Sigma2: 0.5},
 	} {
-		gamma, rng := must(m.Autocovariance(n)), montecarlo.NewStream(1, "start").Rand()
+		gamma, rng := must(m.Autocovariance(n)), montecarlo.NewStream(1, "start").Generator()
 		var products [n][n][]float64
 		for range replicates {
 			x := must(m.Simulate(t.Context(), rng, n))

@@ -3,8 +3,9 @@ package ar
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
+
+	"litreport/theory/montecarlo"
 
 	"litreport/theory/criterion"
 )
@@ -21,7 +22,7 @@ type Path struct {
 
 // Grow simulates n observations of an autoregression, the same ones as Simulate, and fits the orders up to maxOrder
 // each time that the series has grown by 5%. It keeps running sums and not the series, so memory does not grow with n.
-func Grow(ctx context.Context, rng *rand.Rand, m Model, n, maxOrder int) (Path, error) {
+func Grow(ctx context.Context, rng *montecarlo.Generator, m Model, n, maxOrder int) (Path, error) {
 	core, err := m.checkStudy(n, maxOrder)
 	if err != nil {
 		return Path{}, err

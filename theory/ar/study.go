@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -45,14 +44,14 @@ func StudyOrders(ctx context.Context, stream montecarlo.Stream, m Model, n, repl
 		}
 		studies[i] = OrderStudy{N: n, TrueOrder: m.Order(), Penalty: d, Counts: make([]int, maxOrder+1)}
 	}
-	buffers := sync.Pool{New: func() any { return new(make([]float64, n)) }}
 	outcomes, err := montecarlo.Replicate(ctx, stream, replicates, func(ctx context.Context, s montecarlo.Stream) ([]uint16, error) {
-		x := buffers.Get().(*[]float64)
-		defer buffers.Put(x)
-		if err := m.draw(ctx, s.Rand(), core, *x); err != nil {
+		room := dense.Borrow(1, n)
+		defer room.Release()
+		x := room.Rows[0]
+		if err := m.draw(ctx, s.Generator(), core, x); err != nil {
 			return nil, err
 		}
-		r, _, err := recurse(ctx, *x, "largest order", maxOrder)
+		r, _, err := recurse(ctx, x, "largest order", maxOrder)
 		if err != nil {
 			return nil, err
 		}

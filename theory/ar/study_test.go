@@ -43,7 +43,7 @@ func TestStudyIsSimulateThenSelect(t *testing.T) {
 	stream, m := montecarlo.NewStream(1, "by hand"), Model{AR: []float64{0.3, 0.2, 0}, Sigma2: 4, Mean: 1}
 	counts := make([]int, 7)
 	for i := range 200 {
-		x := must(m.Simulate(t.Context(), stream.Child(i).Rand(), 60))
+		x := must(m.Simulate(t.Context(), stream.Child(i).Generator(), 60))
 		counts[must(SelectOrder(t.Context(), x, 6, criterion.AIC)).Order]++
 	}
 	got := must(StudyOrders(t.Context(), stream, m, 60, 200, 6, criterion.AIC))[0]
@@ -61,7 +61,7 @@ func TestPathMatchesFitsOfTheWholeSeries(t *testing.T) {
 	for _, maxOrder := range []int{0, 1, 6, 30} {
 		const n = 60000
 		x := simulate(t, example, n, "path")
-		path := must(Grow(t.Context(), montecarlo.NewStream(1, "path").Rand(), example, n, maxOrder))
+		path := must(Grow(t.Context(), montecarlo.NewStream(1, "path").Generator(), example, n, maxOrder))
 		if last := path.Sizes[len(path.Sizes)-1]; last != n {
 			t.Fatalf("the path ends at %d", last)
 		}

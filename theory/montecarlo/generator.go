@@ -1,6 +1,7 @@
 package montecarlo
 
 import (
+	"math/bits"
 	"math/rand/v2"
 	"sync"
 )
@@ -97,4 +98,24 @@ func (g *Generator) Uniforms(draws []float64) {
 	for i := range draws {
 		draws[i] = float64(g.source.Uint64()%(1<<53)) / (1 << 53)
 	}
+}
+
+// Indices fills draws as IntN(n) would, to which it leaves the few that need a test.
+func (g *Generator) Indices(draws []int, n int) {
+	source, size := g.source, uint64(n)
+	for i := range draws {
+		before := source
+		u := source.Uint64()
+		index, rest := bits.Mul64(u, size)
+		switch {
+		case size&(size-1) == 0:
+			index = u & (size - 1)
+		case rest < size:
+			g.source = before
+			index = g.Uint64N(size)
+			source = g.source
+		}
+		draws[i] = int(index)
+	}
+	g.source = source
 }

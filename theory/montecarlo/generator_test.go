@@ -1,6 +1,7 @@
 package montecarlo
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 )
@@ -26,6 +27,22 @@ func TestFillingGivesTheSingleDraws(t *testing.T) {
 		}
 		if g.Uint64() != single.Uint64() {
 			t.Errorf("%s draws leave the generator elsewhere", name)
+		}
+	}
+}
+
+func TestIndicesAreTheSingleDraws(t *testing.T) {
+	for _, n := range []int{1, 7, 1024, 1000, math.MaxInt / 3 * 2} {
+		stream, draws := NewStream(1, "indices"), make([]int, 1000)
+		g, single := stream.Generator(), stream.Rand()
+		g.Indices(draws, n)
+		for i, index := range draws {
+			if want := single.IntN(n); index != want {
+				t.Fatalf("draw %d below %d is %d, want %d", i, n, index, want)
+			}
+		}
+		if g.Uint64() != single.Uint64() {
+			t.Errorf("draws below %d leave the generator elsewhere", n)
 		}
 	}
 }

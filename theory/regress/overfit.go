@@ -108,16 +108,14 @@ func (m Nested) Study(ctx context.Context, stream montecarlo.Stream, n, replicat
 		return nil, err
 	}
 	outcomes, err := montecarlo.Replicate(ctx, stream, replicates, func(ctx context.Context, stream montecarlo.Stream) ([2]float64, error) {
-		rng, r := stream.Rand(), newTriangle(m.P+m.Q+1)
+		rng, r := stream.Generator(), newTriangle(m.P+m.Q+1)
 		room := dense.Borrow(len(r), min(n, blockRows))
 		defer room.Release()
 		block := room.Rows
 		for left := n; left > 0 && ctx.Err() == nil; left -= blockRows {
 			for j := range block {
 				block[j] = block[j][:min(left, blockRows)]
-				for i := range block[j] {
-					block[j][i] = rng.NormFloat64()
-				}
+				rng.Normals(block[j])
 			}
 			r.absorb(block)
 		}

@@ -43,11 +43,8 @@ func Resample(ctx context.Context, stream montecarlo.Stream, n, replicates int, 
 	values, err := montecarlo.Replicate(ctx, stream.Child(1), replicates, func(ctx context.Context, s montecarlo.Stream) (float64, error) {
 		room := spare.Get().(*[]int)
 		defer spare.Put(room)
-		random, rows := s.Rand(), *room
-		for i := range rows {
-			rows[i] = random.IntN(n)
-		}
-		return statistic(ctx, s.Child(0), rows)
+		s.Generator().Indices(*room, n)
+		return statistic(ctx, s.Child(0), *room)
 	})
 	if err != nil {
 		return nil, err

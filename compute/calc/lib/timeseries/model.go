@@ -100,7 +100,7 @@ func simulateSeries(m ar.Model, r *bind.Run, n int) ([]float64, error) {
 	if err := value.CheckSize(n); err != nil {
 		return nil, err
 	}
-	generator, err := r.Rand()
+	generator, err := r.Generator()
 	if err != nil {
 		return nil, err
 	}

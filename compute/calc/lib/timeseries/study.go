@@ -55,7 +55,7 @@ var studyPart = bind.Topic{
 				"has become 5% longer. It keeps only running sums, so a long path needs no more memory than a short one.",
 			Example: someModel + "plot(ar_path(model, 100000, 10))",
 			Do: func(r *bind.Run, m ar.Model, n, maxOrder int) (ar.Path, error) {
-				generator, err := r.Rand()
+				generator, err := r.Generator()
 				if err != nil {
 					return ar.Path{}, err
 				}
