@@ -61,9 +61,12 @@ func matrixColumns(x mat.Matrix) []Column {
 type Identity struct {
 	Statement   string
 	Left, Right float64
-	// Scale is the size of the operands, to which rounding error is proportional.
-	Scale float64
+	// Allowed is the gap that rounding error may explain.
+	Allowed float64
 }
+
+// entryShare is the share of a matrix's largest entry, or of its order for a trace, by which two sides may differ.
+const entryShare = 1e-10
 
 // ProjectionIdentities evaluates the algebra of Pₘ, the projection on all m columns of X, and Pₚ, that on the first p.
 // If y is not nil, it also compares the quadratic forms in y with the residual sums Sₘ and Sₚ of least squares.
@@ -112,10 +115,10 @@ func ProjectionIdentities(ctx context.Context, x *mat.Dense, p int, y []float64)
 	identities = append(identities,
 		compare("Pₘᵀ = Pₘ", large.T(), large),
 		compare("Pₚᵀ = Pₚ", small.T(), small),
-		Identity{"tr Pₘ = m", large.Trace(), float64(m), float64(n)},
-		Identity{"tr Pₚ = p", small.Trace(), float64(p), float64(n)},
-		Identity{"tr (I − Pₚ) = n − p", complement(small).Trace(), float64(n - p), float64(n)},
-		Identity{"tr (Pₘ − Pₚ) = m − p", extra.Trace(), float64(m - p), float64(n)})
+		Identity{"tr Pₘ = m", large.Trace(), float64(m), entryShare * float64(n)},
+		Identity{"tr Pₚ = p", small.Trace(), float64(p), entryShare * float64(n)},
+		Identity{"tr (I − Pₚ) = n − p", complement(small).Trace(), float64(n - p), entryShare * float64(n)},
+		Identity{"tr (Pₘ − Pₚ) = m − p", extra.Trace(), float64(m - p), entryShare * float64(n)})
 	if y == nil {
 		return identities, nil
 	}
@@ -135,17 +138,24 @@ func sumIdentities(ctx context.Context, x []Column, p int, y []float64, rest, ex
 			return nil, err
 		}
 	}
-	v, scale := mat.NewVecDense(len(y), y), max(total, smallestScale*smallestScale)
+	// The quadratic forms round as yᵀy does, and the residuals as the terms of the fitted values do.
+	scale := max(total, smallestScale*smallestScale)
+	for _, fit := range []*Fit{small, large} {
+		for j, b := range fit.Coef {
+			scale += math.Sqrt(fit.RSS) * math.Abs(b) * length(x[j].Values)
+		}
+	}
+	v, allowed := mat.NewVecDense(len(y), y), 1e-14*math.Sqrt(float64(len(y)))*scale
 	residuals := product(rest, v).RawMatrix().Data
 	return []Identity{
-		{"Sₘ = ‖(I − Pₘ) y‖²", large.RSS, floats.Dot(residuals, residuals), scale},
-		{"Sₘ = yᵀ (I − Pₘ) y", large.RSS, mat.Inner(v, rest, v), scale},
-		{"Sₚ − Sₘ = yᵀ (Pₘ − Pₚ) y", small.RSS - large.RSS, mat.Inner(v, extra, v), scale},
+		{"Sₘ = ‖(I − Pₘ) y‖²", large.RSS, floats.Dot(residuals, residuals), allowed},
+		{"Sₘ = yᵀ (I − Pₘ) y", large.RSS, mat.Inner(v, rest, v), allowed},
+		{"Sₚ − Sₘ = yᵀ (Pₘ − Pₚ) y", small.RSS - large.RSS, mat.Inner(v, extra, v), allowed},
 	}, nil
 }
 
 func compare(statement string, left, right mat.Matrix) Identity {
-	worst := Identity{Statement: statement, Left: left.At(0, 0), Right: right.At(0, 0), Scale: 1}
+	worst := Identity{Statement: statement, Left: left.At(0, 0), Right: right.At(0, 0), Allowed: entryShare}
 	rows, columns := left.Dims()
 	for i := range rows {
 		for j := range columns {
@@ -153,7 +163,7 @@ func compare(statement string, left, right mat.Matrix) Identity {
 			if math.Abs(a-b) > math.Abs(worst.Left-worst.Right) {
 				worst.Left, worst.Right = a, b
 			}
-			worst.Scale = max(worst.Scale, math.Abs(b))
+			worst.Allowed = max(worst.Allowed, entryShare*math.Abs(b))
 		}
 	}
 	return worst

@@ -41,8 +41,25 @@ func TestIdentitiesHoldOnRandomDesigns(t *testing.T) {
 			t.Fatalf("only %d identities", len(identities))
 		}
 		for _, identity := range identities {
-			if !(residual(identity) < 1e-11) {
+			if !(math.Abs(identity.Left-identity.Right) < identity.Allowed/10) {
 				t.Errorf("trial %d: %+v", trial, identity)
+			}
+		}
+	}
+}
+
+func TestSumsAboutALargeLevelAreCheckedToManyDigits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{16, 200} {
+		y, x := randomRegression(rng, n, 6)
+		floats.AddConst(1e3, y.Values)
+		for _, column := range x {
+			floats.AddConst(1e4, column.Values)
+		}
+		identities := must(ProjectionIdentities(t.Context(), asMatrix(x), 2, y.Values))
+		for _, sum := range identities[len(identities)-3:] {
+			if !(math.Abs(sum.Left-sum.Right) < sum.Allowed/10 && sum.Allowed < 1e-5*sum.Left) {
+				t.Errorf("%d rows: %+v", n, sum)
 			}
 		}
 	}
@@ -50,7 +67,7 @@ func TestIdentitiesHoldOnRandomDesigns(t *testing.T) {
 
 func TestCompareFindsTheWorstEntry(t *testing.T) {
 	oblique := mat.NewDense(2, 2, []float64{1, 1, 0, 0})
-	if got := compare("Pᵀ = P", oblique.T(), oblique); residual(got) != 1 {
+	if got := compare("Pᵀ = P", oblique.T(), oblique); math.Abs(got.Left-got.Right) != 1 || got.Allowed != entryShare {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -65,6 +82,3 @@ func TestProjectionRefuses(t *testing.T) {
 	_, err = ProjectionIdentities(t.Context(), mat.NewDense(3, 2, nil), 3, nil)
 	wantError(t, err, "p must be from 0")
 }
-
-// residual returns the gap between the sides as a share of the scale.
-func residual(i Identity) float64 { return math.Abs(i.Left-i.Right) / i.Scale }

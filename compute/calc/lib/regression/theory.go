@@ -37,7 +37,8 @@ var theoryPart = bind.Topic{
 			Doc: "A list of checks of the algebra of P_m, the projection on all the columns of X, and P_p, that on the first p: " +
 				"idempotence, symmetry, nesting and traces. With `y` it also checks the quadratic forms against the " +
 				"residual sums of " +
-				"least squares. Each check's `.gap` is its largest residual, of which 1e-10 of the operands' size is allowed.",
+				"least squares. Each check's `.gap` is its largest residual, of which 1e-10 of the entries' size is allowed. " +
+				"A sum may be off by 1e-14·√n of the size of its terms.",
 			Example: "projection_identities(normal().sample(10, 4), 2)",
 			Do:      projectionIdentities,
 		},
@@ -101,7 +102,7 @@ func projectionIdentities(ctx context.Context, x *mat.Dense, p int, y []float64)
 	for _, identity := range identities {
 		// Which entry is worst is a matter of rounding, so the evidence is the residual and not the sides.
 		residual := value.Array{Data: []float64{math.Abs(identity.Left - identity.Right)}}
-		made = append(made, checks.Close(identity.Statement, residual, value.Array{Data: []float64{0}}, 0, 1e-10*identity.Scale))
+		made = append(made, checks.Close(identity.Statement, residual, value.Array{Data: []float64{0}}, 0, identity.Allowed))
 	}
 	return made, err
 }
