@@ -168,6 +168,20 @@ func TestExpAndLogAtTheirEdges(t *testing.T) {
 	wantClose(t, "subnormal", []float64{Log(0x1p-1074)}, []float64{-1074 * math.Ln2}, 2e-13)
 }
 
+func TestExpsAgreeWithExp(t *testing.T) {
+	for _, scale := range []float64{1e-9, 1, 100, 500} {
+		x := slices.Concat(floats.ScaleTo(make([]float64, 1000), scale, draws(1000)), []float64{0, math.NaN()})
+		if scale > 100 {
+			x = append(x, inf, -inf)
+		}
+		got := Clone(x)
+		Exps(got, make([]float64, 2*len(x)))
+		for i, power := range x {
+			wantClose(t, fmt.Sprint("exp ", power), got[i:], []float64{Exp(power)}, 1e-15*min(1+math.Abs(power), 700)*min(Exp(power), 1e308))
+		}
+	}
+}
+
 func TestPowAgreesWithTheStandardOne(t *testing.T) {
 	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 1.5, 3, -3, 15, 15.5, 40, 1e-18, 1e18, 1e300}
 	numbers := slices.Concat(unusual, draws(40), edges)
@@ -183,7 +197,7 @@ func TestPowAgreesWithTheStandardOne(t *testing.T) {
 }
 
 func TestProductsAgreeWithPlainLoops(t *testing.T) {
-	for _, size := range [][3]int{{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}, {5, 9000, 7}} {
+	for _, size := range [][3]int{{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}, {5, 9000, 7}, {300, 600, 5}} {
 		for _, odd := range append(unusual, 0) {
 			a, b := drawn(size[0], size[1]), drawn(size[1], size[2])
 			if len(a.Data) > 0 {
@@ -194,6 +208,9 @@ func TestProductsAgreeWithPlainLoops(t *testing.T) {
 			wantClose(t, "product", got.Data, want.Data, 1e-14*float64(a.Cols))
 			transposed.AddProduct(1, b.T(), a.T())
 			wantClose(t, "transposes", transposed.T().Data, want.Data, 1e-14*float64(a.Cols))
+			if len(a.Data) > 0 {
+				wantClose(t, "aᵀ b", TransposedProduct(a.T(), b).Data, want.Data, 1e-14*float64(a.Cols))
+			}
 			wantClose(t, "by a vector", a.Apply(b.T().Row(0)), want.T().Row(0), 1e-14*float64(a.Cols))
 		}
 	}
@@ -244,14 +261,29 @@ func TestCholeskyRestoresItsMatrix(t *testing.T) {
 	}
 }
 
+// gluedWilkinson has eigenvalues in clusters that agree to nearly all their digits.
+func gluedWilkinson(i, j int) float64 {
+	switch {
+	case i == j:
+		return math.Abs(float64(i%21 - 10))
+	case max(i, j)-min(i, j) > 1:
+		return 0
+	case max(i, j)%21 == 0:
+		return 1e-8
+	}
+	return 1
+}
+
 func TestEigenvectorsAreOrthonormalAndBelongToTheirValues(t *testing.T) {
 	noise := draws(1000)
 	entries := map[string]func(i, j int) float64{
 		"random":    func(i, j int) float64 { return noise[(i*j+7*(i+j))%1000] },
 		"zero":      func(int, int) float64 { return 0 },
 		"rank one":  func(int, int) float64 { return 1 },
-		"identity":  func(i, j int) float64 { return float64(oneIf(i == j)) },
-		"chain":     func(i, j int) float64 { return float64(oneIf(i-j == 1 || j-i == 1)) },
+		"identity":  func(i, j int) float64 { return float64(OneIf(i == j)) },
+		"chain":     func(i, j int) float64 { return float64(OneIf(i-j == 1 || j-i == 1)) },
+		"clusters":  gluedWilkinson,
+		"near ties": func(i, j int) float64 { return float64(OneIf(i == j)*(i%3)) + 1e-14*noise[i*j%1000] },
 		"Hilbert":   func(i, j int) float64 { return 1 / float64(i+j+1) },
 		"graded":    func(i, j int) float64 { return noise[i*j%1000] * math.Pow(0.3, float64(i+j)) },
 		"very tiny": func(i, j int) float64 { return noise[i*j%1000] * 1e-250 },
@@ -261,7 +293,7 @@ func TestEigenvectorsAreOrthonormalAndBelongToTheirValues(t *testing.T) {
 		for _, n := range orders {
 			a, identity := Zeros(n, n), Zeros(n, n)
 			for k := range a.Data {
-				a.Data[k], identity.Data[k] = entry(k/n, k%n), float64(oneIf(k/n == k%n))
+				a.Data[k], identity.Data[k] = entry(k/n, k%n), float64(OneIf(k/n == k%n))
 			}
 			values, vectors, ok := EigenSymmetric(a, true)
 			alone, _, okAlone := EigenSymmetric(a, false)

@@ -58,12 +58,13 @@ func partition(x []float64, pivot float64) int {
 	count := 0
 	for i, element := range x {
 		x[i], x[count] = x[count], element
-		count += oneIf(element < pivot)
+		count += OneIf(element < pivot)
 	}
 	return count
 }
 
-func oneIf(b bool) int {
+// OneIf is 1 or 0, without a branch that the processor would have to guess.
+func OneIf(b bool) int {
 	if b {
 		return 1
 	}

@@ -16,11 +16,12 @@ type densities struct {
 	logUnit    []float64
 	components [][]float64
 	rows       [][]float64
+	room       []float64
 }
 
 func newDensities(centre model, x []float64) densities {
 	logUnit := centre.classify(x).logMarginal
-	return densities{x, logUnit, make([][]float64, centre.k()), grid(centre.k(), len(logUnit))}
+	return densities{x, logUnit, make([][]float64, centre.k()), grid(centre.k(), len(logUnit)), make([]float64, 2*len(logUnit))}
 }
 
 func (d densities) moveTo(m model) {
@@ -31,12 +32,12 @@ func (d densities) moveTo(m model) {
 		row := d.rows[k]
 		m.family.logKernel(theta, d.x, row)
 		f64.Sub(row, row, d.logUnit)
-		for i, v := range row {
-			if v > 600 {
-				v = 600
+		if !(f64.Max(row) <= 600) {
+			for i, v := range row {
+				row[i] = min(v, 600)
 			}
-			row[i] = dense.Exp(v)
 		}
+		dense.Exps(row, d.room)
 		d.components[k] = append(d.components[k][:0], theta...)
 	}
 }

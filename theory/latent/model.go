@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/theory/dense"
+	"litreport/theory/montecarlo"
 )
 
 // A model is a Mixture that has been checked, or a step of a fit. It is never changed in place, but for the node of a rule.
@@ -124,26 +125,22 @@ func pick(rng *rand.Rand, chances []float64) (outcome int) {
 	u := rng.Float64()
 	for _, chance := range chances[:len(chances)-1] {
 		u -= chance
-		outcome += isNotNegative(u)
+		outcome += dense.OneIf(u >= 0)
 	}
 	return outcome
 }
 
-// pickLabels does as pick for each point in turn, with the chances p(y|x).
-func (c classification) pickLabels(rng *rand.Rand, labels []int) {
-	others := c.label[:len(c.label)-1]
-	for i := range labels {
-		u, label := rng.Float64(), 0
-		for _, chance := range others {
-			u -= chance[i]
-			label += isNotNegative(u)
+// pickLabels does as pick for each point in turn, with the chances p(y|x). It overwrites room, which is as long as labels.
+func (c classification) pickLabels(rng *montecarlo.Generator, labels []int, room []float64) {
+	rng.Uniforms(room)
+	clear(labels)
+	for _, chances := range c.label[:len(c.label)-1] {
+		f64.Sub(room, room, chances)
+		for i, u := range room {
+			labels[i] += dense.OneIf(u >= 0)
 		}
-		labels[i] = label
 	}
 }
-
-// isNotNegative is 1 or 0, without a branch that the processor would have to guess.
-func isNotNegative(x float64) int { return int(^math.Float64bits(x) >> 63) }
 
 // A classification is a law of (x, y) at some points, indexed by label and then by point. Densities omit the family's base.
 type classification struct {
@@ -184,7 +181,7 @@ func (m model) logJointInto(out [][]float64, x []float64) {
 // with vector instructions, a stretch of points at a time.
 func (c classification) normalise() {
 	const stretch = 256
-	room := dense.Borrow(2, stretch)
+	room := dense.Borrow(2, 2*min(stretch, len(c.logMarginal)))
 	defer room.Release()
 	for from := 0; from < len(c.logMarginal); from += stretch {
 		to := min(from+stretch, len(c.logMarginal))
@@ -192,20 +189,17 @@ func (c classification) normalise() {
 		copy(largest, c.logJoint[0][from:])
 		for _, row := range c.logJoint[1:] {
 			for i, v := range row[from:to] {
-				if v > largest[i] {
-					largest[i] = v
-				}
+				largest[i] = max(largest[i], v)
 			}
 		}
 		clear(totals)
 		for k, row := range c.logJoint {
 			ratios := c.label[k][from:to]
-			for i, v := range row[from:to] {
-				ratios[i] = 1
-				if v != largest[i] {
-					ratios[i] = dense.Exp(v - largest[i])
-				}
+			f64.Sub(ratios, row[from:to], largest)
+			if dense.FirstNaN(ratios) >= 0 {
+				levelTies(ratios, row[from:to], largest)
 			}
+			dense.Exps(ratios, room.Rows[1])
 			f64.Add(totals, totals, ratios)
 		}
 		f64.Log(spare, totals)
@@ -213,6 +207,15 @@ func (c classification) normalise() {
 		f64.Reciprocal(spare, totals)
 		for _, row := range c.label {
 			f64.Mul(row[from:to], row[from:to], spare)
+		}
+	}
+}
+
+// levelTies makes the gaps between equal numbers zero, also where those are infinite.
+func levelTies(gaps, a, b []float64) {
+	for i := range gaps {
+		if a[i] == b[i] {
+			gaps[i] = 0
 		}
 	}
 }

@@ -87,6 +87,9 @@ func addRows(total, weights []float64, a *mat.Dense) {
 }
 
 func addScaled(total []float64, by float64, v []float64) {
+	if by == 0 { // as most of a Jacobian is
+		return
+	}
 	for j := range total {
 		total[j] += by * v[j]
 	}

@@ -149,7 +149,7 @@ func chanceInOrder(laws []marginal) float64 {
 	// Even entries belong to the ends of the intervals, and odd ones to their middles.
 	below := slices.Repeat([]float64{1}, 2*len(ends)-1)
 	for _, law := range laws {
-		integrand := func(j int) float64 { return below[j] * math.Exp(law.logDensity((ends[j/2]+ends[(j+1)/2])/2)) }
+		integrand := func(j int) float64 { return below[j] * dense.Exp(law.logDensity((ends[j/2]+ends[(j+1)/2])/2)) }
 		left := integrand(0)
 		below[0] = 0
 		for j := 2; j < len(below); j += 2 {

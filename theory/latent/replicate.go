@@ -3,8 +3,8 @@ package latent
 import (
 	"context"
 	"math"
-	"math/rand/v2"
 
+	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -33,8 +33,8 @@ type outcome struct {
 
 // run is one replicate.
 func (e *experiment) run(ctx context.Context, stream montecarlo.Stream) (outcome, error) {
-	rng := stream.Rand()
-	x, _ := e.truth.draw(rng, e.n)
+	rng := stream.Generator()
+	x, _ := e.truth.draw(&rng.Rand, e.n)
 	data := e.condense(tabulate(x, e.truth.family.dim()))
 	atTruth, err := e.truth.sums(ctx, data)
 	if err != nil {
@@ -90,8 +90,9 @@ func (e *experiment) law(mass [][]float64, logUnit []float64) classification {
 	c := newClassification(len(mass), len(mass[0]))
 	for k, row := range mass {
 		for i, v := range row {
-			c.logJoint[k][i] = dense.Log(max(v, tiny))
+			c.logJoint[k][i] = max(v, tiny)
 		}
+		f64.LogInPlace(c.logJoint[k])
 		if logUnit != nil {
 			floats.Add(c.logJoint[k], logUnit)
 		}
@@ -132,14 +133,14 @@ func labelDivergence(weight []float64, q, p classification) (total float64) {
 }
 
 // labelled averages ln q(X,Y)/Z(X,Y), and its control variate, over a few draws of the labels from q(Y|X).
-func (e *experiment) labelled(rng *rand.Rand, data sample) (logRatio, control float64) {
+func (e *experiment) labelled(rng *montecarlo.Generator, data sample) (logRatio, control float64) {
 	const draws = 4
-	room := dense.Borrow(2*e.truth.k()+1, data.len())
+	room := dense.Borrow(2*e.truth.k()+2, data.len())
 	defer room.Release()
-	truth, labels := classificationIn(room.Rows), make([]int, data.len())
+	truth, labels := classificationIn(room.Rows[1:]), make([]int, data.len())
 	e.truth.classifyInto(truth, data.x)
 	for range draws {
-		truth.pickLabels(rng, labels)
+		truth.pickLabels(rng, labels, room.Rows[0])
 		groups := data.groups(labels, e.truth.k())
 		atTruth := e.truth.labelledSums(groups)
 		logRatio += (atTruth.logKernel - logEvidence(e.prior, groups, e.symmetric)) / draws

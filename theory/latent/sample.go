@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/theory/dense"
@@ -103,11 +104,13 @@ func (s sample) condensed(width float64, points int) sample {
 			short.x, short.weight = append(short.x, run.x...), append(short.weight, run.weight...)
 			continue
 		}
-		sd, skew := math.Sqrt(g.scatter/g.n), 0.0
+		sd, cubes := math.Sqrt(g.scatter/g.n), 0.0
+		perSD := 1 / sd
 		for i, x := range run.x {
-			z := (x - g.mean[0]) / sd
-			skew += run.weight[i] * z * z * z / g.n
+			z := (x - g.mean[0]) * perSD
+			cubes += run.weight[i] * z * z * z
 		}
+		skew := cubes / g.n
 		high := skew/2 + math.Sqrt(1+skew*skew/4)
 		short.add(g.n*high*high/(1+high*high), g.mean[0]-sd/high)
 		short.add(g.n/(1+high*high), g.mean[0]+sd*high)
@@ -149,25 +152,21 @@ func (s sample) summary(share []float64) group {
 // groups summarises the points of each of k labels. It takes every weight to be 1.
 func (s sample) groups(labels []int, k int) []group {
 	groups := make([]group, k)
+	room := dense.Borrow(1, len(labels)+1)
+	defer room.Release()
 	for label, mean := range grid(k, s.dim) {
-		groups[label].mean = mean
-	}
-	means, counts := make([]float64, k), make([]int, k)
-	for j := range s.dim {
-		clear(means)
-		clear(counts)
-		for i, label := range labels {
-			means[label] += s.x[i*s.dim+j]
-			counts[label]++
+		g := group{mean: mean}
+		for j := range mean {
+			own, n := room.Rows[0], 0
+			for i, l := range labels { // every point is written, and only its own are kept: a branch would be guessed wrongly
+				own[n] = s.x[i*s.dim+j]
+				n += dense.OneIf(l == label)
+			}
+			g.n, mean[j] = float64(n), f64.Sum(own[:n])/float64(max(n, 1))
+			f64.AddScalar(own[:n], own[:n], -mean[j])
+			g.scatter += f64.SumOfSquares(own[:n])
 		}
-		for label, count := range counts {
-			means[label] /= float64(max(count, 1))
-			groups[label].n, groups[label].mean[j] = float64(count), means[label]
-		}
-		for i, label := range labels {
-			gap := s.x[i*s.dim+j] - means[label]
-			groups[label].scatter += gap * gap
-		}
+		groups[label] = g
 	}
 	return groups
 }

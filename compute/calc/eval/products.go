@@ -2,32 +2,46 @@ package eval
 
 import (
 	"go.starlark.net/syntax"
+	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/value"
 )
 
-// transposedProduct compiles x.T @ y, if e is one. A large matrix x is then never transposed.
+// transposedProduct compiles x.T @ y or a * x.T @ y, if e is one. A large matrix x is then never transposed, and y is scaled instead.
 func (c *compiler) transposedProduct(e *syntax.BinaryExpr) (expression, bool) {
-	dot, ok := unparenthesised(e.X).(*syntax.DotExpr)
+	transposed := unparenthesised(e.X)
+	scaling, isScaled := transposed.(*syntax.BinaryExpr)
+	if isScaled && scaling.Op == syntax.STAR {
+		transposed = unparenthesised(scaling.Y)
+	}
+	dot, ok := transposed.(*syntax.DotExpr)
 	if !ok || e.Op != Product || dot.Name.Name != "T" {
 		return nil, false
 	}
+	factor, scale := func(*frame) Value { return Int(1) }, func(_ *frame, _, x Value) Value { return x }
+	if isScaled {
+		factor, scale = c.operand(scaling.X).in, (&operator{op: syntax.STAR, at: &scaling.OpPos}).apply
+	}
 	left, right, product := c.operand(dot.X), c.operand(e.Y), &operator{op: Product, at: &e.OpPos}
 	return func(f *frame) Value {
-		x := left.in(f)
+		a, x := factor(f), left.in(f)
+		size, isNumber := a.Number()
 		matrix, ok := x.boxed.(*value.Matrix)
-		if !ok || !value.IsLarge(matrix) {
-			return product.apply(f, f.attribute(dot, x), right.in(f))
+		if !ok || !isNumber || !value.IsLarge(matrix) {
+			return product.apply(f, scale(f, a, f.attribute(dot, x)), right.in(f))
 		}
 		y := right.in(f)
-		a, err := value.AsArray(matrix)
+		array, err := value.AsArray(matrix)
 		f.check(&dot.Dot, err)
 		if b, err := value.AsArray(y.Box()); err == nil {
-			if z, ok := value.TransposedProduct(a, b); ok {
-				f.thread.Host.NoteProduct(a, b, z)
+			if size != 1 {
+				b.Data = floats.ScaleTo(make([]float64, len(b.Data)), size, b.Data)
+			}
+			if z, ok := value.TransposedProduct(array, b); ok {
+				f.thread.Host.NoteProduct(array, b, z)
 				return Unbox(z)
 			}
 		}
-		return product.apply(f, f.attribute(dot, x), y)
+		return product.apply(f, scale(f, a, f.attribute(dot, x)), y)
 	}, true
 }
