@@ -52,7 +52,8 @@ func (f engineFlags) options() (compute.Options, error) {
 // exitAbove ends the process when it holds more memory than limit. A stranger's template or ledger can grow
 // without end, and Go cannot stop a goroutine from outside. Publishing is safe against a sudden exit.
 func exitAbove(limit int64) {
-	message := fmt.Sprintf("report: the pages need more memory than the limit of %d MiB\n  hint: --memory-limit sets another limit", limit>>20)
+	message := fmt.Sprintf("report: the pages need more memory than the limit of %d MiB\n"+
+		"  hint: --memory-limit sets another limit", limit>>20)
 	compute.WatchMemory(limit, scratch.Aborter(message))
 }
 

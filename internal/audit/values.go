@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"math"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"litreport/internal/lazy"
 	"litreport/internal/result"
 )
 
@@ -220,7 +219,7 @@ func (d *Difference) measure(old, now float64) {
 }
 
 // digitsInText matches any number in a text, with the spaces that pad it to a width.
-var digitsInText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` *-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`) })
+var digitsInText = lazy.Regexp(` *-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?`)
 
 // text compares the words of two texts exactly, and their numbers as numbers.
 func (d *differ) text(path, old, now string) {

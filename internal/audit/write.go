@@ -65,7 +65,9 @@ func (r *Report) WriteSummary(w io.Writer) error {
 	}
 	terminal.List(&s.Listing, 0, r.Weak, summaryItems, func(f Statement) { s.statement(f, "only weakly checked") })
 	if r.Strict {
-		terminal.List(&s.Listing, 0, r.Unchecked, 2*summaryItems, func(m Mention) { s.Line(0, m.At, ": ", m.Text, " is unchecked: ", m.Sentence) })
+		terminal.List(&s.Listing, 0, r.Unchecked, 2*summaryItems, func(m Mention) {
+			s.Line(0, m.At, ": ", m.Text, " is unchecked: ", m.Sentence)
+		})
 	}
 	if r.Coverage != nil && r.Coverage.Total() > 0 {
 		s.Line(0, weave.CoverageInWords(weave.Language{}, *r.Coverage))

@@ -64,7 +64,8 @@ func TestUnpackRefusesAndLeavesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			file, scratch := archiveOf(t, c.entries), t.TempDir()
 			t.Setenv("TMPDIR", scratch)
-			if _, err := Unpack(t.Context(), os.TempDir(), file, 10_000); err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), file), c.want) {
+			_, err := Unpack(t.Context(), os.TempDir(), file, 10_000)
+			if err == nil || !strings.Contains(strings.TrimPrefix(err.Error(), file), c.want) {
 				t.Errorf("got %v, want an error with %q", err, c.want)
 			}
 			if left, _ := os.ReadDir(scratch); len(left) > 0 {
@@ -75,7 +76,8 @@ func TestUnpackRefusesAndLeavesNothing(t *testing.T) {
 }
 
 func TestUnpackTakesTheFoldersThatOtherArchiversList(t *testing.T) {
-	dir, err := Unpack(t.Context(), os.TempDir(), archiveOf(t, []packed{{name: "project/", mode: fs.ModeDir}, {name: "project/データ/a.csv", content: "x"}}), 0)
+	file := archiveOf(t, []packed{{name: "project/", mode: fs.ModeDir}, {name: "project/データ/a.csv", content: "x"}})
+	dir, err := Unpack(t.Context(), os.TempDir(), file, 0)
 	if err != nil {
 		t.Fatal(err)
 	}

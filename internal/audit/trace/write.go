@@ -29,7 +29,8 @@ func (r *Report) WriteSummary(w io.Writer) error {
 			missing = append(missing, n)
 		}
 	}
-	section(&l, "Missing numbers (mistyped or out of date, or else worked out by hand or quoted from other work)", missing, 40, func(n Number) {
+	const heading = "Missing numbers (mistyped or out of date, or else worked out by hand or quoted from other work)"
+	section(&l, heading, missing, 40, func(n Number) {
 		l.Line(1, n.Text, " (", n.Place, "): “", n.Context, "”")
 		l.Line(2, n.Explanation())
 	})

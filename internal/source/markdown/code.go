@@ -118,7 +118,7 @@ func (p *state) scanValue(e excerpt) (*Value, int) {
 	if length == 0 {
 		return nil, 0
 	}
-	language, codeStart := "r", len("r ")
+	language, codeStart := cell.R, len("r ")
 	if inside.hasPrefix("{") {
 		end := skip(inside.text, 1, isLetter)
 		language, codeStart = string(inside.text[1:end]), end+1
@@ -128,7 +128,7 @@ func (p *state) scanValue(e excerpt) (*Value, int) {
 	}
 	code := inside.from(codeStart).trimmed()
 	// In "`r = 0.3`", r is a correlation.
-	if len(code.text) == 0 || language == "r" && strings.IndexByte("=<>*/^", code.text[0]) >= 0 {
+	if len(code.text) == 0 || language == cell.R && strings.IndexByte("=<>*/^", code.text[0]) >= 0 {
 		return nil, 0
 	}
 	value := &Value{Code: code.String(), language: language, markdown: knitr, offset: e.offset(0), codeStart: code.offset(0)}

@@ -33,7 +33,8 @@ func (p *state) inDisplayMaths(paragraph ast.Node, offset int) bool {
 		d.start, d.end, d.effort = offset, nextBlankLine(p.doc.Source, offset), 0
 	}
 	for d.searched < offset && d.effort < maxWastedSearch {
-		rest, length := p.doc.Source[d.searched:d.end], 1
+		var length int
+		rest := p.doc.Source[d.searched:d.end]
 		d.inside, d.isComment = false, hasPrefix(rest, commentOpener)
 		if closer := displayCloser(rest); closer != "" {
 			length = displayLength(rest, closer)

@@ -2,13 +2,12 @@ package markdown
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/label"
 	"litreport/internal/source/latex"
@@ -249,7 +248,7 @@ func (r *formulaReader) shortcode(code *shortcode) {
 	}
 }
 
-var texComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\\.)|%.*|(?s:<!--.*?-->)`) })
+var texComment = lazy.Regexp(`(\\.)|%.*|(?s:<!--.*?-->)`)
 
 // settingTeX keeps a parameter, which -P may set to anything, from being read as TeX.
 func settingTeX(value string, code *shortcode) string {

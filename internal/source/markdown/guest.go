@@ -3,16 +3,15 @@ package markdown
 import (
 	"bytes"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 	"litreport/internal/source/cell"
 	"litreport/internal/source/settings"
 )
@@ -119,7 +118,7 @@ func (o *CellOptions) SetGuestDefault(name string, v settings.Value) bool {
 // GuestDefaults returns the options for all cells of R and Python.
 func (o *CellOptions) GuestDefaults() cell.Params { return o.defaults }
 
-var lengthSyntax = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d*\.?\d+(%|px|in|cm|mm|pt|em|rem)?$`) })
+var lengthSyntax = lazy.Regexp(`^\d*\.?\d+(%|px|in|cm|mm|pt|em|rem)?$`)
 
 // CSSWidth returns knitr's out.width as a length of CSS, or "" if it is none.
 func CSSWidth(text string) string {
@@ -207,9 +206,7 @@ func (c *Cell) setSource(name string, v settings.Value) bool {
 	return true
 }
 
-var layoutOption = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(fig|tbl|lst|cap|out|code|layout|column|panel|class|classes|attr|cache|dev|tidy)(\.|$)`)
-})
+var layoutOption = lazy.Regexp(`^(fig|tbl|lst|cap|out|code|layout|column|panel|class|classes|attr|cache|dev|tidy)(\.|$)`)
 
 // phraseOptions are those whose R expression becomes an inline value.
 var phraseOptions = []string{"fig-cap", "tbl-cap", "lst-cap"}

@@ -4,12 +4,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"golang.org/x/net/html"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 )
 
 // Raw is the author's own markup. HTML, Typst and Word's XML have lost their comments; any other Format is as typed.
@@ -134,9 +134,7 @@ func (p *state) failHTMLCondition(n ast.Node) {
 	p.fail(n.Pos(), "use a ::: div, with a blank line between it and any HTML", "a condition inside HTML hides nothing")
 }
 
-var imageTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?is)<img\s(?:[^<>]*?\s)?src\s*=\s*["']([^"'<>]+)["']`)
-})
+var imageTag = lazy.Regexp(`(?is)<img\s(?:[^<>]*?\s)?src\s*=\s*["']([^"'<>]+)["']`)
 
 // findImages lists the images, so that they are published with the page.
 func (r *Raw) findImages(p *state, pattern *regexp.Regexp) {

@@ -4,16 +4,15 @@ import (
 	"bytes"
 	"cmp"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 	"litreport/internal/source/project"
 )
 
@@ -70,9 +69,7 @@ func includedName(line excerpt) (string, bool) {
 	return code.argument, true
 }
 
-var hidingSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:(?:echo|include|output): *(?:false|no|off)\b|draft: *(?:true|yes|on)\b|profile:)`)
-})
+var hidingSetting = lazy.Regexp(`(?i)\b(?:(?:echo|include|output): *(?:false|no|off)\b|draft: *(?:true|yes|on)\b|profile:)`)
 
 func (p *state) include(node *included, name string, offset int) {
 	file, content, ok := p.readIncluded(name, offset)

@@ -3,9 +3,7 @@ package markdown
 import (
 	"bytes"
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -13,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/text"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 )
 
 // A Link leads to an address, or to a file of the project.
@@ -79,9 +78,7 @@ func percentDecoded(text string) string {
 	return text
 }
 
-var spacedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\(((?:[^()<>"\n]|\([^()\n]*\))+\.[a-zA-Z]\w{1,4}|[^()\s]*(?:\{\{<[^<>]*>\}\}[^()\s]*)+)\)`)
-})
+var spacedName = lazy.Regexp(`^\(((?:[^()<>"\n]|\([^()\n]*\))+\.[a-zA-Z]\w{1,4}|[^()\s]*(?:\{\{<[^<>]*>\}\}[^()\s]*)+)\)`)
 
 // scanSpacedName reads (my plot.png) or ({{< var site >}}/a), which Quarto takes for an address and CommonMark does not.
 func scanSpacedName(text []byte) (name []byte, length int) {

@@ -3,14 +3,13 @@ package markdown
 import (
 	"bytes"
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/yuin/goldmark/ast"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 	"litreport/internal/source/label"
 )
 
@@ -173,9 +172,8 @@ func (p *state) meansToHide(a *Attrs) bool {
 }
 
 // hidingMarkup matches the attributes of a span or a div, and a condition wherever it stands.
-var hidingMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\](\{[^{}]*\})|:::[ \t]*(\{[^{}]*\}|[\w.-]+)|\.content-(?:visible|hidden)\b|\b(?:when|unless)-(?:profile|meta)=`)
-})
+var hidingMarkup = lazy.Regexp(`\](\{[^{}]*\})|:::[ \t]*(\{[^{}]*\}|[\w.-]+)|` +
+	`\.content-(?:visible|hidden)\b|\b(?:when|unless)-(?:profile|meta)=`)
 
 // findHiding returns the index of markup that is meant to hide something, in text that is not read as Markdown, or -1.
 func (p *state) findHiding(text []byte) int {

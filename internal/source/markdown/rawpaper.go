@@ -1,15 +1,15 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"litreport/internal/lazy"
 )
 
 // PageBreak is the Format of the Raw that stands for {{< pagebreak >}} or \newpage, in a format that has pages.
 const PageBreak = "pagebreak"
 
-func (p *state) hasPages() bool { return p.Format == PDF || p.Format == Word }
+func (p *state) hasPages() bool { return !IsOnWeb(p.Format) }
 
 // cleanForPaper does for raw Typst and Word's XML what clean does for HTML.
 func (r *Raw) cleanForPaper(p *state) {
@@ -45,6 +45,6 @@ func (r *Raw) cleanForPaper(p *state) {
 }
 
 var (
-	typstComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^:])//|/\*`) })
-	typstImage   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bimage\(\s*"([^"\n]+)"`) })
+	typstComment = lazy.Regexp(`(^|[^:])//|/\*`)
+	typstImage   = lazy.Regexp(`\bimage\(\s*"([^"\n]+)"`)
 )

@@ -2,15 +2,14 @@ package settings
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"litreport/internal/diag"
+	"litreport/internal/lazy"
 )
 
 // maxData bounds what aliases can expand a value to.
@@ -48,7 +47,7 @@ func (v Value) CutOff() string {
 	return v.node.LineComment
 }
 
-var readsOn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#(?:[^\s#]| \d| of )`) })
+var readsOn = lazy.Regexp(`^#(?:[^\s#]| \d| of )`)
 
 func hasMangledTeX(text string) bool {
 	inMaths := false
