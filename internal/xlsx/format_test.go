@@ -41,7 +41,7 @@ func TestFormatsAgreeWithExcelize(t *testing.T) {
 		45322, 45361.5, 43586.25, 36711.7654321, 25569.001)
 }
 
-// The answers are LibreOffice's, but for the last.
+// The answers are worked by hand from the standard. The last is for a language whose names are not known.
 func TestFormatsThatExcelizeShowsWrongly(t *testing.T) {
 	const phone = `[<=9999999]###\-####;\(###") "###\-####`
 	for _, c := range []struct {

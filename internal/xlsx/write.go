@@ -81,7 +81,7 @@ var unfit = lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[0-9A-Fa
 
 func writeCell(sheet *bytes.Buffer, name string, value any) {
 	number := func(style int, x float64) {
-		fmt.Fprintf(sheet, `<c r="%s" s="%d"><v>%s</v></c>`, name, style, strconv.FormatFloat(x, 'f', -1, 64))
+		fmt.Fprintf(sheet, `<c r="%s" s="%d"><v>%s</v></c>`, name, style, strconv.FormatFloat(x, 'G', -1, 64))
 	}
 	switch value := value.(type) {
 	case float64:
