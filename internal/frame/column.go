@@ -81,9 +81,6 @@ func (c Column) Window(start, end int) Column {
 	return window
 }
 
-// Gather is Take where a negative row gives a missing value.
-func (c Column) Gather(rows []int) Column { return c.Take(rows).WithLines() }
-
 // WithLines marks the column's gaps as missing values and not as failed arithmetic, which lines do even without a file.
 func (c Column) WithLines() Column {
 	if !c.Origin.HasLines() {

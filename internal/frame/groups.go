@@ -66,11 +66,13 @@ func (f *Frame) Group() (Groups, error) {
 	var groups Groups
 	for j, key := range f.Columns {
 		ranks, count := key.Ranks()
-		missing := int32(count)
-		for i, rank := range ranks {
-			if rank < 0 {
-				ranks[i], count = missing, int(missing)+1
+		if key.FirstMissing() >= 0 {
+			for i, rank := range ranks {
+				if rank < 0 {
+					ranks[i] = int32(count)
+				}
 			}
+			count++
 		}
 		if j > 0 {
 			ranks, count = column.RankPairs(groups.Of, ranks)
@@ -123,8 +125,7 @@ func (f *Frame) Unique() (*Frame, error) {
 	if err := f.checkKeys(); err != nil {
 		return nil, err
 	}
-	_, firsts := column.Distinct(f.classes())
-	distinct := f.Take(firsts)
+	distinct := f.Take(column.Firsts(f.classes()))
 	if f.Rows == nil {
 		return distinct, nil
 	}

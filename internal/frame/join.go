@@ -62,54 +62,64 @@ type pairs struct{ lefts, rights []int }
 func (p pairs) leftSide(f, keys *Frame) *Frame {
 	side := *f
 	side.Columns = slices.Clone(f.Columns)
-	keyRows := slices.Clone(p.lefts)
-	for i, row := range p.lefts {
-		if row < 0 {
-			keyRows[i] = f.Len() + p.rights[i]
+	for j, c := range side.Columns {
+		if k, isKey := keys.places[c.Name]; isKey {
+			side.Columns[j] = keys.Columns[k].Window(0, f.Len())
 		}
 	}
 	if p.lefts != nil {
-		side = *f.Take(p.lefts)
+		side = *side.Take(p.lefts)
+	}
+	var keyRows []int
+	if slices.Contains(p.lefts, -1) {
+		keyRows = slices.Clone(p.lefts)
+		for i, row := range p.lefts {
+			if row < 0 {
+				keyRows[i] = f.Len() + p.rights[i]
+			}
+		}
 	}
 	for j, c := range side.Columns {
-		switch k, isKey := keys.places[c.Name]; {
-		case !isKey:
+		if k, isKey := keys.places[c.Name]; !isKey {
 			side.Columns[j] = c.WithLines()
-		case p.lefts == nil:
-			side.Columns[j] = keys.Columns[k].Window(0, f.Len())
-		default:
+		} else if keyRows != nil {
 			side.Columns[j] = keys.Columns[k].Take(keyRows)
 		}
 	}
 	return &side
 }
 
-// lookUp finds the one partner of each row on the left, or −1. It reports whether that is all there is to the join,
-// which is the common case, and copies none of the left's columns.
-func (join Join) lookUp(left []int32, partners column.Partition) ([]int, bool) {
+// lookUp pairs the rows if no key repeats on the right, which is the common case. It declines any other, and any error.
+func (join Join) lookUp(left, right []int32, bound int) (pairs, bool) {
 	if join.How == "right" || join.How == "outer" {
-		return nil, false
+		return pairs{}, false
 	}
-	partnerOf := slices.Repeat([]int{-1}, partners.Len())
-	for class := range partnerOf {
-		switch rows := partners.Part(class); {
-		case len(rows) > 1:
-			return nil, false
-		case len(rows) == 1:
-			partnerOf[class] = rows[0]
+	partnerOf := large.Filled(bound, -1)
+	for row, class := range right {
+		if partnerOf[class] >= 0 {
+			return pairs{}, false
 		}
+		partnerOf[class] = row
 	}
 	rights := column.Pick(partnerOf, left, -1)
-	return rights, join.How == "left" || !slices.Contains(rights, -1)
+	if join.How == "left" || !slices.Contains(rights, -1) {
+		return pairs{rights: rights}, true
+	}
+	lefts := column.Trues(column.Test(rights, func(found []column.Truth, rows []int) {
+		for i, row := range rows {
+			found[i] = column.TruthOf(row >= 0)
+		}
+	}))
+	return pairs{lefts, column.Pick(rights, lefts, -1)}, join.How == "inner"
 }
 
 // pair matches the rows. The first n of the keys are the left's.
 func (join Join) pair(keys *Frame, n int) (pairs, error) {
 	classes, bound := keys.classes()
-	onRight := column.Split(classes[n:], bound)
-	if rights, ok := join.lookUp(classes[:n], onRight); ok {
-		return pairs{rights: rights}, nil
+	if found, ok := join.lookUp(classes[:n], classes[n:], bound); ok {
+		return found, nil
 	}
+	onRight := column.Split(classes[n:], bound)
 	onLeft := column.Counts(classes[:n], bound)
 	lefts, rights := large.Make[int](n)[:0], large.Make[int](n)[:0]
 	for i, class := range classes {

@@ -1,10 +1,6 @@
 package frame
 
-import (
-	"litreport/internal/large"
-	"litreport/internal/parallel"
-	"litreport/theory/column"
-)
+import "litreport/theory/column"
 
 // Parts are the frames of a partition's rows. The columns are put in its order once, and each part is a window on them.
 type Parts struct {
@@ -14,7 +10,7 @@ type Parts struct {
 
 // Split cuts the frame into parts.
 func (f *Frame) Split(partition column.Partition) Parts {
-	if partition.Len() == 1 {
+	if partition.Len() == 1 || isWhole(partition.Rows, f.Len()) {
 		return Parts{partition, f}
 	}
 	return Parts{partition, f.Take(partition.Rows)}
@@ -67,11 +63,5 @@ func (p Parts) Scatter(columns []Column) (Column, error) {
 	if err != nil {
 		return Column{}, err
 	}
-	places := large.Make[int](len(p.Rows))
-	parallel.Spans(len(places), func(from, to int) {
-		for i := from; i < to; i++ {
-			places[p.Rows[i]] = i
-		}
-	})
-	return joined.Take(places), nil
+	return joined.Take(p.Places()), nil
 }

@@ -28,7 +28,7 @@ func FileOf(name string, content []byte) File {
 // Content returns the whole file.
 func (file File) Content() (data []byte, err error) {
 	err = file.Open(func(r io.Reader, size int64) error {
-		data = make([]byte, size)
+		data = large.Make[byte](int(size))
 		_, err := io.ReadFull(r, data)
 		return err
 	})

@@ -64,7 +64,8 @@ func (f *Frame) Wider(by []string, names, values string, filler Column) (*Frame,
 	if err := CheckSize(rows.Count, heads.Count); err != nil {
 		return nil, err
 	}
-	if source, err = Concat(source, filler); err != nil {
+	filled, err := Concat(source, filler)
+	if err != nil {
 		return nil, InColumn(values, err)
 	}
 	firsts := inShownOrder(rows.Firsts(), keys)
@@ -83,7 +84,11 @@ func (f *Frame) Wider(by []string, names, values string, filler Column) (*Frame,
 			}
 			picks[at] = i
 		}
-		columns = append(columns, source.Take(picks).Named(labels.Columns[0].Label(head)))
+		from := filled
+		if filler.IsMissing(0) && !slices.Contains(picks, f.Len()) { // with no gap, a NaN is still failed arithmetic
+			from = source
+		}
+		columns = append(columns, from.Take(picks).Named(labels.Columns[0].Label(head)))
 	}
 	if len(by) == 0 {
 		return New(columns)

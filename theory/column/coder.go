@@ -3,6 +3,7 @@ package column
 import (
 	"math/bits"
 	"slices"
+	"strings"
 
 	"litreport/internal/large"
 	"litreport/internal/parallel"
@@ -37,6 +38,9 @@ func (t *table) reserve(n int) {
 	}
 	if 2*n < len(t.slots) {
 		return
+	}
+	if n >= 1<<17 && n == int(t.count) { // so many are likely to become more, and each move touches fresh memory
+		n *= 2
 	}
 	old := t.slots
 	t.slots = large.Make[slot](2 << bits.Len(uint(max(n, 4))))
@@ -157,6 +161,21 @@ func (t *table) keys() []uint64 {
 type Coder struct {
 	Texts []string
 	table table
+	kept  strings.Builder // holds the bytes of the latest texts, to spare each an allocation
+}
+
+// keep returns a text that outlasts its bytes.
+func keep[T string | []byte](c *Coder, text T) string {
+	bytes, ok := any(text).([]byte)
+	if !ok {
+		return string(text)
+	}
+	if room := c.kept.Cap(); room-c.kept.Len() < len(bytes) {
+		c.kept.Reset()
+		c.kept.Grow(len(bytes) + min(2*room, 64<<10))
+	}
+	c.kept.Write(bytes)
+	return c.kept.String()[c.kept.Len()-len(bytes):]
 }
 
 // Code sets each of codes to the number of its text, which it copies only if that is new.
@@ -195,7 +214,7 @@ func code[T string | []byte](c *Coder, key uint64, tail uint32, text T) int32 {
 			if len(c.Texts) == cap(c.Texts) { // append would grow them by only a quarter
 				c.Texts = slices.Grow(c.Texts, len(c.table.slots)/2-len(c.Texts))
 			}
-			c.Texts = append(c.Texts, string(text))
+			c.Texts = append(c.Texts, keep(c, text))
 			return c.table.add(i, key, tail)
 		case s.key == key && s.tail == tail && (tail != hashed || c.Texts[s.number-1] == string(text)):
 			return s.number - 1
@@ -242,15 +261,23 @@ func fourBytes[T string | []byte](text T) uint64 {
 
 // levels codes texts as the levels of a column, so the empty one is −1.
 func (c *Coder) levels(texts []string) []int32 {
-	codes := large.Make[int32](len(texts))
+	return AppendLevels(c, large.Make[int32](len(texts))[:0], texts)
+}
+
+// AppendLevels appends the codes of texts, with −1 for the empty one.
+func AppendLevels[T string | []byte](c *Coder, to []int32, texts []T) []int32 {
+	to = slices.Grow(to, len(texts))[:len(to)+len(texts)]
+	codes := to[len(to)-len(texts):]
 	for from := 0; from < len(texts); from++ {
-		to := len(texts)
-		if gap := slices.Index(texts[from:], ""); gap >= 0 {
-			to = from + gap
-			codes[to] = -1
+		end := from
+		for end < len(texts) && len(texts[end]) > 0 {
+			end++
 		}
-		Code(c, codes[from:to], texts[from:to])
-		from = to
+		Code(c, codes[from:end], texts[from:end])
+		if end < len(texts) {
+			codes[end] = -1
+		}
+		from = end
 	}
-	return codes
+	return to
 }

@@ -90,7 +90,8 @@ func (c *Column) FirstMissing() int {
 	return max(dense.FirstNaN(c.Values), bytes.IndexByte(asBytes(c.Truths), byte(Unknown)))
 }
 
-func (c *Column) allMissing() bool {
+// AllMissing reports whether no element is there.
+func (c *Column) AllMissing() bool {
 	for i := range c.Len() {
 		if !c.IsMissing(i) {
 			return false
@@ -153,16 +154,22 @@ func Pick[T any, Row int | int32 | Truth](data []T, rows []Row, missing T) []T {
 }
 
 func pickInto[T any, Row int | int32 | Truth](picked, data []T, rows []Row, missing T) {
-	parallel.Spans(len(rows), func(from, to int) {
-		picked := picked[from:to]
-		for i, row := range rows[from:to] {
-			if row < 0 {
-				picked[i] = missing
-			} else {
-				picked[i] = data[row]
-			}
+	if len(rows) <= parallel.Span { // without the closure, which costs more than a small group does
+		pickSpan(picked, data, rows, missing)
+		return
+	}
+	parallel.Spans(len(rows), func(from, to int) { pickSpan(picked[from:to], data, rows[from:to], missing) })
+}
+
+func pickSpan[T any, Row int | int32 | Truth](picked, data []T, rows []Row, missing T) {
+	picked = picked[:len(rows)]
+	for i, row := range rows {
+		if row < 0 {
+			picked[i] = missing
+		} else {
+			picked[i] = data[row]
 		}
-	})
+	}
 }
 
 // Concat puts columns of one kind end to end, under the first one's name. A column whose values are all missing goes with any
@@ -171,13 +178,17 @@ func Concat(parts ...Column) (Column, error) {
 	if len(parts) == 0 {
 		return Column{}, nil
 	}
-	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.allMissing() }))]
+	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.AllMissing() }))]
 	joined := Column{Name: parts[0].Name, Kind: lead.Kind, Whole: lead.Whole}
+	// The parts of one column share its levels, and so keep their codes.
+	shared := !slices.ContainsFunc(parts, func(c Column) bool { return !c.hasLevelsOf(&lead) && !c.AllMissing() })
 	var coder Coder
-	if lead.Kind == Texts {
+	if shared {
+		coder.Texts = lead.Levels
+	} else if lead.Kind == Texts {
 		coder.table.reserve(min(len(lead.Levels), lead.Len()))
 	}
-	if lead.Ordered {
+	if lead.Ordered && !shared {
 		coder.levels(lead.Levels)
 	}
 	n := 0
@@ -187,7 +198,7 @@ func Concat(parts ...Column) (Column, error) {
 	withOffsets := lead.Kind == Dates && slices.ContainsFunc(parts, func(c Column) bool { return c.Offsets != nil })
 	for _, part := range parts {
 		if part.Kind != joined.Kind {
-			if !part.allMissing() {
+			if !part.AllMissing() {
 				return Column{}, fmt.Errorf("%s and %s cannot share a column", joined.Kind, part.Kind)
 			}
 			part = Column{Kind: joined.Kind}.Take(slices.Repeat([]int{-1}, part.Len()))
@@ -195,12 +206,14 @@ func Concat(parts ...Column) (Column, error) {
 		if withOffsets && part.Offsets == nil {
 			part.Offsets = make([]Offset, part.Len())
 		}
-		joined.Whole = joined.Whole && (part.Whole || part.allMissing())
-		part = part.Trimmed()
+		joined.Whole = joined.Whole && (part.Whole || part.AllMissing())
 		joined.Offsets = appendUpTo(n, joined.Offsets, part.Offsets)
 		joined.Values = appendUpTo(n, joined.Values, part.Values)
 		joined.Truths = appendUpTo(n, joined.Truths, part.Truths)
-		if len(part.Codes) > 0 {
+		if shared {
+			joined.Codes = appendUpTo(n, joined.Codes, part.Codes)
+		} else if len(part.Codes) > 0 {
+			part = part.Trimmed()
 			at := len(joined.Codes)
 			joined.Codes = extended(n, joined.Codes, len(part.Codes))
 			pickInto(joined.Codes[at:], coder.levels(part.Levels), part.Codes, -1)
@@ -208,6 +221,10 @@ func Concat(parts ...Column) (Column, error) {
 	}
 	joined.Levels, joined.Ordered = coder.Texts, lead.Ordered
 	return joined, nil
+}
+
+func (c *Column) hasLevelsOf(other *Column) bool {
+	return len(c.Levels) == len(other.Levels) && (len(c.Levels) == 0 || &c.Levels[0] == &other.Levels[0])
 }
 
 // appendUpTo appends more to what will have n elements in all.

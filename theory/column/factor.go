@@ -44,7 +44,7 @@ func (c Column) named() (codes []int32, names []string) {
 	if c.Kind == Texts {
 		c = c.Trimmed()
 		names = make([]string, len(c.Levels))
-		for _, code := range c.usedCodes() {
+		for _, code := range usedCodes(c.Codes, len(c.Levels)) {
 			names[code] = c.Levels[code]
 		}
 		return c.Codes, names

@@ -20,17 +20,27 @@ func (p Partition) Len() int { return len(p.Starts) - 1 }
 // Part returns the rows of part k.
 func (p Partition) Part(k int) []int { return p.Rows[p.Starts[k]:p.Starts[k+1]] }
 
-// Owners returns the part that each row is in.
-func (p Partition) Owners() []int {
-	owners := large.Make[int](len(p.Rows))
+// Firsts returns the first row of each part, none of which is empty.
+func (p Partition) Firsts() []int { return Pick(p.Rows, p.Starts[:p.Len()], 0) }
+
+// ByRow returns a list with a place for each row. fill gets each part's rows, and sets their places.
+func (p Partition) ByRow(fill func(list, rows []int, start int)) []int {
+	list := large.Make[int](len(p.Rows))
 	p.Batches(func(from, to int) {
 		for k := from; k < to; k++ {
-			for _, row := range p.Part(k) {
-				owners[row] = k
-			}
+			fill(list, p.Part(k), p.Starts[k])
 		}
 	})
-	return owners
+	return list
+}
+
+// Places returns the place of each row in Rows.
+func (p Partition) Places() []int {
+	return p.ByRow(func(places, rows []int, start int) {
+		for i, row := range rows {
+			places[row] = start + i
+		}
+	})
 }
 
 // Batches calls fn in parallel on ranges of parts. Each part is in one of them.

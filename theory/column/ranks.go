@@ -13,7 +13,11 @@ import (
 // and a bound on the numbers, not all of which need occur. The result may be shared with c.
 func (c Column) Classes() (classes []int32, bound int) {
 	if c.Kind != Texts {
-		classes, keys := classesOfNumbers(c.SortKeys())
+		values := c.SortKeys()
+		if steps, bound, ok := stepsOf(values); ok {
+			return steps, bound
+		}
+		classes, keys := classesOfNumbers(values)
 		return classes, len(keys)
 	}
 	c = c.Trimmed()
@@ -38,6 +42,17 @@ func Distinct(classes []int32, bound int) (of []int32, firsts []int) {
 		of[row] = numbers[class]
 	}
 	return of, firsts
+}
+
+// Firsts returns the first row of each class that occurs, in rising order.
+func Firsts(classes []int32, bound int) []int {
+	seen, firsts := large.Make[bool](bound), large.Make[int](min(bound, len(classes)))[:0]
+	for row := 0; row < len(classes) && len(firsts) < bound; row++ {
+		if !seen[classes[row]] {
+			seen[classes[row]], firsts = true, append(firsts, row)
+		}
+	}
+	return firsts
 }
 
 // classesOfNumbers also returns the key of each class.
@@ -77,10 +92,14 @@ func Among(numbers, set []float64) []Truth {
 // by code point. It returns each element's number, which is −1 for a missing one, and how many there are.
 func (c Column) Ranks() (ranks []int32, count int) {
 	if c.Kind != Texts {
-		return rankClasses(classesOfNumbers(c.SortKeys()))
+		values := c.SortKeys()
+		if steps, bound, ok := stepsOf(values); ok {
+			return rankSteps(steps, bound)
+		}
+		return rankClasses(classesOfNumbers(values))
 	}
 	c = c.Trimmed()
-	used := c.usedCodes()
+	used := usedCodes(c.Codes, len(c.Levels))
 	items := large.Make[item](len(used))
 	for i, code := range used {
 		items[i].row = int(code)
@@ -93,12 +112,18 @@ func (c Column) Ranks() (ranks []int32, count int) {
 
 // PairClasses is Classes for the pairs of a[i] and b[i].
 func PairClasses(a, b []int32) (classes []int32, bound int) {
+	if steps, bound, ok := stepsOfPairs(a, b); ok {
+		return steps, bound
+	}
 	var known table
 	return known.numberPairs(a, b), int(known.count)
 }
 
 // RankPairs is Ranks for such pairs, in which nothing is negative.
 func RankPairs(a, b []int32) (ranks []int32, count int) {
+	if steps, bound, ok := stepsOfPairs(a, b); ok {
+		return rankSteps(steps, bound)
+	}
 	var known table
 	classes := known.numberPairs(a, b)
 	return rankClasses(classes, known.keys())

@@ -3,6 +3,7 @@ package column
 import (
 	"slices"
 
+	"litreport/internal/large"
 	"litreport/internal/parallel"
 )
 
@@ -59,15 +60,31 @@ func (c Column) Trimmed() Column {
 func (c Column) UsedLevels() []string {
 	c = c.Trimmed()
 	var levels []string
-	for _, code := range c.usedCodes() {
+	for _, code := range usedCodes(c.Codes, len(c.Levels)) {
 		levels = append(levels, c.Levels[code])
 	}
 	return levels
 }
 
-func (c *Column) usedCodes() []int32 {
-	used := make([]bool, len(c.Levels))
-	for span := range slices.Chunk(c.Codes, max(parallel.Span, len(used))) {
+// Respelt returns the texts with each level changed. The processors share the work.
+func (c Column) Respelt(change func(string) string) Column {
+	c = c.Trimmed()
+	texts := large.Make[string](len(c.Levels))
+	parallel.Spans(len(texts), func(from, to int) {
+		for k := from; k < to; k++ {
+			texts[k] = change(c.Levels[k])
+		}
+	})
+	if slices.Equal(texts, c.Levels) {
+		return Column{Kind: Texts, Codes: c.Codes, Levels: c.Levels}
+	}
+	return Spread(OfTexts("", texts), c.Codes)
+}
+
+// usedCodes returns the numbers below bound that occur, in rising order.
+func usedCodes(all []int32, bound int) []int32 {
+	used := large.Make[bool](bound)
+	for span := range slices.Chunk(all, max(parallel.Span, len(used))) {
 		for _, code := range span {
 			if code >= 0 {
 				used[code] = true
@@ -77,7 +94,7 @@ func (c *Column) usedCodes() []int32 {
 			break
 		}
 	}
-	var codes []int32
+	codes := large.Make[int32](min(bound, len(all)))[:0]
 	for code := range used {
 		if used[code] {
 			codes = append(codes, int32(code))

@@ -10,7 +10,7 @@ import (
 // Where takes each element from yes or from no, as its truth says, and is missing where that is unknown.
 // The two have the same kind and levels. Each has an element for every truth, or one for all.
 func Where(truths []Truth, yes, no Column) Column {
-	no.Whole = (no.Whole || no.allMissing()) && (yes.Whole || yes.allMissing()) && (no.Whole || yes.Whole)
+	no.Whole = (no.Whole || no.AllMissing()) && (yes.Whole || yes.AllMissing()) && (no.Whole || yes.Whole)
 	switch no.Kind {
 	case Texts:
 		no.Codes = Blend(truths, yes.Codes, no.Codes, -1)

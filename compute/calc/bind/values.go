@@ -14,15 +14,21 @@ func RowsToFrame(rows []starlark.Value) (*value.Frame, bool) {
 	var names []string
 	var columns []starlark.Tuple
 	for i, v := range rows {
+		if dict, ok := v.(*starlark.Dict); ok && i > 0 && setRow(columns, i, names, dict) {
+			continue
+		}
 		row, ok := Fields(v)
 		if ok && i == 0 {
-			names, columns = row.Names, make([]starlark.Tuple, len(row.Names))
+			names = row.Names
+			for range names {
+				columns = append(columns, make(starlark.Tuple, len(rows)))
+			}
 		}
 		if !ok || !slices.Equal(row.Names, names) {
 			return nil, false
 		}
 		for j := range columns {
-			columns[j] = append(columns[j], row.Values[j])
+			columns[j][i] = row.Values[j]
 		}
 	}
 	named := &value.Record{Names: names}
@@ -31,6 +37,19 @@ func RowsToFrame(rows []starlark.Value) (*value.Frame, bool) {
 	}
 	f, err := FrameFrom(named)
 	return f, err == nil
+}
+
+// setRow fills row i from a dict that has just these keys in this order, and makes no record of it.
+func setRow(columns []starlark.Tuple, i int, names []string, dict *starlark.Dict) bool {
+	j := 0
+	for key, element := range dict.Entries() {
+		if name, ok := key.(starlark.String); !ok || j == len(names) || string(name) != names[j] {
+			return false
+		}
+		columns[j][i] = element
+		j++
+	}
+	return j == len(names)
 }
 
 // FrameOf returns a frame of alternating names and columns of one length: FrameOf("term", names, "estimate", coef).

@@ -102,8 +102,8 @@ func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
 		cells := [][2]string{{"d", drawFrame(rt)}}
 		reducer := rapid.SampledFrom([]string{"len", "sum", "mean", "median", "var", "sd", "min", "max"}).Draw(rt, "reducer")
 		for _, pair := range [][2]string{
-			{`d.summarise("k", s=("x", F))["s"]`, `d.summarise("k", s=("x", lambda x: F(x)))["s"]`},
-			{`d.derive(by="k", s=("x", F))["s"]`, `d.derive(by="k", s=("x", lambda x: F(x)))["s"]`},
+			{`d.summarise("k", s=("x", F))["s"]`, `d.summarise("k", s=("x", lambda x: [F(x)][0]))["s"]`},
+			{`d.derive(by="k", s=("x", F))["s"]`, `d.derive(by="k", s=("x", lambda x: [F(x)][0]))["s"]`},
 			{`d.summarise("k", s=lambda g: F(g["x"]))["s"]`, `d.summarise("k", s=lambda g: F([g][0]["x"]))["s"]`},
 			{`d.derive(by="k", s=lambda g: g["y"] / len(g))["s"]`, `d.derive(by="k", s=lambda g: g["y"] / g.shape[0])["s"]`},
 			{`d.summarise("k", s=lambda g: F(g["z"]))["s"]`, `d.summarise("k", s=lambda g: F([g][0]["z"]))["s"]`},

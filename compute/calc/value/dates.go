@@ -110,9 +110,12 @@ func (c Clocks) At(i int) Date {
 	return date
 }
 
-// ByDay is Map for many dates among few days. It calls f once for each midnight in the range of a sample of them,
-// and once for each other date.
-func (c Clocks) ByDay(f func(seconds float64) float64) starlark.Value {
+// WholeDay is the span of ByDay for a function that ignores the time.
+const WholeDay = frame.SecondsPerDay - 1
+
+// ByDay is Map for many dates among few days, where f stays the same for span seconds after each midnight.
+// It calls f once for each midnight in the range of a sample of the dates, and once for each date outside those spans.
+func (c Clocks) ByDay(span float64, f func(seconds float64) float64) starlark.Value {
 	if len(c.Data) <= dense.Block {
 		return c.Map(f)
 	}
@@ -125,16 +128,17 @@ func (c Clocks) ByDay(f func(seconds float64) float64) starlark.Value {
 	if first > last || last-first > float64(len(c.Data)/8) {
 		return c.Map(f)
 	}
-	type midnight struct{ clock, mapped float64 }
-	known := make([]midnight, int(last-first)+1)
+	known, start := make([]float64, int(last-first)+1), first*frame.SecondsPerDay
 	for day := range known {
-		clock := (first + float64(day)) * frame.SecondsPerDay
-		known[day] = midnight{clock, f(clock)}
+		known[day] = f(start + float64(day)*frame.SecondsPerDay)
 	}
 	return c.MapMany(func(out, clocks []float64) {
+		out, known, start, span := out[:len(clocks)], known, start, span
 		for i, clock := range clocks {
-			if day := int(clock/frame.SecondsPerDay - first); uint(day) < uint(len(known)) && known[day].clock == clock {
-				out[i] = known[day].mapped
+			day := int((clock - start + 0.5) * (1.0 / frame.SecondsPerDay))
+			since := clock - (start + float64(day*frame.SecondsPerDay))
+			if uint(day) < uint(len(known)) && since >= 0 && since <= span {
+				out[i] = known[day]
 			} else {
 				out[i] = f(clock)
 			}
@@ -263,7 +267,11 @@ func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return WholeIf(true, dates.ByDay(func(seconds float64) float64 {
+	span := float64(WholeDay)
+	if name == "hour" {
+		span = 0
+	}
+	return WholeIf(true, dates.ByDay(span, func(seconds float64) float64 {
 		if math.IsNaN(seconds) {
 			return seconds
 		}

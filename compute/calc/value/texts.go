@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/frame"
+	"litreport/internal/large"
 	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
@@ -79,22 +80,35 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 	case single:
 		return t.Where(func(level string) bool { return Ordered(op, level, string(text)) }), nil
 	}
-	mask := NewMask(t.Len(), func(i int) bool { return Ordered(op, t.Text(i), second.Text(i)) })
-	return t.withUnknowns(mask, second)
+	a, b := t.Trimmed(), second.Trimmed()
+	both := column.OfTexts("", slices.Concat(a.Levels, b.Levels))
+	ranks := both.Codes
+	if op != syntax.EQL && op != syntax.NEQ {
+		ranks, _ = both.Ranks()
+	}
+	return t.compareRanks(op, second, column.Pick(ranks, a.Codes, -1), column.Pick(ranks[len(a.Levels):], b.Codes, -1))
 }
 
-// withUnknowns completes the comparison of two columns, for the rows in which either is missing.
-func (t *Texts) withUnknowns(mask *Mask, second *Texts) (starlark.Value, error) {
-	var err error
-	if mask.Origin, err = t.pairedWith(second); err != nil {
+// compareRanks compares two columns by the ranks of their texts, which are negative where those are missing.
+func (t *Texts) compareRanks(op syntax.Token, second *Texts, a, b []int32) (starlark.Value, error) {
+	origin, err := t.pairedWith(second)
+	if err != nil {
 		return nil, err
 	}
-	for i := range mask.Truths {
-		if t.IsMissing(i) || second.IsMissing(i) {
-			mask.Truths[i] = column.Unknown
-		}
+	var bySign [3]column.Truth
+	for i := range bySign {
+		bySign[i] = column.TruthOf(Ordered(op, i, 1))
 	}
-	return mask, nil
+	truths := large.Make[column.Truth](len(a))
+	parallel.Spans(len(a), func(from, to int) {
+		for i := from; i < to; i++ {
+			truths[i] = bySign[1+(a[i]-b[i])>>31-(b[i]-a[i])>>31]
+			if a[i]|b[i] < 0 {
+				truths[i] = column.Unknown
+			}
+		}
+	})
+	return MaskOf(truths, origin), nil
 }
 
 // compareLevels compares by the order of a factor's levels.
@@ -114,8 +128,7 @@ func (t *Texts) compareLevels(op syntax.Token, other starlark.Value) (starlark.V
 		}
 		places[k] = f.Codes
 	}
-	mask := NewMask(t.Len(), func(i int) bool { return Ordered(op, places[0][i], places[1][i]) })
-	return t.withUnknowns(mask, second)
+	return t.compareRanks(op, second, places[0], places[1])
 }
 
 // Where returns the mask of the texts that pass a test, which is made once for each distinct text.
@@ -160,6 +173,9 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 		}
 	})
 	sum := column.Spread(column.OfTexts("", joined), of)
+	if t.FirstMissing() < 0 && second.FirstMissing() < 0 {
+		return Wrap(frame.Column{Column: sum, Origin: origin}), nil
+	}
 	given := func(i int) bool { return t.isGiven(i) && second.isGiven(i) }
 	for i := range sum.Codes {
 		if !given(i) {

@@ -45,11 +45,39 @@ func (t *Texts) each(name string) method {
 			affix, _ := starlark.AsString(args[0])
 			return t.Where(func(text string) bool { return test(text, affix) }), nil
 		}
+		if change := textChange(name, args); change != nil && len(kwargs) == 0 && !t.AllMissing() {
+			return Wrap(frame.Column{Column: t.Respelt(change), Origin: t.Origin}), nil
+		}
 		var reader TextReader
 		return t.mapped(func(text starlark.String) (starlark.Value, error) {
 			return starlark.Call(thread, reader.Method(text, name), args, kwargs)
 		})
 	}
+}
+
+// textChange returns what a method does to each text, or nil unless its arguments are the usual ones.
+func textChange(name string, args starlark.Tuple) func(string) string {
+	var given []string
+	for _, arg := range args {
+		text, ok := starlark.AsString(arg)
+		if !ok {
+			return nil
+		}
+		given = append(given, text)
+	}
+	switch {
+	case len(given) == 0:
+		return map[string]func(string) string{
+			"lower": Lower, "upper": Upper, "title": title, "capitalize": capitalize, "strip": strings.TrimSpace,
+		}[name]
+	case len(given) == 1 && name == "removeprefix":
+		return func(text string) string { return strings.TrimPrefix(text, given[0]) }
+	case len(given) == 1 && name == "removesuffix":
+		return func(text string) string { return strings.TrimSuffix(text, given[0]) }
+	case len(given) == 2 && name == "replace":
+		return func(text string) string { return strings.ReplaceAll(text, given[0], given[1]) }
+	}
+	return nil
 }
 
 // mapped returns the column of f(text), with one call for each distinct text. Missing values stay missing.

@@ -14,6 +14,7 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/frame"
+	"litreport/internal/frame/tabular"
 )
 
 // Options settle what a file leaves open.
@@ -103,6 +104,9 @@ func (r *reader) value(s span, place string) (any, error) {
 
 // number is infinite for one that is too large.
 func number(text []byte) float64 {
+	if x, ok := tabular.PlainNumber(text); ok {
+		return x
+	}
 	x, _ := strconv.ParseFloat(string(text), 64)
 	return x
 }

@@ -12,6 +12,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/internal/large"
 	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
@@ -52,7 +53,8 @@ func (r *reader) frame(drafts []draft, lines []int32, place string) (any, error)
 // column gives cells the kind that they share, and otherwise that of texts. It also returns the first that spoils a column of numbers.
 func (r *reader) column(d draft) (c column.Column, stray span) {
 	var numbers, truths, others int
-	for _, cell := range d.cells {
+	for i := 0; i < len(d.cells) && numbers == 0; i++ { // one number settles it
+		cell := d.cells[i]
 		switch r.first(cell) {
 		case 'n':
 		case 't', 'f':
@@ -93,7 +95,7 @@ var numberWords = map[string]float64{
 
 // numbers also takes those in quotes. It gives texts if a whole number is too large to be exact, since such are identifiers.
 func (r *reader) numbers(cells []span) (c column.Column, stray span) {
-	values := make([]float64, len(cells))
+	values := large.Make[float64](len(cells))
 	for i, cell := range cells {
 		digits := r.bytes(cell)
 		switch r.first(cell) {
@@ -120,11 +122,18 @@ func (r *reader) numbers(cells []span) (c column.Column, stray span) {
 
 func (r *reader) texts(cells []span) column.Column {
 	var coder column.Coder
-	codes := slices.Repeat([]int32{-1}, len(cells))
-	for i, cell := range cells {
-		if r.first(cell) != 'n' {
-			codes[i] = coder.CodeOrMissing(r.text(cell))
+	var texts [][]byte
+	codes := large.Make[int32](len(cells))[:0]
+	for some := range slices.Chunk(cells, 1024) {
+		texts = texts[:0]
+		for _, cell := range some {
+			if r.first(cell) == 'n' {
+				texts = append(texts, nil)
+			} else {
+				texts = append(texts, r.content(cell))
+			}
 		}
+		codes = column.AppendLevels(&coder, codes, texts)
 	}
 	return column.Column{Kind: column.Texts, Codes: codes, Levels: coder.Texts}
 }

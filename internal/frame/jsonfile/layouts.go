@@ -9,6 +9,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/internal/large"
 )
 
 // A draft is a column whose cells are not yet read.
@@ -32,6 +33,7 @@ type gatherer struct {
 	// nested are the names under which objects stood.
 	nested map[string]bool
 	name   []byte
+	next   int // the column after the latest, which is most often the one that is named
 	stack  []span
 }
 
@@ -39,7 +41,7 @@ func (r *reader) records(records []span, place string) (any, error) {
 	g := gatherer{reader: r, rows: len(records), places: map[string]int{}, nested: map[string]bool{}}
 	lines := make([]int32, len(records))
 	for row, record := range records {
-		lines[row] = int32(r.lineOf(int(record.start)))
+		g.next, lines[row] = 0, int32(r.lineOf(int(record.start)))
 		if r.first(record) != '{' {
 			continue
 		}
@@ -80,18 +82,21 @@ func (g *gatherer) add(object span, row int) error {
 }
 
 func (g *gatherer) set(value span, row int) error {
-	j, known := g.places[string(g.name)]
+	j, known := g.next, g.next < len(g.columns) && g.columns[g.next].name == string(g.name)
+	if !known {
+		j, known = g.places[string(g.name)]
+	}
 	if !known {
 		j = len(g.columns)
 		if j >= tabular.MaxColumns || frame.CheckSize(j+1, g.rows) != nil {
 			return fmt.Errorf("the records have more than %d different names", j)
 		}
-		g.places[string(g.name)], g.columns = j, append(g.columns, draft{string(g.name), make([]span, g.rows)})
+		g.places[string(g.name)], g.columns = j, append(g.columns, draft{string(g.name), large.Make[span](g.rows)})
 	}
 	if g.columns[j].cells[row] != (span{}) {
 		return fmt.Errorf("two values would be named %q", g.name)
 	}
-	g.columns[j].cells[row] = value
+	g.columns[j].cells[row], g.next = value, j+1
 	return nil
 }
 

@@ -3,10 +3,12 @@ package jsonfile
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,6 +18,7 @@ import (
 	"litreport/internal/diag"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/internal/parallel"
 )
 
 // A span is where a value stands in the file. The zero span is one that is absent.
@@ -44,14 +47,39 @@ func load(file frame.File) (data []byte, documents []span, err error) {
 	switch {
 	case err != nil:
 		return nil, nil, cmp.Or(tabular.OtherFormat(file.Name, raw, "JSON"), placed(file.Name, data, err))
-	case documents == nil:
+	case len(documents) == 0:
 		return nil, nil, fmt.Errorf("%s is empty", file.Name)
 	}
 	return data, documents, nil
 }
 
-func split(data []byte) (documents []span, err error) {
-	d := jsontext.NewDecoder(bytes.NewBuffer(data))
+// split finds the values that stand one after another. The processors share a long file of them, which is cut at line ends.
+// A cut inside a value leaves a part that is no JSON, and the file is then read in one piece.
+func split(data []byte) ([]span, error) {
+	const partSize = 1 << 20
+	cuts := []int{0}
+	for at := partSize; at < len(data); at += partSize {
+		next := bytes.Index(data[at:], []byte("\n{"))
+		if next < 0 {
+			break
+		}
+		at += next
+		cuts = append(cuts, at)
+	}
+	cuts = append(cuts, len(data))
+	parts := make([][]span, len(cuts)-1)
+	err := parallel.For(context.Background(), len(parts), func(i int) (err error) {
+		parts[i], err = splitFrom(data[:cuts[i+1]], cuts[i])
+		return err
+	})
+	if err != nil && len(parts) > 1 {
+		return splitFrom(data, 0)
+	}
+	return slices.Concat(parts...), err
+}
+
+func splitFrom(data []byte, start int) (documents []span, err error) {
+	d := jsontext.NewDecoder(bytes.NewBuffer(data[start:]))
 	for {
 		value, err := d.ReadValue()
 		if errors.Is(err, io.EOF) {
@@ -59,7 +87,7 @@ func split(data []byte) (documents []span, err error) {
 		} else if err != nil {
 			return nil, err
 		}
-		end := uint32(d.InputOffset())
+		end := uint32(start) + uint32(d.InputOffset())
 		documents = append(documents, span{end - uint32(len(value)), end})
 	}
 }
@@ -125,22 +153,24 @@ func (r *reader) first(s span) byte {
 	return r.data[s.start]
 }
 
-// text returns a string's content, and any other value as it is written, less the spaces.
-func (r *reader) text(s span) string {
+// content returns a string's, and any other value as it is written, less the spaces.
+func (r *reader) content(s span) []byte {
 	switch text := r.bytes(s); {
 	case text[0] == '"' && bytes.IndexByte(text, '\\') < 0:
-		return string(text[1 : len(text)-1])
+		return text[1 : len(text)-1]
 	case text[0] == '"':
 		unquoted, _ := jsontext.AppendUnquote(nil, text)
-		return string(unquoted)
+		return unquoted
 	case text[0] == '[' || text[0] == '{':
 		compact := jsontext.Value(bytes.Clone(text))
 		_ = compact.Compact() // the syntax is right
-		return string(compact)
+		return compact
 	default:
-		return string(text)
+		return text
 	}
 }
+
+func (r *reader) text(s span) string { return string(r.content(s)) }
 
 // elements returns those of an array, or the names and the values of an object in turn.
 func (r *reader) elements(s span) []span { return r.appendElements(nil, s) }

@@ -45,7 +45,9 @@ func (l leaf) read(times string) (_ column.Column, err error) {
 	case *format.IntType:
 		return l.integers(t.IsSigned)
 	case *format.UUIDType:
-		return l.texts(func(b []byte) string { return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]) })
+		return l.texts(func(b []byte) []byte {
+			return fmt.Appendf(nil, "%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+		})
 	}
 	switch l.Type.V {
 	case format.Boolean:
@@ -59,7 +61,7 @@ func (l leaf) read(times string) (_ column.Column, err error) {
 	case format.Int96:
 		return l.moments(appendJulianTimes, l.arrow.zone != "", times)
 	case format.ByteArray:
-		c, err := l.texts(func(b []byte) string { return string(b) })
+		c, err := l.texts(func(b []byte) []byte { return b })
 		if err != nil || !slices.ContainsFunc(c.Levels, func(text string) bool { return !utf8.ValidString(text) }) {
 			return c, err
 		}
@@ -136,17 +138,21 @@ func fromBytes[T any](convert func([]byte) T) converter[T] {
 }
 
 // texts codes what spell makes of each value. Categories keep their order.
-func (l leaf) texts(spell func([]byte) string) (column.Column, error) {
+func (l leaf) texts(spell func([]byte) []byte) (column.Column, error) {
 	var coder column.Coder
 	for _, level := range l.arrow.levels {
 		coder.CodeOrMissing(level)
 	}
-	codes, err := gather(l, -1, fromBytes(func(b []byte) int32 { return coder.CodeOrMissing(spell(b)) }))
+	var texts [][]byte
+	codes, err := gather(l, -1, func(to []int32, values encoding.Values, n int) []int32 {
+		texts = fromBytes(spell)(texts[:0], values, n)
+		return column.AppendLevels(&coder, to, texts)
+	})
 	return column.Column{Kind: column.Texts, Codes: codes, Levels: coder.Texts, Ordered: l.arrow.ordered}, err
 }
 
 func (l leaf) spelt(spell func(int64) string) (column.Column, error) {
-	return l.texts(func(b []byte) string { return spell(int64(binary.BigEndian.Uint64(b))) })
+	return l.texts(func(b []byte) []byte { return []byte(spell(int64(binary.BigEndian.Uint64(b)))) })
 }
 
 // integers gives texts if one is too large to be a number exactly, since such are identifiers. Durations are in days.
@@ -155,10 +161,11 @@ func (l leaf) integers(signed bool) (column.Column, error) {
 	if l.Type.V == format.Int32 {
 		mask = math.MaxUint32
 	}
+	perSecond := l.arrow.perSecond
 	values, err := gather(l, math.NaN(), fromIntegers(func(n int64) float64 {
 		switch {
-		case l.arrow.perSecond != 0:
-			return seconds(n, l.arrow.perSecond) / frame.SecondsPerDay
+		case perSecond != 0:
+			return seconds(n, perSecond) / frame.SecondsPerDay
 		case signed:
 			return float64(n)
 		}
@@ -196,7 +203,7 @@ func (l leaf) decimals(scale int) (column.Column, error) {
 		return x
 	}))
 	if err == nil && scale == 0 && slices.ContainsFunc(values, isBeyondExact) {
-		return l.texts(func(b []byte) string { return unscaled(b).String() })
+		return l.texts(func(b []byte) []byte { return unscaled(b).Append(nil, 10) })
 	}
 	return column.OfNumbers(values), err
 }

@@ -43,8 +43,9 @@ func gather[T any](l leaf, missing T, convert converter[T]) ([]T, error) {
 				dictionary = convert(dictionary[:0], p.values, p.count)[:p.count]
 				continue
 			case p.isCoded:
-				for _, code := range p.codes[:p.count] {
-					all = append(all, dictionary[code])
+				all = slices.Grow(all, p.count)[:before+p.count]
+				for i, code := range p.codes[:p.count] {
+					all[before+i] = dictionary[code]
 				}
 			case p.count > 0:
 				all = convert(all, p.values, p.count)

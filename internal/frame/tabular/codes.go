@@ -46,6 +46,9 @@ func arePhoneNumbers(cells []string) bool {
 	const shortest = 8
 	found := false
 	for _, cell := range cells {
+		if cell == "" || isLetterOrDigit(cell[0]) {
+			continue
+		}
 		rest, signed := strings.CutPrefix(strings.Replace(cell, "＋", "+", 1), "+")
 		if signed {
 			digits := strings.ReplaceAll(rest, " ", "")

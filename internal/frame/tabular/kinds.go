@@ -139,6 +139,10 @@ func (c *typer) survey() {
 	if _, certain := c.numbering(); c.declared() == "" && (certain || arePhoneNumbers(c.Texts) || areAddresses(c.Name, c.Texts)) {
 		return
 	}
+	mayCount := func(cell string) bool { return !isPlainlyText(cell) || c.absent(cell) }
+	if c.declared() == "" && len(c.Texts) > 0 && !slices.ContainsFunc(c.Texts, mayCount) {
+		return
+	}
 	numbers, others, identifiers, unit := 0, 0, false, ""
 	for k, rows := range c.counts() {
 		cell := c.Texts[k]

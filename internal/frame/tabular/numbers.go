@@ -78,8 +78,17 @@ func isCurrency(r rune) bool {
 	return r == '$' || r >= utf8.RuneSelf && (unicode.Is(unicode.Sc, r) || r == '円' || r == '元')
 }
 
+// isPlainlyText knows names, codes and dates by their start, since a column may have millions of them.
+func isPlainlyText(cell string) bool {
+	if len(cell) > 1 && isLetter(cell[0]) {
+		starts := func(name string) bool { return name[0] == cell[0] && name[1] == cell[1] }
+		return !starts("Inf") && !starts("inf") && !slices.ContainsFunc(currencyNames, starts)
+	}
+	return len(cell) >= 10 && cell[4] == '-' && cell[7] == '-' && isDigit(cell[0]) && isDigit(cell[8])
+}
+
 func parseNumber(cell string) number {
-	if len(cell) > 1 && isLetter(cell[0]) && isDigit(cell[1]) { // a code such as c0123, of which a column may have millions
+	if isPlainlyText(cell) {
 		return number{}
 	}
 	if x, ok := plainCell([]byte(cell), noMark); ok {
@@ -204,7 +213,7 @@ func meansMissing(cell string) bool {
 
 // meansNoNumber also knows the spellings that could be real values in a column of texts.
 func meansNoNumber(cell string) bool {
-	if cell != "" && isDigit(cell[len(cell)-1]) {
+	if len(cell) > len("#n/a n/a") || cell != "" && isDigit(cell[len(cell)-1]) {
 		return false
 	}
 	switch strings.ToLower(cell) {

@@ -52,7 +52,7 @@ func (r *csvReader) parse(p *part) {
 	if p.fault != nil {
 		return
 	}
-	p.data = slices.Grow(p.data, 8) // so that a word can be read anywhere in a cell
+	p.data = slices.Grow(p.data, stretch) // so that whole words can be read from any cell
 	for j, plain := range r.plain {
 		if plain {
 			r.convert(p, j)

@@ -25,55 +25,68 @@ const eachByte = 0x0101010101010101
 
 // plainCell reads a number as programs write it: a sign, digits with the decimal mark, and an exponent. It returns the
 // correctly rounded value. It declines any other text, and digits that may be an identifier: see isIdentifier.
+//
+// Branches on single digits would be guessed wrongly, so it takes eight at a time.
 func plainCell(text []byte, mark byte) (float64, bool) {
-	var sign uint64
-	if len(text) > 0 && text[0] == '-' {
-		sign = 1
-	}
-	digits := text[sign:]
-	if len(digits) == 0 || len(digits) > len(powersOfTen) {
+	const room = 24
+	if len(text) == 0 || len(text) > 21 {
 		return anyNumber(text, mark)
 	}
-	if cap(digits) < len(digits)+8 {
-		digits = append(make([]byte, 0, len(powersOfTen)+8), digits...)
+	if cap(text) <= room {
+		text = append(make([]byte, 0, room+1), text...)
 	}
-	// Branches on single digits would be guessed wrongly, so they are taken two or eight at a time.
-	if binary.BigEndian.Uint16(digits[:2])-'0'*0x0101 < 10 && len(digits) > 1 { // a zero and a digit
+	var sign uint64
+	if text[0] == '-' {
+		sign = 1
+	}
+	digits, n := (*[room]byte)(text[sign:sign+room]), len(text)-int(sign)
+	word := func(at int) uint64 {
+		return (binary.LittleEndian.Uint64(digits[at:]) ^ '0'*eachByte) & firstBytes[(n-at+16)&63]
+	}
+	first := word(0)
+	if bits.ReverseBytes16(uint16(first)) < 10 && n > 1 { // a zero and a digit
 		return 0, false
 	}
-	mantissa, decimals := uint64(0), -1
-	for done := 0; done < len(digits); done += 8 {
-		n := min(len(digits)-done, 8)
-		word := (binary.LittleEndian.Uint64(digits[done:done+8]) ^ '0'*eachByte) << ((64 - 8*n) & 63)
-		if marked := nonDigits(word); marked != 0 {
-			at := done + n - 8 + bits.TrailingZeros64(marked)/8
-			if marked&(marked-1) != 0 || digits[at] != mark || decimals >= 0 || len(digits) == 1 {
-				return anyNumber(text, mark)
-			}
-			before := marked>>7 - 1 // these bytes close the gap
-			word, n, decimals = word&before<<8|word&(^before<<8), n-1, len(digits)-at-1
-		}
-		mantissa = mantissa*powersOfTen[n] + eightDigits(word)
+	// The digits before the mark close its gap, which leaves a zero in front.
+	marked := nonDigits(first)
+	whole, before := bits.TrailingZeros64(marked)/8, marked>>7-1
+	if marked != 0 {
+		first = first&before<<8 | first&(^before<<8)
 	}
 	var x float64
 	switch {
-	case decimals < 0 && len(digits) <= 15:
-		x = float64(int64(mantissa))
-	case decimals < 0:
+	case marked == 0 && n > 0 && n <= 8:
+		x = float64(int64(eightDigits(first << ((64 - 8*n) & 63))))
+	case marked == 0 && n > 8 && n <= 15 && nonDigits(word(8)) == 0:
+		x = float64(int64(eightDigits(first)*powersOfTen[n-8] + eightDigits(word(8)<<((128-8*n)&63))))
+	case marked == 0 || marked&(marked-1) != 0 || digits[whole] != mark || n == 1 || n > 20:
 		return anyNumber(text, mark)
-	case len(digits) <= 16: // both operands are exact, so the quotient is correctly rounded (Clinger 1990)
-		x = float64(int64(mantissa)) / float64(int64(powersOfTen[decimals]))
+	case n <= 8: // both operands are exact, so the quotient is correctly rounded (Clinger 1990)
+		x = float64(int64(eightDigits(first))) / float64(int64(powersOfTen[7-whole]))
 	default: // the product falls short by less than 2, which seldom matters to its rounding (Lemire 2021)
-		zeros, inverse := bits.LeadingZeros64(mantissa), &inversePowers[decimals]
+		second, third := word(8), word(16)
+		mantissa := eightDigits(first)*1e12 + eightDigits(second)*1e4 + eightDigits(third<<32)
+		zeros, inverse := bits.LeadingZeros64(mantissa), &inversePowers[19-whole]
 		product, _ := bits.Mul64(mantissa<<(zeros&63), inverse.units)
 		x = float64(int64(product))
-		if x != float64(int64(product+2)) {
+		if nonDigits(second)|nonDigits(third) != 0 || x != float64(int64(product+2)) && mantissa != 0 {
 			return anyNumber(text, mark)
 		}
 		x *= math.Float64frombits(uint64(1023+inverse.exponent-zeros) << 52)
 	}
 	return math.Float64frombits(math.Float64bits(x) | sign<<63), true
 }
+
+// PlainNumber is plainCell with a decimal point.
+func PlainNumber(text []byte) (float64, bool) { return plainCell(text, '.') }
+
+// firstBytes[n+16] masks the first n bytes of a word.
+var firstBytes = func() (masks [64]uint64) {
+	for i := range masks {
+		masks[i] = 1<<(8*max(i-16, 0)) - 1
+	}
+	return masks
+}()
 
 // An inversePower is 10⁻ᵏ as units/2⁶⁴ × 2^exponent, with 63 bits that are rounded down.
 type inversePower struct {
@@ -124,9 +137,10 @@ func anyNumber(text []byte, mark byte) (float64, bool) {
 		return 0, false
 	case whole == len(digits):
 		n, err := strconv.ParseUint(string(digits), 10, 64)
-		if err != nil || n > maxExact {
-			return 0, false
+		if len(digits) < len(text) {
+			return -float64(n), err == nil && n <= maxExact
 		}
+		return float64(n), err == nil && n <= maxExact
 	case len(rest) == 0:
 	case rest[0]|0x20 != 'e' || exponentLength(rest) != len(rest):
 		return 0, false

@@ -1,6 +1,7 @@
 package tabular
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strings"
@@ -23,8 +24,21 @@ const (
 	subtotal       // "Subtotal" or "Grand total", which are nothing else
 )
 
-var labelWords = sync.OnceValue(func() map[string]label {
-	words := map[string]label{}
+// A vocabulary holds the words of labels. Their lengths, as bits by first byte, spare most other words the look-up.
+type vocabulary struct {
+	labels  map[string]label
+	lengths [256]uint64
+}
+
+func (v *vocabulary) find(word []byte) label {
+	if len(word) == 0 || v.lengths[word[0]]>>len(word)&1 == 0 {
+		return ordinary
+	}
+	return v.labels[string(word)]
+}
+
+var labelWords = sync.OnceValue(func() *vocabulary {
+	words := &vocabulary{labels: map[string]label{}}
 	for kind, list := range map[label]string{
 		subtotal: "subtotal subtotals grandtotal overalltotal zwischensumme teilergebnis gesamtsumme gesamtergebnis soustotal totalgénéral " +
 			"totalgeneral totalgeral subtotale totalecomplessivo subtotaal eindtotaal delsumma 小計 中計 総合計 小计 소계 подытог общийитог",
@@ -35,7 +49,8 @@ var labelWords = sync.OnceValue(func() map[string]label {
 			"全体 全国 全社 全部 中央値 전체",
 	} {
 		for word := range strings.FieldsSeq(list) {
-			words[word] = kind
+			words.labels[word] = kind
+			words.lengths[word[0]] |= 1 << len(word)
 		}
 	}
 	return words
@@ -52,24 +67,34 @@ func labelOf(cell string) label {
 	if len(cell) > longest || isDigit(cell[len(cell)-1]) && (isDigit(cell[0]) || consistsOf(cell, isLetterOrDigit)) {
 		return ordinary
 	}
-	cell = strings.ToLower(cell)
 	words := labelWords()
 	var letters [longest]byte
-	joined, found := letters[:0], false
-	for word := range strings.FieldsFuncSeq(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		joined = append(joined, word...)
-		found = found || words[word] != ordinary || endsLikeTotal(word)
+	joined, start, found := letters[:0], 0, false
+	endWord := func() {
+		found = found || words.find(joined[start:]) != ordinary || endsLikeTotal(joined[start:])
+		start = len(joined)
 	}
-	if whole := words[string(joined)]; whole != ordinary || !found {
+	for _, r := range cell {
+		switch {
+		case r < utf8.RuneSelf && isLetterOrDigit(byte(r)):
+			joined = append(joined, byte(r)|0x20) // a digit has that bit already
+		case r >= utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)):
+			joined = utf8.AppendRune(joined, unicode.ToLower(r))
+		default:
+			endWord()
+		}
+	}
+	endWord()
+	if whole := words.find(joined); whole != ordinary || !found {
 		return whole
 	}
 	return hint
 }
 
 // endsLikeTotal finds the word in scripts that have no spaces, as in 東日本計.
-func endsLikeTotal(word string) bool {
-	return word[len(word)-1] >= utf8.RuneSelf &&
-		slices.ContainsFunc([]string{"計", "计", "계", "平均", "평균"}, func(end string) bool { return strings.HasSuffix(word, end) })
+func endsLikeTotal(word []byte) bool {
+	return len(word) > 0 && word[len(word)-1] >= utf8.RuneSelf &&
+		slices.ContainsFunc([]string{"計", "计", "계", "平均", "평균"}, func(end string) bool { return bytes.HasSuffix(word, []byte(end)) })
 }
 
 // A marked is a row whose cell in some column is no ordinary label.

@@ -71,7 +71,7 @@ var Topic = bind.Topic{
 func lag(x frame.Column, k int) (frame.Column, error) {
 	n := x.Len()
 	k = max(-n, min(k, n))
-	gap := x.Take(slices.Repeat([]int{-1}, max(k, -k)))
+	gap := gapLike(x, max(k, -k))
 	parts := []frame.Column{gap, x.Window(0, n-max(k, 0))}
 	if k < 0 {
 		parts = []frame.Column{x.Window(-k, n), gap}
@@ -79,6 +79,9 @@ func lag(x frame.Column, k int) (frame.Column, error) {
 	moved, err := frame.Concat(parts...)
 	return moved.WithLines(), err
 }
+
+// gapLike returns n missing values of the kind of x.
+func gapLike(x frame.Column, n int) frame.Column { return x.Take(slices.Repeat([]int{-1}, n)) }
 
 func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, error) {
 	if k < 1 {
@@ -92,7 +95,8 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	}
 	change := subtracted.(value.Column).Model()
 	if pad {
-		return change.Gather(value.Span(n-x.Len(), n, 1)), nil
+		padded, err := frame.Concat(gapLike(change, x.Len()-n), change)
+		return padded.WithLines(), err
 	}
 	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
@@ -120,6 +124,13 @@ func Where(condition, yes, no starlark.Value) (frame.Column, error) {
 func isIn(x, values frame.Column) (*value.Mask, error) {
 	if x.Kind == column.Numbers && values.Kind == column.Numbers {
 		return value.MaskOf(column.Among(x.Values, values.Values), x.Origin), nil
+	}
+	if x.Kind == column.Texts && values.Kind == column.Texts && x.Flaw == nil && values.Flaw == nil {
+		wanted := map[string]bool{}
+		for _, level := range values.UsedLevels() {
+			wanted[level] = true
+		}
+		return value.Wrap(x).(*value.Texts).Where(func(text string) bool { return wanted[text] }), nil
 	}
 	both, err := frame.Concat(x, values)
 	if err = both.Refuse(err); err != nil {

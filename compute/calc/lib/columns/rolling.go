@@ -10,6 +10,9 @@ import (
 	"litreport/theory/dense"
 )
 
+// ShortWindow is the widest that is cheap enough to add up as mean does, to the last bit and wherever it stands.
+const ShortWindow = 128
+
 func rollingMean(x *value.Vector, window int) (frame.Column, error) {
 	if window < 1 {
 		return frame.Column{}, fmt.Errorf("the window must be at least 1, not %d", window)
@@ -30,7 +33,7 @@ func rollingMean(x *value.Vector, window int) (frame.Column, error) {
 // windowSums gives the sum of each run of so many elements. Cut into blocks of that width, a run is the tail of one block and
 // the head of the next. So nothing is subtracted, and a huge or missing value affects only the runs that hold it.
 func windowSums(sums, x []float64, width int) {
-	if width <= 128 { // cheap enough to add up as mean does, to the last bit
+	if width <= ShortWindow {
 		dense.WindowSums(sums, x, width)
 		return
 	}

@@ -66,7 +66,7 @@ func addMonths(x starlark.Value, n value.Array) (starlark.Value, error) {
 	}
 	var moved value.Array
 	if len(n.Shape) == 0 {
-		moved, err = value.AsArray(dates.ByDay(func(seconds float64) float64 { return move(seconds, n.Data[0]) }))
+		moved, err = value.AsArray(dates.ByDay(0, func(seconds float64) float64 { return move(seconds, n.Data[0]) }))
 	} else {
 		moved, err = value.Zip(dates.Array, n, move)
 	}
@@ -208,7 +208,7 @@ func startOf(x starlark.Value, period string) (starlark.Value, error) {
 	if err = cmp.Or(err, unknown); err != nil {
 		return nil, err
 	}
-	starts, _ := value.AsArray(dates.ByDay(s.start))
+	starts, _ := value.AsArray(dates.ByDay(value.WholeDay, s.start))
 	return value.AsDates(starts, nil)
 }
 

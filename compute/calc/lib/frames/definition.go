@@ -45,7 +45,7 @@ func (def definition) onWhole(r *bind.Run) (starlark.Value, error) {
 }
 
 // onGroups evaluates the definition on each group.
-func (def definition) onGroups(r *bind.Run, groups *column.Partition) ([]starlark.Value, error) {
+func (def definition) onGroups(r *bind.Run, groups *grouping) ([]starlark.Value, error) {
 	if groups == nil {
 		result, err := def.onWhole(r)
 		return []starlark.Value{result}, err
@@ -53,7 +53,7 @@ func (def definition) onGroups(r *bind.Run, groups *column.Partition) ([]starlar
 	if def.ofColumn {
 		def.input = def.input.On(nil) // its rows would be split for nothing
 	}
-	return def.onParts(r, def.split(*groups))
+	return def.onParts(r, def.split(groups.Partition))
 }
 
 // split cuts the input into parts, without the columns that the function cannot read.

@@ -8,7 +8,6 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
-	"litreport/theory/column"
 )
 
 var groupsPart = bind.Topic{
@@ -54,7 +53,7 @@ func isFunctional(definition starlark.Value) bool {
 
 // partition groups the rows by some columns, and also returns a frame of each group's keys.
 // With no columns it returns nil, which stands for all rows as one group, even if there are none.
-func partition(d *frame.Frame, by []string) (*column.Partition, *frame.Frame, error) {
+func partition(d *frame.Frame, by []string) (*grouping, *frame.Frame, error) {
 	if len(by) == 0 {
 		return nil, &frame.Frame{}, nil
 	}
@@ -62,7 +61,8 @@ func partition(d *frame.Frame, by []string) (*column.Partition, *frame.Frame, er
 	if err != nil {
 		return nil, nil, err
 	}
-	return new(groups.Split()), keys.Keys(groups.Firsts()), nil
+	grouped := newGrouping(groups)
+	return grouped, keys.Keys(grouped.Partition.Firsts()), nil
 }
 
 func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record) (*frame.Frame, error) {
@@ -93,14 +93,14 @@ func derive(r *bind.Run, d *frame.Frame, by []string, definitions *value.Record)
 }
 
 // derived returns a column for d, from values or from a function. That is called for each group, unless groups is nil.
-func derived(r *bind.Run, d *frame.Frame, groups *column.Partition, name string, given starlark.Value) (frame.Column, error) {
+func derived(r *bind.Run, d *frame.Frame, groups *grouping, name string, given starlark.Value) (frame.Column, error) {
 	if isFunctional(given) {
 		def, err := define(d, given)
 		if err != nil {
 			return frame.Column{}, err
 		}
 		if groups != nil {
-			return derivedByGroup(r, def, *groups, name)
+			return derivedByGroup(r, def, groups, name)
 		}
 		if given, err = def.onWhole(r); err != nil {
 			return frame.Column{}, err
@@ -119,11 +119,14 @@ func derived(r *bind.Run, d *frame.Frame, groups *column.Partition, name string,
 	return c, nil
 }
 
-func derivedByGroup(r *bind.Run, def definition, groups column.Partition, name string) (frame.Column, error) {
-	if reduced, ok := def.reduce(r, groups); ok {
-		return reduced.Take(groups.Owners()), nil
+func derivedByGroup(r *bind.Run, def definition, groups *grouping, name string) (frame.Column, error) {
+	switch all := def.together(r, groups); {
+	case all.shape == byGroup:
+		return all.column.Spread(groups.Of), nil
+	case all.shape == byRow && all.groups == groups:
+		return all.column, nil
 	}
-	parts := def.split(groups)
+	parts := def.split(groups.Partition)
 	results, err := def.onParts(r, parts)
 	if err != nil {
 		return frame.Column{}, err
@@ -165,10 +168,10 @@ func summariseGroups(r *bind.Run, d *frame.Frame, by []string, definitions *valu
 }
 
 // summary returns a column with one value for each group.
-func summary(r *bind.Run, def definition, groups *column.Partition, name string) (frame.Column, error) {
+func summary(r *bind.Run, def definition, groups *grouping, name string) (frame.Column, error) {
 	if groups != nil {
-		if reduced, ok := def.reduce(r, *groups); ok {
-			return reduced, nil
+		if all := def.together(r, groups); all.shape == byGroup {
+			return all.column, nil
 		}
 	}
 	results, err := def.onGroups(r, groups)
@@ -192,9 +195,9 @@ func framesByKey(d *frame.Frame, by []string) (*value.Dict, error) {
 		return nil, err
 	}
 	if groups == nil {
-		groups = &column.Partition{Rows: value.Span(0, d.Len(), 1), Starts: []int{0, d.Len()}}
+		groups = newGrouping(frame.Groups{Of: make([]int32, d.Len()), Count: 1})
 	}
-	dict, frames := value.NewDict(groups.Len()), d.Split(*groups)
+	dict, frames := value.NewDict(groups.Len()), d.Split(groups.Partition)
 	for g := range groups.Len() {
 		parts := starlark.Tuple(value.WrapFrame(keys).Index(g).(*value.Record).Values)
 		var key starlark.Value = parts

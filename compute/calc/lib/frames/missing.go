@@ -40,11 +40,18 @@ var missingPart = bind.Topic{
 
 // missingRows returns whether each row has a missing value.
 func missingRows(d *frame.Frame) []column.Truth {
-	missing := large.Make[column.Truth](d.Len())
+	var missing []column.Truth
 	for _, c := range d.Columns {
-		if c.FirstMissing() >= 0 {
+		switch {
+		case c.FirstMissing() < 0:
+		case missing == nil:
+			missing = c.Gaps()
+		default:
 			missing = column.Or(missing, c.Gaps())
 		}
+	}
+	if missing == nil {
+		return large.Make[column.Truth](d.Len())
 	}
 	return missing
 }

@@ -1,0 +1,300 @@
+package frames
+
+import (
+	"math"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/theory/column"
+)
+
+// A call for each of many small groups costs far more than its arithmetic. So a function such as
+// lambda g: g["x"] / sum(g["x"]) is first tried on all groups together, one step of its syntax at a time.
+// That gives the same bits. It declines what it does not know and whatever fails, and the calls then give the answer or say why.
+
+// A grouping sorts some rows into groups, of which some may be empty.
+type grouping struct {
+	frame.Groups
+	column.Partition
+}
+
+func newGrouping(groups frame.Groups) *grouping { return &grouping{groups, groups.Split()} }
+
+// A term is what an expression gives in each group. The zero term is one that was declined.
+type term struct {
+	shape  shape
+	fixed  starlark.Value
+	column frame.Column
+	// groups are those of the rows. A frame has the input's rows that are listed, or all if that is nil.
+	groups *grouping
+	rows   []int
+}
+
+type shape uint8
+
+const (
+	declined shape = iota
+	fixed          // one value for all groups
+	byGroup        // a value for each group
+	byRow          // a column for each group
+	frames         // a frame for each group
+)
+
+func ofRows(c frame.Column, groups *grouping) term {
+	if c.Flaw != nil || c.Offsets != nil { // a group's own rows decide what follows from these
+		return term{}
+	}
+	return term{shape: byRow, column: c, groups: groups}
+}
+
+// ofGroups returns single values, which know nothing of the column that they came from.
+func ofGroups(c column.Column) term {
+	if c.Whole && !column.IsWhole(value.Largest(c.Values)) { // some are too large to be ints
+		return term{}
+	}
+	c.Ordered = false
+	return term{shape: byGroup, column: frame.Column{Column: c}}
+}
+
+// A walk goes through one function.
+type walk struct {
+	*bind.Run
+	fn     *eval.Function
+	input  *frame.Frame
+	groups *grouping
+	locals map[string]term
+}
+
+// together evaluates the definition on all groups.
+func (def definition) together(r *bind.Run, groups *grouping) term {
+	w := &walk{Run: r, input: def.input, groups: groups}
+	argument := term{shape: frames, groups: groups}
+	if def.ofColumn {
+		argument = ofRows(def.input.Columns[0], groups)
+	}
+	fn, isAuthors := def.fn.(*eval.Function)
+	switch {
+	case groups.Count == 0:
+		return term{}
+	case !isAuthors:
+		return w.call(def.fn, []term{argument}, nil)
+	case len(fn.Params) != 1 || len(fn.Locals) == 0 || fn.HasVarargs || fn.HasKwargs:
+		return term{}
+	}
+	w.fn, w.locals = fn, map[string]term{fn.Locals[0].First.Name: argument}
+	return w.body(fn.Body)
+}
+
+// body knows plain assignments, and then a return.
+func (w *walk) body(statements []syntax.Stmt) term {
+	for _, statement := range statements {
+		if end, ok := statement.(*syntax.ReturnStmt); ok {
+			return w.expression(end.Result)
+		}
+		assignment, ok := statement.(*syntax.AssignStmt)
+		if !ok || assignment.Op != syntax.EQ {
+			break
+		}
+		name, ok := assignment.LHS.(*syntax.Ident)
+		assigned := w.expression(assignment.RHS)
+		if !ok || assigned.shape == declined {
+			break
+		}
+		w.locals[name.Name] = assigned
+	}
+	return term{}
+}
+
+var operators = []syntax.Token{
+	syntax.PLUS, syntax.MINUS, syntax.STAR, syntax.SLASH, syntax.SLASHSLASH, eval.Power, syntax.AMP, syntax.PIPE,
+	syntax.EQL, syntax.NEQ, syntax.LT, syntax.LE, syntax.GT, syntax.GE,
+}
+
+func (w *walk) expression(e syntax.Expr) term {
+	if v := w.fn.Fixed(e); v != nil && value.IsScalar(v) && !bind.HoldsNaN(v, 0) {
+		return term{shape: fixed, fixed: v}
+	}
+	switch e := e.(type) {
+	case *syntax.Ident:
+		return w.locals[e.Name]
+	case *syntax.ParenExpr:
+		return w.expression(e.X)
+	case *syntax.IndexExpr:
+		return w.index(w.expression(e.X), w.expression(e.Y))
+	case *syntax.CallExpr:
+		return w.callWritten(e)
+	case *syntax.UnaryExpr:
+		if e.Op == syntax.MINUS || e.Op == syntax.TILDE {
+			return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return starlark.Unary(e.Op, x[0]) }, w.expression(e.X))
+		}
+	case *syntax.BinaryExpr:
+		if slices.Contains(operators, e.Op) && !eval.IsComparison(e.X) {
+			return w.operate(e, w.expression(e.X), w.expression(e.Y))
+		}
+	}
+	return term{}
+}
+
+func (w *walk) callWritten(e *syntax.CallExpr) term {
+	var args []term
+	named := map[string]starlark.Value{}
+	for _, arg := range e.Args {
+		pair, ok := arg.(*syntax.BinaryExpr)
+		if !ok || pair.Op != syntax.EQ {
+			args = append(args, w.expression(arg))
+			continue
+		}
+		named[pair.X.(*syntax.Ident).Name] = w.expression(pair.Y).fixed
+	}
+	fn, ok := w.fn.Fixed(e.Fn).(starlark.Callable)
+	if !ok {
+		return term{}
+	}
+	return w.call(fn, args, named)
+}
+
+func (w *walk) operate(e *syntax.BinaryExpr, x, y term) term {
+	if e.Op == eval.Power && x.shape == byRow && y.shape == byGroup { // a single exponent has ways of its own
+		return term{}
+	}
+	z := w.apply(func(both ...starlark.Value) (starlark.Value, error) { return w.Operate(e, both[0], both[1]) }, x, y)
+	if e.Op == syntax.MINUS && z.shape == byRow {
+		w.noteDifferences(x, z)
+	}
+	return z
+}
+
+// noteDifferences records the groups in which all digits cancelled when something was taken from x.
+func (w *walk) noteDifferences(x, difference term) {
+	largest := func(t term) []float64 {
+		switch {
+		case t.shape == fixed:
+			number, _ := value.Number(t.fixed)
+			return slices.Repeat([]float64{number}, w.groups.Count)
+		case t.shape == byGroup:
+			return t.column.Floats()
+		}
+		return w.reduced(t.column.Floats(), t.groups, func(_ *bind.Run, x []float64) float64 { return value.Largest(x) })
+	}
+	if difference.column.Kind != column.Numbers || x.column.Kind == column.Dates || w.InReplicate {
+		return
+	}
+	scales := largest(x)
+	for k, outcome := range largest(difference) {
+		w.NoteCancellation(outcome, math.Abs(scales[k]))
+	}
+}
+
+// apply calls a function that works element by element: once if some argument has rows, and otherwise for each group.
+func (w *walk) apply(f func(...starlark.Value) (starlark.Value, error), args ...term) term {
+	widest := slices.MaxFunc(args, func(a, b term) int { return int(a.shape) - int(b.shape) })
+	values := make([]starlark.Value, len(args))
+	for i, arg := range args {
+		switch {
+		case arg.shape == fixed:
+			values[i] = arg.fixed
+		case arg.shape == byRow && arg.groups == widest.groups:
+			values[i] = value.Wrap(arg.column)
+		case arg.shape != byGroup || arg.column.FirstMissing() >= 0 || widest.shape == frames:
+			return term{}
+		case widest.shape == byGroup:
+			values[i] = value.Wrap(arg.column)
+		case arg.column.Kind == column.Booleans: // a mask does not count as True and False do
+			return term{}
+		default:
+			values[i] = value.Wrap(arg.column.Spread(widest.groups.Of))
+		}
+	}
+	if widest.shape == byGroup {
+		return w.applyToEach(f, values)
+	}
+	v, err := f(values...)
+	if c, ok := v.(value.Column); ok && err == nil && widest.shape == byRow {
+		return ofRows(c.Model(), widest.groups)
+	}
+	if err != nil || widest.shape != fixed || !value.IsScalar(v) || bind.HoldsNaN(v, 0) {
+		return term{}
+	}
+	return term{shape: fixed, fixed: v}
+}
+
+// applyToEach takes single values, and columns with an element for each group.
+func (w *walk) applyToEach(f func(...starlark.Value) (starlark.Value, error), args []starlark.Value) term {
+	results, own := make(starlark.Tuple, w.groups.Count), slices.Clone(args)
+	for k := range results {
+		for i, arg := range args {
+			if c, ok := arg.(value.Column); ok {
+				own[i] = c.Index(k)
+			}
+		}
+		var err error
+		results[k], err = f(own...)
+		if err != nil || results[k].Type() != results[0].Type() {
+			return term{}
+		}
+	}
+	c, err := value.AsModel(results)
+	if _, isInt := results[0].(starlark.Int); err != nil || isInt != c.Whole || c.Origin != nil || c.Offsets != nil {
+		return term{}
+	}
+	return ofGroups(c.Column)
+}
+
+func (w *walk) index(x, key term) term {
+	name, isName := starlark.AsString(key.fixed)
+	position, isPosition := key.fixed.(starlark.Int)
+	switch {
+	case x.shape == frames && isName:
+		c, err := w.input.Column(name)
+		if err != nil {
+			return term{}
+		}
+		if x.rows != nil {
+			c = c.Take(x.rows)
+		}
+		return ofRows(c.On(nil), x.groups)
+	case x.shape == byRow && isPosition:
+		return x.element(position)
+	case key.shape == byRow && key.groups == x.groups && key.column.Kind == column.Booleans && key.column.FirstMissing() < 0:
+		return x.only(column.Trues(key.column.Truths))
+	}
+	return term{}
+}
+
+// element picks one of each group's, none of which may be missing.
+func (x term) element(position starlark.Int) term {
+	i, err := starlark.AsInt32(position)
+	rows := make([]int, x.groups.Count)
+	for k := range rows {
+		part := x.groups.Part(k)
+		if err != nil || i >= len(part) || -i > len(part) {
+			return term{}
+		}
+		rows[k] = part[(i+len(part))%len(part)]
+	}
+	picked := x.column.Column.Take(rows)
+	if picked.FirstMissing() >= 0 {
+		return term{}
+	}
+	return ofGroups(picked)
+}
+
+// only keeps some of the rows, which are listed in rising order.
+func (x term) only(rows []int) term {
+	x.groups = newGrouping(frame.Groups{Of: column.Pick(x.groups.Of, rows, 0), Count: x.groups.Count})
+	switch {
+	case x.shape == byRow:
+		x.column = x.column.Take(rows)
+	case x.rows == nil:
+		x.rows = rows
+	default:
+		x.rows = column.Pick(x.rows, rows, 0)
+	}
+	return x
+}

@@ -1,0 +1,215 @@
+package frames
+
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+	"gonum.org/v1/gonum/floats"
+
+	"litreport/compute/calc/bind"
+	"litreport/compute/calc/lib/columns"
+	"litreport/compute/calc/lib/summaries"
+	"litreport/compute/calc/value"
+	"litreport/internal/frame"
+	"litreport/internal/large"
+	"litreport/theory/column"
+	"litreport/theory/dense"
+	"litreport/theory/stats"
+)
+
+// elementwise are the built-ins that give for a column what they would for each of its parts.
+var elementwise = []string{
+	"abs", "ceil", "date", "exp", "floor", "is_missing", "log", "maximum", "minimum", "month", "round", "sqrt", "weekday", "year",
+}
+
+// call knows the built-ins that are usual within groups. The arguments that are named are fixed, or else nil.
+func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark.Value) term {
+	name := fn.Name()
+	isDeclined := func(t term) bool { return t.shape == declined }
+	if w.Library.Names[name] != fn && starlark.Universe[name] != fn || len(args) == 0 || slices.ContainsFunc(args, isDeclined) {
+		return term{}
+	}
+	x, plain := args[0], len(named) == 0
+	switch {
+	case plain && (slices.Contains(elementwise, name) || x.shape == byRow && (name == "where" || name == "fill_missing")):
+		return w.apply(func(args ...starlark.Value) (starlark.Value, error) { return starlark.Call(&w.Starlark, fn, args, nil) }, args...)
+	case plain && len(args) == 1 && name == "len" && x.groups != nil:
+		return ofGroups(column.Column{Values: x.groups.sizes(), Whole: true})
+	case plain && len(args) == 1 && name == "arange" && x.shape == byGroup && slices.Equal(x.column.Values, w.groups.sizes()):
+		return w.alongGroups(fn)
+	case x.shape != byRow:
+		return term{}
+	case plain && len(args) == 1 && name != "lag":
+		return w.ofColumn(name, x)
+	case plain && len(args) == 2 && name == "quantile":
+		return w.quantile(x, args[1].fixed)
+	}
+	return w.ofNeighbours(fn, args, named)
+}
+
+func (g *grouping) sizes() []float64 {
+	sizes := make([]float64, g.Count)
+	for k := range sizes {
+		sizes[k] = float64(len(g.Part(k)))
+	}
+	return sizes
+}
+
+// alongGroups is arange(len(g)).
+func (w *walk) alongGroups(arange starlark.Callable) term {
+	longest, err := w.Call(arange, int(slices.Max(w.groups.sizes())))
+	if err != nil {
+		return term{}
+	}
+	return ofRows(longest.(value.Column).Model().Take(w.groups.ByRow(func(positions, rows []int, _ int) {
+		for i, row := range rows {
+			positions[row] = i
+		}
+	})), w.groups)
+}
+
+// ofColumn knows the functions of nothing but a column.
+func (w *walk) ofColumn(name string, x term) term {
+	c := x.column
+	switch {
+	case name == "drop_missing":
+		return x.only(column.Trues(column.Not(c.Gaps())))
+	case name == "unique" && c.CheckTwins() == nil:
+		classes, _ := c.Classes()
+		return x.only(column.Firsts(column.PairClasses(x.groups.Of, classes)))
+	case c.Kind == column.Texts || c.FirstMissing() >= 0:
+		return term{}
+	case name == "cumsum" && c.Kind != column.Dates && areFinite(c.Values):
+		sums := large.Make[float64](c.Len())
+		w.eachGroup(c.Floats(), x.groups, func(_ *bind.Run, k int, terms []float64) {
+			for i, sum := range floats.CumSum(terms, terms) {
+				sums[x.groups.Part(k)[i]] = sum
+			}
+		})
+		return ofRows(frame.Numbers(sums), x.groups)
+	case (name == "any" || name == "all") && c.Kind == column.Booleans && slices.Min(x.groups.sizes()) > 0:
+		truths := large.Filled(x.groups.Count, column.TruthOf(name == "all"))
+		for row, truth := range c.Truths {
+			if truth == column.TruthOf(name == "any") {
+				truths[x.groups.Of[row]] = truth
+			}
+		}
+		return ofGroups(frame.Booleans(truths).Column)
+	}
+	return w.reduce(name, x)
+}
+
+func areFinite(values []float64) bool {
+	_, err := value.NewVector(values).Finite()
+	return err == nil
+}
+
+// reduce applies one of the summaries, such as mean, to a column in which nothing is missing.
+func (w *walk) reduce(name string, x term) term {
+	c := x.column
+	reducer, known := summaries.Reducers[name]
+	if !known || int(slices.Min(x.groups.sizes())) < reducer.Least || c.Kind == column.Dates && name != "min" && name != "max" {
+		return term{}
+	}
+	reduced := w.reduced(c.Floats(), x.groups, reducer.Reduce)
+	if c.Kind == column.Dates {
+		return ofGroups(frame.Dates(reduced, nil).Column)
+	}
+	whole := reducer.KeepsWhole && (c.Whole || c.Kind == column.Booleans && name == "sum")
+	for k := 0; whole && k < len(reduced); k++ {
+		reduced[k] += 0 // an int has no −0
+	}
+	return ofGroups(column.Column{Values: reduced, Whole: whole})
+}
+
+func (w *walk) quantile(x term, share starlark.Value) term {
+	p, ok := share.(starlark.Float)
+	if !ok || p < 0 || p > 1 || x.column.Kind != column.Numbers || !areFinite(x.column.Values) || slices.Min(x.groups.sizes()) == 0 {
+		return term{}
+	}
+	quantile := func(_ *bind.Run, values []float64) float64 { return stats.Quantiles(values, float64(p))[0] }
+	return ofGroups(column.Column{Values: w.reduced(x.column.Values, x.groups, quantile)})
+}
+
+func (w *walk) reduced(values []float64, groups *grouping, reduce func(*bind.Run, []float64) float64) []float64 {
+	reduced := make([]float64, groups.Count)
+	w.eachGroup(values, groups, func(own *bind.Run, k int, part []float64) { reduced[k] = reduce(own, part) })
+	return reduced
+}
+
+// eachGroup lends do a copy of each group's values. The processors share the work.
+func (w *walk) eachGroup(values []float64, groups *grouping, do func(own *bind.Run, k int, part []float64)) {
+	groups.Batches(summaries.Shared(w.Run, func(own *bind.Run, from, to int) {
+		first := groups.Starts[from]
+		rows := groups.Rows[first:groups.Starts[to]]
+		scratch := dense.Borrow(1, len(rows))
+		defer scratch.Release()
+		arranged := scratch.Rows[0]
+		for i, row := range rows {
+			arranged[i] = values[row]
+		}
+		for k := from; k < to; k++ {
+			do(own, k, arranged[groups.Starts[k]-first:groups.Starts[k+1]-first])
+		}
+	}))
+}
+
+// ofNeighbours knows the functions that look along a column: lag, diff, rolling_mean and fill_missing.
+func (w *walk) ofNeighbours(fn starlark.Callable, args []term, named map[string]starlark.Value) term {
+	x, k, err := args[0], 1, error(nil)
+	if len(args) > 1 {
+		if _, isInt := args[1].fixed.(starlark.Int); !isInt || len(args) > 2 {
+			return term{}
+		}
+		k, err = starlark.AsInt32(args[1].fixed)
+	}
+	switch name := fn.Name(); {
+	case err != nil:
+	case name == "lag" && len(named) == 0:
+		return x.lagged(k)
+	case name == "diff" && len(named) == 1 && named["pad"] == starlark.True && k > 0 && x.column.Kind != column.Texts:
+		change := w.operate(&syntax.BinaryExpr{Op: syntax.MINUS}, x, x.lagged(k))
+		change.column = change.column.WithLines()
+		return change
+	case name == "rolling_mean" && len(named) == 0 && len(args) == 2 && k <= columns.ShortWindow:
+		means, err := w.Call(fn, x.column.Take(x.groups.Rows), k)
+		if err != nil {
+			break
+		}
+		return ofRows(means.(value.Column).Model().Take(x.groups.ByRow(func(places, rows []int, start int) {
+			for i, row := range rows {
+				places[row] = start + i
+				if i < k-1 { // the window reaches into another group
+					places[row] = -1
+				}
+			}
+		})), x.groups)
+	case name == "fill_missing" && len(named) == 1 && len(args) == 1 && named["method"] == starlark.String("previous"):
+		gaps := x.column.Gaps()
+		return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
+			known := -1
+			for _, row := range rows {
+				if gaps[row] == column.No {
+					known = row
+				}
+				sources[row] = known
+				if known < 0 {
+					sources[row] = row
+				}
+			}
+		})), x.groups)
+	}
+	return term{}
+}
+
+func (x term) lagged(k int) term {
+	return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
+		for i, row := range rows {
+			sources[row] = -1
+			if i-k >= 0 && i-k < len(rows) {
+				sources[row] = rows[i-k]
+			}
+		}
+	})).WithLines(), x.groups)
+}

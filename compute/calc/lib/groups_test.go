@@ -1,0 +1,49 @@
+package lib
+
+import (
+	"fmt"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// drawExpression returns code for a group g. Most of it is worked for all groups together.
+func drawExpression(t *rapid.T, depth int) string {
+	if depth == 0 {
+		return rapid.SampledFrom([]string{
+			`g["x"]`, `g["x"]`, `g["x"]`, `g["y"]`, `g["y"]`, `g["k"]`, `len(g)`, `arange(len(g))`, `g[g["y"] > 1]["x"]`, `(g["y"] > 1)`,
+			`2`, `0`, `0.5`, `limit`, `"a"`, `None`, `True`, `date("2024-01-01")`,
+		}).Draw(t, "leaf")
+	}
+	form := rapid.SampledFrom([]string{
+		"(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s / %s)", "(%s // %s)", "(%s ** %s)", "(%s > %s)", "(%s == %s)", "(%s & %s)",
+		"minimum(%s, %s)", "fill_missing(%s, %s)", `where(g["y"] > 1, %s, %s)`, "(%s)[%s]", "round(%s, %s)", "date(%s, %s)",
+		"(-%[1]s)", "(~%[1]s)", "(%[1]s)[0]", "(%[1]s)[-2]", "abs(%[1]s)", "log(%[1]s)", "exp(%[1]s)", "floor(%[1]s)", "round(%[1]s)",
+		"year(%[1]s)", "is_missing(%[1]s)", "len(%[1]s)", "sum(%[1]s)", "mean(%[1]s)", "sd(%[1]s)", "max(%[1]s)", "median(%[1]s)",
+		"any(%[1]s)", "all(%[1]s)", "quantile(%[1]s, 0.3)", "len(unique(%[1]s))", "sum(drop_missing(%[1]s))", "cumsum(%[1]s)",
+		"lag(%[1]s)", "lag(%[1]s, -2)", "diff(%[1]s, pad=True)", "rolling_mean(%[1]s, 2)", `fill_missing(%[1]s, method="previous")`,
+		"(%[1]s - mean(%[1]s))",
+	}).Draw(t, "form")
+	return fmt.Sprintf(form, drawExpression(t, depth-1), drawExpression(t, rapid.IntRange(0, depth-1).Draw(t, "depth")))
+}
+
+// A function that picks its answer from a list is called for each group.
+func TestGroupsTogetherAgreeWithACallForEach(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		cells := [][2]string{{"d", drawFrame(rt)}, {"limit", "1.5"}}
+		for range 20 {
+			expression := drawExpression(rt, rapid.IntRange(1, 2).Draw(rt, "depth"))
+			verb := rapid.SampledFrom([]string{"derive", "summarise"}).Draw(rt, "verb")
+			var got [2]string
+			for i, body := range []string{expression, "[" + expression + "][0]"} {
+				code := fmt.Sprintf(`[(type(s), [str(x) for x in s]) for s in [d.%s(by="k", s=lambda g: %s)["s"]]]`, verb, body)
+				if answer, ok := afterCells(t, nil, cells, code); ok {
+					got[i] = answer
+				}
+			}
+			if got[0] != got[1] {
+				rt.Fatalf("%s\n%s %s\n%s\n%s", cells[0][1], verb, expression, got[0], got[1])
+			}
+		}
+	})
+}
