@@ -121,6 +121,9 @@ func (k *sortKey) keyOf(raw uint64) uint64 {
 	return key
 }
 
+// rowsInPart is about as many as split puts in one.
+const rowsInPart = 1024
+
 // split partitions n rows by the highest bits in which their keys differ, and reports whether those are all the bits.
 func (k *sortKey) split(n int) (parts Partition, settled bool) {
 	least, most := uint64(missingKey), uint64(0)
@@ -130,7 +133,7 @@ func (k *sortKey) split(n int) (parts Partition, settled bool) {
 		}
 	}
 	least = min(least, most)
-	shift := max(0, bits.Len64(most-least)-min(12, bits.Len(uint(n/1024))))
+	shift := max(0, bits.Len64(most-least)-min(12, bits.Len(uint(n/rowsInPart))))
 	missing := (most-least)>>shift + 1
 	of := large.Make[int32](n)
 	parallel.Spans(n, func(from, to int) {
@@ -156,7 +159,16 @@ func SortedRows(columns []Column, descending []bool) []int {
 			keys[j].numbers = c.SortKeys()
 		}
 	}
-	parts, settled := keys[0].split(columns[0].Len())
+	n := columns[0].Len()
+	if n < rowsInPart {
+		rows := make([]int, n)
+		for i := range rows {
+			rows[i] = i
+		}
+		sortRows(keys, rows, nil)
+		return rows
+	}
+	parts, settled := keys[0].split(n)
 	if settled {
 		keys = keys[1:]
 	}
@@ -164,20 +176,26 @@ func SortedRows(columns []Column, descending []bool) []int {
 		return parts.Rows
 	}
 	parts.Batches(func(from, to int) {
-		var items, spare []item
+		var space []item
 		for k := from; k < to; k++ {
-			rows := parts.Part(k)
-			items, spare = slices.Grow(items[:0], len(rows))[:len(rows)], slices.Grow(spare[:0], len(rows))[:len(rows)]
-			for i, row := range rows {
-				items[i].row = row
-			}
-			sortBy(keys, items, spare)
-			for i, it := range items {
-				rows[i] = it.row
-			}
+			space = sortRows(keys, parts.Part(k), space)
 		}
 	})
 	return parts.Rows
+}
+
+// sortRows returns its space, to be used again.
+func sortRows(keys []sortKey, rows []int, space []item) []item {
+	space = slices.Grow(space[:0], 2*len(rows))[:2*len(rows)]
+	items, spare := space[:len(rows)], space[len(rows):]
+	for i, row := range rows {
+		items[i].row = row
+	}
+	sortBy(keys, items, spare)
+	for i, it := range items {
+		rows[i] = it.row
+	}
+	return space
 }
 
 func sortBy(keys []sortKey, items, spare []item) {

@@ -24,7 +24,7 @@ func (fn *Function) Fixed(e syntax.Expr) starlark.Value {
 	case resolve.Free:
 		v = *fn.free[binding.Index]
 	case resolve.Global:
-		v = fn.module.globals[binding.Index]
+		v = fn.module.slots[binding.Index]
 	case resolve.Predeclared:
 		return fn.module.predeclared[id.Name]
 	case resolve.Universal:

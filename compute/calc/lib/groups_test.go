@@ -18,6 +18,7 @@ func drawExpression(t *rapid.T, depth int) string {
 	form := rapid.SampledFrom([]string{
 		"(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s / %s)", "(%s // %s)", "(%s ** %s)", "(%s > %s)", "(%s == %s)", "(%s & %s)",
 		"minimum(%s, %s)", "fill_missing(%s, %s)", `where(g["y"] > 1, %s, %s)`, "(%s)[%s]", "round(%s, %s)", "date(%s, %s)",
+		`cor(%[1]s, g["y"])`,
 		"(-%[1]s)", "(~%[1]s)", "(%[1]s)[0]", "(%[1]s)[-2]", "abs(%[1]s)", "log(%[1]s)", "exp(%[1]s)", "floor(%[1]s)", "round(%[1]s)",
 		"year(%[1]s)", "is_missing(%[1]s)", "len(%[1]s)", "sum(%[1]s)", "mean(%[1]s)", "sd(%[1]s)", "max(%[1]s)", "median(%[1]s)",
 		"any(%[1]s)", "all(%[1]s)", "quantile(%[1]s, 0.3)", "len(unique(%[1]s))", "sum(drop_missing(%[1]s))", "cumsum(%[1]s)",

@@ -42,6 +42,8 @@ func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark
 		return term{}
 	case plain && len(args) == 1 && name != "lag":
 		return w.ofColumn(name, x)
+	case plain && len(args) == 2 && name == "cor":
+		return w.correlation(x, args[1])
 	case plain && len(args) == 2 && name == "quantile":
 		return w.quantile(x, args[1].fixed)
 	}
@@ -80,9 +82,9 @@ func (w *walk) ofColumn(name string, x term) term {
 		return x.only(column.Firsts(column.PairClasses(x.groups.Of, classes)))
 	case c.Kind == column.Texts || c.FirstMissing() >= 0:
 		return term{}
-	case name == "cumsum" && c.Kind != column.Dates && areFinite(c.Values):
+	case name == "cumsum" && x.hasFinite(0):
 		sums := large.Make[float64](c.Len())
-		w.eachGroup(c.Floats(), x.groups, func(_ *bind.Run, k int, terms []float64) {
+		w.eachGroup(c.Values, x.groups, func(_ *bind.Run, k int, terms []float64) {
 			for i, sum := range floats.CumSum(terms, terms) {
 				sums[x.groups.Part(k)[i]] = sum
 			}
@@ -98,11 +100,6 @@ func (w *walk) ofColumn(name string, x term) term {
 		return ofGroups(frame.Booleans(truths).Column)
 	}
 	return w.reduce(name, x)
-}
-
-func areFinite(values []float64) bool {
-	_, err := value.NewVector(values).Finite()
-	return err == nil
 }
 
 // reduce applies one of the summaries, such as mean, to a column in which nothing is missing.
@@ -123,9 +120,33 @@ func (w *walk) reduce(name string, x term) term {
 	return ofGroups(column.Column{Values: reduced, Whole: whole})
 }
 
+// hasFinite reports whether each group has a column of so many numbers at least, all finite.
+func (x term) hasFinite(least int) bool {
+	if x.shape != byRow || x.column.Kind != column.Numbers {
+		return false
+	}
+	_, err := value.NewVector(x.column.Values).Finite()
+	return err == nil && int(slices.Min(x.groups.sizes())) >= least
+}
+
+func (w *walk) correlation(x, y term) term {
+	if !x.hasFinite(2) || !y.hasFinite(2) || x.groups != y.groups {
+		return term{}
+	}
+	seconds, starts := column.Pick(y.column.Values, y.groups.Rows, 0), y.groups.Starts
+	correlations := make([]float64, x.groups.Count)
+	w.eachGroup(x.column.Values, x.groups, func(own *bind.Run, k int, first []float64) {
+		correlations[k] = summaries.Correlation(own, first, seconds[starts[k]:starts[k+1]])
+	})
+	if dense.FirstNaN(correlations) >= 0 {
+		return term{}
+	}
+	return ofGroups(column.Column{Values: correlations})
+}
+
 func (w *walk) quantile(x term, share starlark.Value) term {
 	p, ok := share.(starlark.Float)
-	if !ok || p < 0 || p > 1 || x.column.Kind != column.Numbers || !areFinite(x.column.Values) || slices.Min(x.groups.sizes()) == 0 {
+	if !ok || p < 0 || p > 1 || !x.hasFinite(1) {
 		return term{}
 	}
 	quantile := func(_ *bind.Run, values []float64) float64 { return stats.Quantiles(values, float64(p))[0] }

@@ -58,6 +58,21 @@ func standardised(all dense.Matrix) dense.Matrix {
 	return all
 }
 
+// ofPair returns the measure between the first two columns, and records any digits that cancelled in it.
+func ofPair(r *bind.Run, all dense.Matrix) float64 {
+	r.NoteCancellation(all.Row(0)[1], math.Sqrt(all.Row(0)[0])*math.Sqrt(all.Row(1)[1]))
+	return all.Row(0)[1]
+}
+
+// Correlation is cor for two or more pairs of finite numbers. It is NaN if one side is constant.
+func Correlation(r *bind.Run, x, y []float64) float64 {
+	all, err := correlations(dense.SideBySide(x, y))
+	if err != nil {
+		return math.NaN()
+	}
+	return ofPair(r, all)
+}
+
 func association(relate measure) any {
 	return func(r *bind.Run, x starlark.Value, y []float64) (starlark.Value, error) {
 		if y != nil {
@@ -82,8 +97,7 @@ func association(relate measure) any {
 			return nil, err
 		}
 		if y != nil {
-			r.NoteCancellation(all.Row(0)[1], math.Sqrt(all.Row(0)[0])*math.Sqrt(all.Row(1)[1]))
-			return starlark.Float(all.Row(0)[1]), nil
+			return starlark.Float(ofPair(r, all)), nil
 		}
 		return value.NewMatrix(all.Rows, all.Cols, all.Data), nil
 	}
