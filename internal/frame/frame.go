@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"litreport/internal/diag"
+	"litreport/internal/large"
+	"litreport/theory/column"
 )
 
 // MaxElements bounds one column, vector or matrix, at 2 GB.
@@ -166,6 +168,10 @@ func takeAll(columns []Column, rows []int) []Column {
 	for j, c := range columns {
 		taken[j] = Column{Column: c.Column.Take(rows), Flaw: c.Flaw}
 		if !c.Origin.HasLines() {
+			continue
+		}
+		if !c.Origin.inFile() && c.Kind != column.Texts { // its lines are all 0
+			taken[j].Origin = c.Origin.withLines(large.Make[int32](len(rows)))
 			continue
 		}
 		if lines == nil || &lines[0] != &c.Origin.Lines[0] {

@@ -2,6 +2,7 @@ package column
 
 import (
 	"slices"
+	"strings"
 
 	"litreport/internal/large"
 	"litreport/internal/parallel"
@@ -79,6 +80,33 @@ func (c Column) Respelt(change func(string) string) Column {
 		return Column{Kind: Texts, Codes: c.Codes, Levels: c.Levels}
 	}
 	return Spread(OfTexts("", texts), c.Codes)
+}
+
+// Paste joins two columns of texts element by element. A missing text adds nothing.
+func Paste(a, b Column) Column {
+	of, firsts := Distinct(PairClasses(a.Codes, b.Codes))
+	joined := large.Make[string](len(firsts))
+	parallel.Spans(len(firsts), func(from, to int) {
+		var all strings.Builder // which spares each text an allocation
+		ends := make([]int, to-from+1)
+		for k, row := range firsts[from:to] {
+			all.WriteString(a.Text(row))
+			all.WriteString(b.Text(row))
+			ends[k+1] = all.Len()
+		}
+		for k := range to - from {
+			joined[from+k] = all.String()[ends[k]:ends[k+1]]
+		}
+	})
+	// If one side's texts have one length, as codes and separators do, distinct pairs give distinct texts.
+	if a.FirstMissing() < 0 && b.FirstMissing() < 0 && (haveOneLength(a.Trimmed().Levels) || haveOneLength(b.Trimmed().Levels)) {
+		return Column{Kind: Texts, Codes: of, Levels: joined}
+	}
+	return Spread(OfTexts("", joined), of)
+}
+
+func haveOneLength(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return len(text) != len(texts[0]) })
 }
 
 // usedCodes returns the numbers below bound that occur, in rising order.

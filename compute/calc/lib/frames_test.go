@@ -110,6 +110,11 @@ func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
 			{`where(d["y"] > 1, d["x"], None)`, `[x if y > 1 else None for x, y in zip(d["x"], d["y"])]`},
 			{`to_text(d["x"])`, `[to_text([x])[0] for x in d["x"]]`},
 			{`d["k"].upper() + d["k"] if len(d) else []`, `[k.upper() + k for k in d["k"]]`},
+			{`len(unique(d["k"] + to_text(d["y"] * 5) + d["k"])) * [0]`, `len(set(zip(d["k"], d["y"]))) * [0]`},
+			{
+				`[tuple(m) for a, b in [(d["k"], d["k"][::-1])] for m in (a < b, a <= b, a == b, a != b, a > b)] if len(d) else []`,
+				`zip(*[(a < b, a <= b, a == b, a != b, a > b) for a, b in zip(d["k"], list(d["k"])[::-1])])`,
+			},
 			{`d["k"] < "b" if len(d) else []`, `[k < "b" for k in d["k"]]`},
 			{`lag(d["x"], 2)`, `([None] * 2 + list(d["x"]))[:len(d)]`},
 			{`lag(d["x"], -1)`, `(list(d["x"]) + [None])[1:]`},

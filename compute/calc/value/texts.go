@@ -86,11 +86,13 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 	if op != syntax.EQL && op != syntax.NEQ {
 		ranks, _ = both.Ranks()
 	}
-	return t.compareRanks(op, second, column.Pick(ranks, a.Codes, -1), column.Pick(ranks[len(a.Levels):], b.Codes, -1))
+	return t.compareRanks(op, second, ranked{a.Codes, ranks}, ranked{b.Codes, ranks[len(a.Levels):]})
 }
 
-// compareRanks compares two columns by the ranks of their texts, which are negative where those are missing.
-func (t *Texts) compareRanks(op syntax.Token, second *Texts, a, b []int32) (starlark.Value, error) {
+// ranked texts are their codes, and the rank of each level.
+type ranked struct{ codes, ranks []int32 }
+
+func (t *Texts) compareRanks(op syntax.Token, second *Texts, a, b ranked) (starlark.Value, error) {
 	origin, err := t.pairedWith(second)
 	if err != nil {
 		return nil, err
@@ -99,13 +101,16 @@ func (t *Texts) compareRanks(op syntax.Token, second *Texts, a, b []int32) (star
 	for i := range bySign {
 		bySign[i] = column.TruthOf(Ordered(op, i, 1))
 	}
-	truths := large.Make[column.Truth](len(a))
-	parallel.Spans(len(a), func(from, to int) {
-		for i := from; i < to; i++ {
-			truths[i] = bySign[1+(a[i]-b[i])>>31-(b[i]-a[i])>>31]
-			if a[i]|b[i] < 0 {
-				truths[i] = column.Unknown
+	truths := large.Make[column.Truth](len(a.codes))
+	parallel.Spans(len(truths), func(from, to int) {
+		out, others, a, b := truths[from:to], b.codes[from:to], a, b
+		for i, code := range a.codes[from:to] {
+			if code < 0 || others[i] < 0 {
+				out[i] = column.Unknown
+				continue
 			}
+			ahead := a.ranks[code] - b.ranks[others[i]]
+			out[i] = bySign[1+ahead>>31-(-ahead)>>31]
 		}
 	})
 	return MaskOf(truths, origin), nil
@@ -120,13 +125,14 @@ func (t *Texts) compareLevels(op syntax.Token, other starlark.Value) (starlark.V
 	} else if second.Ordered && !slices.Equal(levels, second.Levels) {
 		return nil, errors.New("cannot compare the order of two factors whose levels differ")
 	}
-	var places [2][]int32
+	var places [2]ranked
+	known := column.OfTexts("", levels)
 	for k, side := range []*Texts{t, second} {
-		f, err := side.FactorOf(column.OfTexts("", levels), nil)
+		f, err := side.FactorOf(known, nil)
 		if err != nil {
 			return nil, err
 		}
-		places[k] = f.Codes
+		places[k] = ranked{f.Codes, known.Codes}
 	}
 	return t.compareRanks(op, second, places[0], places[1])
 }
@@ -165,14 +171,7 @@ func (t *Texts) Binary(op syntax.Token, other starlark.Value, side starlark.Side
 	if err != nil {
 		return nil, err
 	}
-	of, firsts := column.Distinct(column.PairClasses(t.Codes, second.Codes))
-	joined := make([]string, len(firsts))
-	parallel.Spans(len(firsts), func(from, to int) {
-		for k := from; k < to; k++ {
-			joined[k] = t.Text(firsts[k]) + second.Text(firsts[k])
-		}
-	})
-	sum := column.Spread(column.OfTexts("", joined), of)
+	sum := column.Paste(t.Column.Column, second.Column.Column)
 	if t.FirstMissing() < 0 && second.FirstMissing() < 0 {
 		return Wrap(frame.Column{Column: sum, Origin: origin}), nil
 	}
