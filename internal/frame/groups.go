@@ -125,7 +125,16 @@ func (f *Frame) Unique() (*Frame, error) {
 	if err := f.checkKeys(); err != nil {
 		return nil, err
 	}
-	distinct := f.Take(column.Firsts(f.classes()))
+	var of []int32
+	var firsts []int
+	for j := 0; j < len(f.Columns) && len(firsts) < f.Len(); j++ { // a few columns often tell all rows apart
+		classes, bound := f.Columns[j].Classes()
+		if j > 0 {
+			classes, bound = column.PairClasses(of, classes)
+		}
+		of, firsts = classes, column.Firsts(classes, bound)
+	}
+	distinct := f.Take(firsts)
 	if f.Rows == nil {
 		return distinct, nil
 	}

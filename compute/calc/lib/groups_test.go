@@ -12,13 +12,14 @@ func drawExpression(t *rapid.T, depth int) string {
 	if depth == 0 {
 		return rapid.SampledFrom([]string{
 			`g["x"]`, `g["x"]`, `g["x"]`, `g["y"]`, `g["y"]`, `g["k"]`, `len(g)`, `arange(len(g))`, `g[g["y"] > 1]["x"]`, `(g["y"] > 1)`,
-			`2`, `0`, `0.5`, `limit`, `"a"`, `None`, `True`, `date("2024-01-01")`,
+			`2`, `0`, `0.5`, `limit`, `[1, 2]`, `g[1:]["y"]`, `"a"`, `None`, `True`, `date("2024-01-01")`,
 		}).Draw(t, "leaf")
 	}
 	form := rapid.SampledFrom([]string{
 		"(%s + %s)", "(%s - %s)", "(%s * %s)", "(%s / %s)", "(%s // %s)", "(%s ** %s)", "(%s > %s)", "(%s == %s)", "(%s & %s)",
 		"minimum(%s, %s)", "fill_missing(%s, %s)", `where(g["y"] > 1, %s, %s)`, "(%s)[%s]", "round(%s, %s)", "date(%s, %s)",
-		`cor(%[1]s, g["y"])`,
+		`cor(%[1]s, g["y"])`, `cov(%[1]s, g["y"])`, "(%s if len(g) > 2 else %s)", "(%s)[argmax(%s)]", "argmin(%[1]s)", "(%[1]s).month",
+		"sum((%[1]s)[1:])", "max((%[1]s)[-2:3])", "len((%[1]s)[:-1])", "sum(diff(%[1]s))", `is_in(%[1]s, [1, 2.5])`, `is_in(%[1]s, ["a"])`,
 		"(-%[1]s)", "(~%[1]s)", "(%[1]s)[0]", "(%[1]s)[-2]", "abs(%[1]s)", "log(%[1]s)", "exp(%[1]s)", "floor(%[1]s)", "round(%[1]s)",
 		"year(%[1]s)", "is_missing(%[1]s)", "len(%[1]s)", "sum(%[1]s)", "mean(%[1]s)", "sd(%[1]s)", "max(%[1]s)", "median(%[1]s)",
 		"any(%[1]s)", "all(%[1]s)", "quantile(%[1]s, 0.3)", "len(unique(%[1]s))", "sum(drop_missing(%[1]s))", "cumsum(%[1]s)",

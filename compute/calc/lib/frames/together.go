@@ -11,6 +11,7 @@ import (
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/internal/large"
 	"litreport/theory/column"
 )
 
@@ -44,6 +45,7 @@ const (
 	byGroup        // a value for each group
 	byRow          // a column for each group
 	frames         // a frame for each group
+	listed         // one list for all groups
 )
 
 func ofRows(c frame.Column, groups *grouping) term {
@@ -127,8 +129,20 @@ func (w *walk) expression(e syntax.Expr) term {
 		return w.expression(e.X)
 	case *syntax.IndexExpr:
 		return w.index(w.expression(e.X), w.expression(e.Y))
+	case *syntax.SliceExpr:
+		if e.Step == nil {
+			return w.expression(e.X).slice(w.bound(e.Lo, 0), w.bound(e.Hi, math.MaxInt32))
+		}
 	case *syntax.CallExpr:
 		return w.callWritten(e)
+	case *syntax.DotExpr:
+		if x := w.expression(e.X); x.column.Kind == column.Dates && value.DateParts[e.Name.Name] != nil {
+			return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return value.DatePart(x[0], e.Name.Name) }, x)
+		}
+	case *syntax.CondExpr:
+		return w.choose(w.expression(e.Cond), w.expression(e.True), w.expression(e.False))
+	case *syntax.ListExpr:
+		return w.list(e.List)
 	case *syntax.UnaryExpr:
 		if e.Op == syntax.MINUS || e.Op == syntax.TILDE {
 			return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return starlark.Unary(e.Op, x[0]) }, w.expression(e.X))
@@ -139,6 +153,37 @@ func (w *walk) expression(e syntax.Expr) term {
 		}
 	}
 	return term{}
+}
+
+func (w *walk) bound(e syntax.Expr, otherwise int) starlark.Value {
+	if e == nil {
+		return starlark.MakeInt(otherwise)
+	}
+	return w.expression(e).fixed
+}
+
+func (w *walk) list(elements []syntax.Expr) term {
+	values := make(starlark.Tuple, len(elements))
+	for i, element := range elements {
+		t := w.expression(element)
+		if t.shape != fixed {
+			return term{}
+		}
+		values[i] = t.fixed
+	}
+	return term{shape: listed, fixed: values}
+}
+
+func (w *walk) choose(condition, yes, no term) term {
+	if condition.shape != byGroup || yes.shape > byGroup || no.shape > byGroup || condition.column.Kind != column.Booleans {
+		return term{}
+	}
+	return w.apply(func(args ...starlark.Value) (starlark.Value, error) {
+		if args[0].Truth() {
+			return args[1], nil
+		}
+		return args[2], nil
+	}, condition, yes, no)
 }
 
 func (w *walk) callWritten(e *syntax.CallExpr) term {
@@ -201,7 +246,7 @@ func (w *walk) apply(f func(...starlark.Value) (starlark.Value, error), args ...
 			values[i] = arg.fixed
 		case arg.shape == byRow && arg.groups == widest.groups:
 			values[i] = value.Wrap(arg.column)
-		case arg.shape != byGroup || arg.column.FirstMissing() >= 0 || widest.shape == frames:
+		case arg.shape != byGroup || arg.column.FirstMissing() >= 0 || widest.shape > byRow:
 			return term{}
 		case widest.shape == byGroup:
 			values[i] = value.Wrap(arg.column)
@@ -248,7 +293,6 @@ func (w *walk) applyToEach(f func(...starlark.Value) (starlark.Value, error), ar
 
 func (w *walk) index(x, key term) term {
 	name, isName := starlark.AsString(key.fixed)
-	position, isPosition := key.fixed.(starlark.Int)
 	switch {
 	case x.shape == frames && isName:
 		c, err := w.input.Column(name)
@@ -259,8 +303,12 @@ func (w *walk) index(x, key term) term {
 			c = c.Take(x.rows)
 		}
 		return ofRows(c.On(nil), x.groups)
-	case x.shape == byRow && isPosition:
-		return x.element(position)
+	case x.shape == byRow && key.shape == fixed:
+		if position, ok := asInt(key.fixed); ok {
+			return x.element(slices.Repeat([]float64{float64(position)}, x.groups.Count))
+		}
+	case x.shape == byRow && key.shape == byGroup && key.column.Kind == column.Numbers && key.column.Whole:
+		return x.element(key.column.Values)
 	case key.shape == byRow && key.groups == x.groups && key.column.Kind == column.Booleans && key.column.FirstMissing() < 0:
 		return x.only(column.Trues(key.column.Truths))
 	}
@@ -268,21 +316,52 @@ func (w *walk) index(x, key term) term {
 }
 
 // element picks one of each group's, none of which may be missing.
-func (x term) element(position starlark.Int) term {
-	i, err := starlark.AsInt32(position)
+func (x term) element(positions []float64) term {
 	rows := make([]int, x.groups.Count)
 	for k := range rows {
 		part := x.groups.Part(k)
-		if err != nil || i >= len(part) || -i > len(part) {
+		if n := float64(len(part)); !(-n <= positions[k] && positions[k] < n) {
 			return term{}
 		}
-		rows[k] = part[(i+len(part))%len(part)]
+		rows[k] = part[(int(positions[k])+len(part))%len(part)]
 	}
 	picked := x.column.Column.Take(rows)
 	if picked.FirstMissing() >= 0 {
 		return term{}
 	}
 	return ofGroups(picked)
+}
+
+func asInt(v starlark.Value) (int, bool) {
+	whole, isInt := v.(starlark.Int)
+	if !isInt {
+		return 0, false
+	}
+	i, err := starlark.AsInt32(whole)
+	return i, err == nil
+}
+
+// slice is x[start:end].
+func (x term) slice(start, end starlark.Value) term {
+	from, hasFrom := asInt(start)
+	to, hasTo := asInt(end)
+	if x.groups == nil || !hasFrom || !hasTo {
+		return term{}
+	}
+	within := func(i, n int) int {
+		if i < 0 {
+			return max(0, i+n)
+		}
+		return min(i, n)
+	}
+	kept := large.Make[column.Truth](len(x.groups.Of))
+	for k := range x.groups.Count {
+		part := x.groups.Part(k)
+		for i := within(from, len(part)); i < within(to, len(part)); i++ {
+			kept[part[i]] = column.Yes
+		}
+	}
+	return x.only(column.Trues(kept))
 }
 
 // only keeps some of the rows, which are listed in rising order.

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -40,10 +41,12 @@ func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark
 		return w.alongGroups(fn)
 	case x.shape != byRow:
 		return term{}
-	case plain && len(args) == 1 && name != "lag":
+	case plain && len(args) == 1 && name != "lag" && name != "diff":
 		return w.ofColumn(name, x)
-	case plain && len(args) == 2 && name == "cor":
-		return w.correlation(x, args[1])
+	case plain && len(args) == 2 && (name == "cor" || name == "cov"):
+		return w.associate(name, x, args[1])
+	case plain && len(args) == 2 && name == "is_in" && args[1].shape == listed:
+		return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return w.Call(fn, x[0], args[1].fixed) }, x)
 	case plain && len(args) == 2 && name == "quantile":
 		return w.quantile(x, args[1].fixed)
 	}
@@ -90,6 +93,10 @@ func (w *walk) ofColumn(name string, x term) term {
 			}
 		})
 		return ofRows(frame.Numbers(sums), x.groups)
+	case (name == "argmin" || name == "argmax") && x.hasFinite(1):
+		pick := map[string]func([]float64) float64{"argmin": dense.Min, "argmax": dense.Max}[name]
+		index := func(_ *bind.Run, values []float64) float64 { return float64(dense.IndexOf(values, pick)) }
+		return ofGroups(column.Column{Values: w.reduced(c.Values, x.groups, index), Whole: true})
 	case (name == "any" || name == "all") && c.Kind == column.Booleans && slices.Min(x.groups.sizes()) > 0:
 		truths := large.Filled(x.groups.Count, column.TruthOf(name == "all"))
 		for row, truth := range c.Truths {
@@ -129,19 +136,19 @@ func (x term) hasFinite(least int) bool {
 	return err == nil && int(slices.Min(x.groups.sizes())) >= least
 }
 
-func (w *walk) correlation(x, y term) term {
+func (w *walk) associate(name string, x, y term) term {
 	if !x.hasFinite(2) || !y.hasFinite(2) || x.groups != y.groups {
 		return term{}
 	}
 	seconds, starts := column.Pick(y.column.Values, y.groups.Rows, 0), y.groups.Starts
-	correlations := make([]float64, x.groups.Count)
+	measures := make([]float64, x.groups.Count)
 	w.eachGroup(x.column.Values, x.groups, func(own *bind.Run, k int, first []float64) {
-		correlations[k] = summaries.Correlation(own, first, seconds[starts[k]:starts[k+1]])
+		measures[k] = summaries.Association(own, name, first, seconds[starts[k]:starts[k+1]])
 	})
-	if dense.FirstNaN(correlations) >= 0 {
+	if dense.FirstNaN(measures) >= 0 {
 		return term{}
 	}
-	return ofGroups(column.Column{Values: correlations})
+	return ofGroups(column.Column{Values: measures})
 }
 
 func (w *walk) quantile(x term, share starlark.Value) term {
@@ -178,50 +185,52 @@ func (w *walk) eachGroup(values []float64, groups *grouping, do func(own *bind.R
 
 // ofNeighbours knows the functions that look along a column: lag, diff, rolling_mean and fill_missing.
 func (w *walk) ofNeighbours(fn starlark.Callable, args []term, named map[string]starlark.Value) term {
-	x, k, err := args[0], 1, error(nil)
-	if len(args) > 1 {
-		if _, isInt := args[1].fixed.(starlark.Int); !isInt || len(args) > 2 {
-			return term{}
-		}
-		k, err = starlark.AsInt32(args[1].fixed)
+	x, k, ok := args[0], 1, len(args) == 1
+	if len(args) == 2 {
+		k, ok = asInt(args[1].fixed)
 	}
+	subtraction := &syntax.BinaryExpr{Op: syntax.MINUS}
 	switch name := fn.Name(); {
-	case err != nil:
+	case !ok:
 	case name == "lag" && len(named) == 0:
 		return x.lagged(k)
-	case name == "diff" && len(named) == 1 && named["pad"] == starlark.True && k > 0 && x.column.Kind != column.Texts:
-		change := w.operate(&syntax.BinaryExpr{Op: syntax.MINUS}, x, x.lagged(k))
-		change.column = change.column.WithLines()
-		return change
+	case name == "diff" && len(named) == 0 && k > 0 && x.column.FirstMissing() < 0:
+		return w.operate(subtraction, x, x.lagged(k)).slice(starlark.MakeInt(k), starlark.MakeInt(math.MaxInt32))
+	case name == "diff" && len(named) == 1 && named["pad"] == starlark.True && k > 0:
+		return w.operate(subtraction, x, x.lagged(k))
 	case name == "rolling_mean" && len(named) == 0 && len(args) == 2 && k <= columns.ShortWindow:
-		means, err := w.Call(fn, x.column.Take(x.groups.Rows), k)
-		if err != nil {
-			break
-		}
-		return ofRows(means.(value.Column).Model().Take(x.groups.ByRow(func(places, rows []int, start int) {
-			for i, row := range rows {
-				places[row] = start + i
-				if i < k-1 { // the window reaches into another group
-					places[row] = -1
-				}
-			}
-		})), x.groups)
+		return w.rolling(fn, x, k)
 	case name == "fill_missing" && len(named) == 1 && len(args) == 1 && named["method"] == starlark.String("previous"):
-		gaps := x.column.Gaps()
-		return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
-			known := -1
-			for _, row := range rows {
-				if gaps[row] == column.No {
-					known = row
-				}
-				sources[row] = known
-				if known < 0 {
-					sources[row] = row
-				}
-			}
-		})), x.groups)
+		return x.carriedForward()
 	}
 	return term{}
+}
+
+func (w *walk) rolling(mean starlark.Callable, x term, window int) term {
+	means, err := w.Call(mean, x.column.Take(x.groups.Rows), window)
+	if err != nil {
+		return term{}
+	}
+	places := x.groups.Places()
+	for k := range x.groups.Count {
+		part := x.groups.Part(k)
+		for _, row := range part[:min(window-1, len(part))] { // whose windows reach into another group
+			places[row] = -1
+		}
+	}
+	return ofRows(means.(value.Column).Model().Take(places), x.groups)
+}
+
+func (x term) carriedForward() term {
+	gaps := x.column.Gaps()
+	return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
+		for i, row := range rows {
+			sources[row] = row
+			if i > 0 && gaps[row] == column.Yes && gaps[sources[rows[i-1]]] == column.No {
+				sources[row] = sources[rows[i-1]]
+			}
+		}
+	})), x.groups)
 }
 
 func (x term) lagged(k int) term {

@@ -64,9 +64,13 @@ func ofPair(r *bind.Run, all dense.Matrix) float64 {
 	return all.Row(0)[1]
 }
 
-// Correlation is cor for two or more pairs of finite numbers. It is NaN if one side is constant.
-func Correlation(r *bind.Run, x, y []float64) float64 {
-	all, err := correlations(dense.SideBySide(x, y))
+// Association is "cor" or "cov" for two or more pairs of finite numbers. It is NaN where those would refuse.
+func Association(r *bind.Run, name string, x, y []float64) float64 {
+	relate := correlations
+	if name == "cov" {
+		relate = covariances
+	}
+	all, err := relate(dense.SideBySide(x, y))
 	if err != nil {
 		return math.NaN()
 	}
