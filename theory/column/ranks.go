@@ -164,7 +164,7 @@ func placesOf(items []item, n int) []int32 {
 
 // sortTexts sorts items by the texts at their rows, which agree in their first depth bytes. It takes eight more at a time.
 func sortTexts(items, spare []item, texts []string, depth int) {
-	if len(items) < fewItems || depth >= 64 {
+	if depth >= 64 {
 		slices.SortFunc(items, func(a, b item) int { return strings.Compare(texts[a.row], texts[b.row]) })
 		return
 	}

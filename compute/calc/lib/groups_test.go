@@ -2,6 +2,7 @@ package lib
 
 import (
 	"fmt"
+	"maps"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -48,4 +49,26 @@ func TestGroupsTogetherAgreeWithACallForEach(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Long columns take vector instructions and both processors, where a small group takes neither.
+func TestLongColumnsTogetherGiveTheSameBits(t *testing.T) {
+	cells := [][2]string{{"d", `frame(k=arange(70000) * 7 % 1001, x=exp(sin(arange(70000))), y=cos(arange(70000)))`}}
+	for _, expression := range []string{
+		`exp(g["y"]) / sum(exp(g["y"])) + log(g["x"]) ** 3 - sqrt(g["x"]) ** 1.7`, `(g["x"] - mean(g["x"])) / sd(g["x"])`,
+		`rolling_mean(g["x"], 7) + cumsum(g["y"]) + round(g["x"], 2)`, `cor(g["x"], g["y"]) * quantile(diff(g["x"]), 0.9)`,
+	} {
+		code := fmt.Sprintf(`list(d.derive(by="k", s=lambda g: %[1]s)["s"]) == list(d.derive(by="k", s=lambda g: [%[1]s][0])["s"])`, expression)
+		if same, _ := afterCells(t, nil, cells, code); same != "true" {
+			t.Error(expression, same)
+		}
+	}
+}
+
+func TestDigitsThatCancelInOneGroupLoosenTheResult(t *testing.T) {
+	run := Library().NewRun(t.Context())
+	const code = `frame(k=[1, 1, 1, 2, 2], x=[0.1, 0.1, 0.1, 1, 5]).derive(by="k", z=lambda g: g["x"] - mean(g["x"]))`
+	if _, err := evaluate(t, run, maps.Clone(Library().Names), code); err != nil || run.Accuracy.Noise != 1e-12 {
+		t.Error(run.Accuracy.Noise, err)
+	}
 }

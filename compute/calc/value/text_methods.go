@@ -180,7 +180,21 @@ func capitalize(s string) string {
 
 var casedLetters = lazy.Regexp(`[\p{Lu}\p{Ll}\p{Lt}]+`)
 
-func title(s string) string { return casedLetters().ReplaceAllStringFunc(s, capitalize) }
+func title(s string) string {
+	if !isASCII(s) {
+		return casedLetters().ReplaceAllStringFunc(s, capitalize)
+	}
+	letters, inWord := []byte(strings.ToLower(s)), false
+	for i, c := range letters {
+		isLetter := 'a' <= c && c <= 'z'
+		if isLetter && !inWord {
+			letters[i] = c - 'a' + 'A'
+		}
+		inWord = isLetter
+	}
+	return string(letters)
+}
+
 func hasCase(s string) bool { return casedLetters().MatchString(s) }
 
 func consistsOf(s string, test func(rune) bool) starlark.Bool {

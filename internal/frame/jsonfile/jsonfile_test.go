@@ -101,3 +101,15 @@ func TestMistakesHaveTheirPlace(t *testing.T) {
 		"<stata_dta><header>":  "!d.json: this is a Stata file, not JSON / read it in an R cell",
 	})
 }
+
+func TestLongFilesAreReadAsShortOnesAre(t *testing.T) {
+	const n = 3000
+	padding := strings.Repeat(" ", 1000)
+	lines := strings.Repeat("\n{\"x\": 1}"+padding, n)
+	want := "frame(x numbers 1" + strings.Repeat("|1", n-1) + ")"
+	check(t, Options{}, map[string]string{
+		lines: want,
+		"[" + strings.Replace(lines, "}", "},", n-1) + "]": want,
+		lines + "\n{\"x\": }":                              fmt.Sprintf("!d.json, line %d, column 7", n+2),
+	})
+}
