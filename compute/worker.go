@@ -79,7 +79,6 @@ func ServeIfWorker(kernels kernel.Set) {
 	os.Unsetenv(workerVariable)    // the programs that it starts, and the tasks of its jobs, are no workers
 	signal.Ignore(os.Interrupt)    // the supervisor decides
 	signal.Ignore(syscall.SIGPIPE) // an event that no one reads must not end the worker before it has cancelled its jobs
-	paceCollector(0)
 	var j job
 	receive := receiver(os.Stdin)
 	err := receive(&j)

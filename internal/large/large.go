@@ -4,8 +4,6 @@
 package large
 
 import (
-	"runtime"
-	"runtime/debug"
 	"unsafe"
 
 	"litreport/internal/parallel"
@@ -19,18 +17,6 @@ func Make[T any](n int) []T {
 		preferHugePages(uintptr(unsafe.Pointer(&made[0])), size)
 	}
 	return made
-}
-
-// PreferHugeHeap asks for huge pages under all that a process will allocate in its first 128 MB, which saves a warm build
-// a fifth of its time. Go maps its heap only as it needs it, so this needs that much once. It touches and keeps none.
-func PreferHugeHeap() {
-	if runtime.GOOS != "linux" {
-		return
-	}
-	percent := debug.SetGCPercent(-1) // one collection is enough
-	Make[byte](128 << 20)
-	debug.FreeOSMemory()
-	debug.SetGCPercent(percent)
 }
 
 // Clone returns a copy of x. The processors share the work.
