@@ -36,3 +36,16 @@ func TestAnEntryUnderAnotherKeyIsAMiss(t *testing.T) {
 		t.Errorf("got %q", data)
 	}
 }
+
+func TestAnEntryThatWasCutShortIsAMiss(t *testing.T) {
+	c, key := &Cache{Dir: t.TempDir()}, NewKey("a")
+	c.Put(key, []byte("whole"))
+	for size := int64(8); size >= 0; size-- {
+		if err := os.Truncate(c.path(key), size); err != nil {
+			t.Fatal(err)
+		}
+		if data, ok := c.Get(key); ok {
+			t.Errorf("got %q from %d bytes", data, size)
+		}
+	}
+}

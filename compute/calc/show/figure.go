@@ -39,7 +39,7 @@ func visible(r *bind.Run, fig *result.Figure) *result.Figure {
 					total--
 					continue
 				}
-				x, y := pointOf(l, i)
+				x, y := pointOf(&l, i)
 				if plain := (result.Axis{}); !plain.Shows(x) || !plain.Shows(y) || lacks(l.Low, i) || lacks(l.High, i) ||
 					lacks(l.Z, i) {
 					notFinite++
@@ -76,7 +76,7 @@ func dropUnshownTexts(p *result.Panel) {
 }
 
 // pointOf returns a layer's point i. A coordinate that it lacks is 1, which every axis shows.
-func pointOf(l result.Layer, i int) (x, y float64) {
+func pointOf(l *result.Layer, i int) (x, y float64) {
 	if l.Mark == result.HeatMap {
 		return l.X[i%len(l.X)], l.Y[i/len(l.X)]
 	}

@@ -182,3 +182,17 @@ func TestAnEditedWordFileIsNeitherReplacedNorRemoved(t *testing.T) {
 	mustPublish(t, d, tree{"index.html": "page"})
 	expect(t, d, tree{"book.docx": "a colleague's", "index.html": "page"})
 }
+
+func TestALongFileIsComparedToItsEnd(t *testing.T) {
+	f, content := folder{disk: newDisk(t)}, []byte(strings.Repeat("a", 100_000))
+	if err := f.WriteFile("page.html", content, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if !f.holds("page.html", content) {
+		t.Error("the file differs from itself")
+	}
+	content[len(content)-1] = 'b'
+	if f.holds("page.html", content) {
+		t.Error("the last byte does not count")
+	}
+}

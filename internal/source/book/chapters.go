@@ -140,11 +140,12 @@ func (r *reader) findChapters() {
 	if r.website {
 		files = append(files, r.pagesBelow(r.dir)...)
 	}
+	apart := slices.Clone(r.entries) // no other is listed
 	for _, file := range r.withoutParts(files) {
 		e := entry{chapter: Chapter{File: file}}
 		switch {
 		case r.isForOthers(file):
-		case slices.ContainsFunc(r.entries, func(other entry) bool { return other.isApart() && other.chapter.File == file }):
+		case slices.ContainsFunc(apart, func(other entry) bool { return other.chapter.File == file }):
 		case stem(path.Base(file)) == "index" && path.Dir(file) == r.dir:
 			r.entries = slices.Insert(r.entries, 0, e)
 		default:

@@ -59,3 +59,16 @@ func TestKeysDiffer(t *testing.T) {
 		seen[Key(values...)] = true
 	}
 }
+
+func TestEveryElementOfALongListCounts(t *testing.T) {
+	const n = 1500
+	seen := map[cache.Key]bool{Key(make([]float64, n)): true}
+	for i := range n {
+		list := make([]float64, n)
+		list[i] = 1
+		if seen[Key(list)] {
+			t.Fatalf("element %d leaves the key as another list's", i)
+		}
+		seen[Key(list)] = true
+	}
+}

@@ -125,7 +125,7 @@ func newRuler(axis result.Axis, extent result.Floats) ruler {
 	return r
 }
 
-func (r ruler) half(v float64) float64 {
+func (r *ruler) half(v float64) float64 {
 	if r.Log {
 		return math.Log(v) / 2
 	}
@@ -139,7 +139,7 @@ func beyond(cells int) int { return cells/16 + 1 }
 func count(cells int) int { return cells + 2*beyond(cells) + 1 }
 
 // cell returns the cell of a value that the axis shows. All that lies far outside the limits shares the end cells.
-func (r ruler) cell(v float64, cells int) int {
+func (r *ruler) cell(v float64, cells int) int {
 	at := (r.half(v)-r.low)/(r.high-r.low)*float64(cells) + float64(beyond(cells)) + offset
 	return int(min(max(at, 0), float64(count(cells)-1)))
 }
