@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/theory/dense"
@@ -152,21 +151,25 @@ func (s sample) summary(share []float64) group {
 // groups summarises the points of each of k labels. It takes every weight to be 1.
 func (s sample) groups(labels []int, k int) []group {
 	groups := make([]group, k)
-	room := dense.Borrow(1, len(labels)+1)
-	defer room.Release()
 	for label, mean := range grid(k, s.dim) {
-		g := group{mean: mean}
-		for j := range mean {
-			own, n := room.Rows[0], 0
-			for i, l := range labels { // every point is written, and only its own are kept: a branch would be guessed wrongly
-				own[n] = s.x[i*s.dim+j]
-				n += dense.OneIf(l == label)
-			}
-			g.n, mean[j] = float64(n), f64.Sum(own[:n])/float64(max(n, 1))
-			f64.AddScalar(own[:n], own[:n], -mean[j])
-			g.scatter += f64.SumOfSquares(own[:n])
+		groups[label].mean = mean
+	}
+	means, counts := make([]float64, k), make([]int, k)
+	for j := range s.dim {
+		clear(means)
+		clear(counts)
+		for i, label := range labels {
+			means[label] += s.x[i*s.dim+j]
+			counts[label]++
 		}
-		groups[label] = g
+		for label, count := range counts {
+			means[label] /= float64(max(count, 1))
+			groups[label].n, groups[label].mean[j] = float64(count), means[label]
+		}
+		for i, label := range labels {
+			gap := s.x[i*s.dim+j] - means[label]
+			groups[label].scatter += gap * gap
+		}
 	}
 	return groups
 }

@@ -14,6 +14,19 @@ import (
 // A Step answers a built-in's call on one large array or formula, and may give a formula. It declines as a Shortcut does.
 type Step func(t *Thread, x starlark.Value) (result starlark.Value, ok bool)
 
+// PlainFloats returns the elements of a call's one argument, if that is a vector of floats and no frame's column.
+// They must be neither changed nor kept.
+func PlainFloats(args []Value) ([]float64, bool) {
+	if len(args) != 1 {
+		return nil, false
+	}
+	vector, ok := args[0].boxed.(*value.Vector)
+	if !ok || vector.Origin != nil {
+		return nil, false
+	}
+	return vector.Floats()
+}
+
 // term compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
 func (c *compiler) term(e syntax.Expr) operand {
 	if x, ok := c.ready(e); ok {

@@ -72,6 +72,9 @@ func Pairwise(x, y starlark.Value, fill func(out, x, y []float64)) (starlark.Val
 }
 
 func (l loop) values(x, y starlark.Value) (starlark.Value, error) {
+	if z, ok := l.onShort(x, y); ok {
+		return z, nil
+	}
 	a, b, err := arrays(x, y)
 	if err != nil {
 		return nil, err
@@ -81,6 +84,36 @@ func (l loop) values(x, y starlark.Value) (starlark.Value, error) {
 		return nil, err
 	}
 	return out.With(out.Data), nil
+}
+
+// onShort takes a short vector that is no frame's column, with a number or another such. Shapes and origins would cost
+// a loop over those several times as much as the arithmetic.
+func (l loop) onShort(x, y starlark.Value) (*Vector, bool) {
+	like, ok := x.(*Vector)
+	if !ok {
+		like, ok = y.(*Vector)
+	}
+	if !ok || like.Len() > pieceSize || like.Origin != nil {
+		return nil, false
+	}
+	out := make([]float64, like.Len())
+	a, hasFirst := shortOperand(x, out)
+	b, hasSecond := shortOperand(y, out)
+	if !hasFirst || !hasSecond {
+		return nil, false
+	}
+	l(out, a, b)
+	return NewVector(out), true
+}
+
+// shortOperand returns the elements of a vector that is as long as out, or out filled with a number.
+func shortOperand(v starlark.Value, out []float64) ([]float64, bool) {
+	if vector, ok := v.(*Vector); ok {
+		return vector.data, vector.Len() == len(out) && vector.Origin == nil && vector.current() == nil
+	}
+	x, ok := Number(v)
+	repeat(out, []float64{x})
+	return out, ok
 }
 
 func arrays(x, y starlark.Value) (a, b Array, err error) {

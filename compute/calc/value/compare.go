@@ -209,23 +209,26 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 // comparePairs computes each truth, since a branch on the numbers would be guessed wrongly half the time.
 // It looks for the missing ones apart, where vector instructions rule them out.
 func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
+	if op == syntax.LT || op == syntax.LE {
+		x, y = y, x
+	}
 	x, y = x[:len(out)], y[:len(out)]
+	complete := !math.IsNaN(f64.DotProduct(x, y))
 	switch op {
-	case syntax.GT:
-		exceeds(out, x, y, column.No)
-	case syntax.LT:
-		exceeds(out, y, x, column.No)
-	case syntax.LE:
-		exceeds(out, x, y, column.Yes)
-	case syntax.GE:
-		exceeds(out, y, x, column.Yes)
+	case syntax.LT, syntax.GT:
+		for i, a := range x {
+			out[i] = column.TruthOf(a > y[i])
+		}
+	case syntax.LE, syntax.GE:
+		for i, a := range x {
+			out[i] = column.TruthOf(a >= y[i])
+		}
 	default:
 		negation := column.TruthOf(op == syntax.NEQ)
 		for i, a := range x {
 			out[i] = column.TruthOf(a == y[i]) ^ negation
 		}
 	}
-	complete := !math.IsNaN(f64.DotProduct(x, y))
 	for i := 0; !complete && i < len(out); i++ {
 		if math.IsNaN(x[i]) || math.IsNaN(y[i]) {
 			out[i] = column.Unknown
@@ -233,18 +236,6 @@ func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
 	}
 }
 
-// exceeds finds whether each x is above its y, or with a negation of Yes the opposite. Four at a time take half as long.
-func exceeds(out []column.Truth, x, y []float64, negation column.Truth) {
-	is := func(a, b float64) column.Truth { return column.TruthOf(a > b) ^ negation }
-	i := 0
-	for ; i+4 <= len(out); i += 4 {
-		o, a, b := out[i:i+4:i+4], x[i:i+4:i+4], y[i:i+4:i+4]
-		o[0], o[1], o[2], o[3] = is(a[0], b[0]), is(a[1], b[1]), is(a[2], b[2]), is(a[3], b[3])
-	}
-	for ; i < len(out); i++ {
-		out[i] = is(x[i], y[i])
-	}
-}
 
 // Condition refuses a value that has no single truth, as the v > 0 of `if v > 0`.
 func Condition(v starlark.Value) error {

@@ -91,12 +91,17 @@ func (s section) copied() []float64 {
 	data := large.Make[float64](s.rows.n * s.cols.n)
 	s.inRuns(2*dense.Block, func(k int, row []float64, cols places) {
 		out := data[k:][:cols.n]
-		if cols.step == 1 {
+		switch {
+		case cols.listed != nil:
+			for j := range out {
+				out[j] = row[cols.listed[j]]
+			}
+		case cols.step == 1:
 			copy(out, row[cols.start:])
-			return
-		}
-		for j := range out {
-			out[j] = row[cols.at(j)]
+		default:
+			for j := range out {
+				out[j] = row[cols.start+j*cols.step]
+			}
 		}
 	})
 	return data

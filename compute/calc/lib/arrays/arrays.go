@@ -44,7 +44,7 @@ var Topic = bind.Topic{
 		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)),
 		bind.NewFunc("ones(n, columns=None)", "A vector of n ones, or a matrix of n rows.", "ones(3)", filled(1)),
 		bind.NewFunc("arange(start, stop=None, step=1)", "The vector start, start + step, … up to but not including stop.",
-			"arange(0, 1, 0.25)", arange),
+			"arange(0, 1, 0.25)", arange).With(arangeUpTo),
 		bind.NewFunc("linspace(start, stop, n=50)", "A vector of n evenly spaced numbers, with both ends.", "linspace(0, 1, 5)",
 			linspace),
 		bind.NewFunc("concat(*parts)", "Numbers and vectors joined into one vector.", "concat(0, vector([1, 2]), [3])", concat),

@@ -16,6 +16,18 @@ func lengthOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	return eval.Int(int64(n)), n >= 0 && value.Current(x) == nil
 }
 
+func arangeUpTo(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 1 {
+		return eval.Value{}, false
+	}
+	stop, isInt := args[0].Int()
+	if !isInt {
+		return eval.Value{}, false
+	}
+	numbers, err := arange(float64(stop), nil, 1)
+	return eval.Unbox(value.NewVector(numbers)), err == nil
+}
+
 var starlarksRange = starlark.Universe["range"].(starlark.Callable)
 
 func rangeOfInts(t *eval.Thread, args []eval.Value) (eval.Value, bool) {

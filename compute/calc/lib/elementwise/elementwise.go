@@ -25,7 +25,7 @@ func eachWith(name, doc string, f func(float64) float64, many value.Mapper) bind
 	return bind.Func{
 		Signature: name + "(x)", Doc: doc + ", of a number or of each element.", Example: name + "([0.5, 1])",
 		Do:        func(x value.Array) starlark.Value { return x.MapMany(many) },
-		Shortcuts: eval.Shortcuts{Call: onNumber(f), Step: onLarge(many), OfFloat: f},
+		Shortcuts: eval.Shortcuts{Call: orOnVector(onNumber(f), many), Step: onLarge(many), OfFloat: f},
 	}
 }
 
@@ -72,7 +72,9 @@ var Topic = bind.Topic{
 		{
 			Signature: "abs(x)", Doc: "The absolute value, of a number or of each element.", Example: "abs([-1, 2])",
 			Do:        keepingInts(f64.Abs, false),
-			Shortcuts: eval.Shortcuts{Call: onNumberKeepingInts(math.Abs, false), Step: onLarge(f64.Abs), OfFloat: math.Abs},
+			Shortcuts: eval.Shortcuts{
+				Call: orOnVector(onNumberKeepingInts(math.Abs, false), f64.Abs), Step: onLarge(f64.Abs), OfFloat: math.Abs,
+			},
 		},
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
 			keepingInts(floors, true)).With(onNumberKeepingInts(floor, true)),

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"litreport/compute/calc/eval"
+	"litreport/compute/calc/value"
 )
 
 // onNumber is the shortcut of a function that is one number's, and otherwise declines.
@@ -15,6 +16,17 @@ func onNumber(f func(float64) float64) eval.Shortcut {
 			}
 		}
 		return eval.Value{}, false
+	}
+}
+
+// orOnVector extends a shortcut to a vector of floats that is no frame's column.
+func orOnVector(otherwise eval.Shortcut, many value.Mapper) eval.Shortcut {
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		x, ok := eval.PlainFloats(args)
+		if !ok {
+			return otherwise(t, args)
+		}
+		return eval.Unbox(value.Array{Data: x, Shape: []int{len(x)}}.MapMany(many)), true
 	}
 }
 

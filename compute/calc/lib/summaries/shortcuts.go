@@ -6,6 +6,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
+	"litreport/theory/dense"
 )
 
 // onVector is the shortcut of a reduction, for a vector of enough floats of which none is missing.
@@ -42,5 +43,17 @@ func extremeOfNumbers(reducer Reducer, beats func(a, b float64) bool) eval.Short
 			}
 		}
 		return chosen, true
+	}
+}
+
+// indexInVector is the shortcut of argmin or argmax.
+func indexInVector(pick func([]float64) float64) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		x, ok := eval.PlainFloats(args)
+		if !ok || len(x) == 0 {
+			return eval.Value{}, false
+		}
+		i := dense.IndexOf(x, pick)
+		return eval.Int(int64(i)), i >= 0
 	}
 }

@@ -40,8 +40,10 @@ var Topic = bind.Topic{
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max, slices.Max)).
 			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })),
-		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])", indexOf(dense.Min)),
-		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])", indexOf(dense.Max)),
+		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])",
+			indexOf(dense.Min)).With(indexInVector(dense.Min)),
+		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])",
+			indexOf(dense.Max)).With(indexInVector(dense.Max)),
 		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
 			func(r *bind.Run, x starlark.Iterable) (bool, error) {
 				trues, falses, err := countTruths(x)
