@@ -168,6 +168,9 @@ func addProducts(sums, block []float64) {
 
 // sumTasks cuts [0, n) into ranges of the given size, runs them in parallel, and adds their vectors in order.
 func sumTasks(ctx context.Context, n, size int, task func(from, to int) []float64) ([]float64, error) {
+	if n <= size {
+		return task(0, n), ctx.Err()
+	}
 	parts := make([][]float64, (n+size-1)/size)
 	err := parallel.For(ctx, len(parts), func(i int) error {
 		parts[i] = task(i*size, min(n, (i+1)*size))

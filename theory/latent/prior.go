@@ -29,12 +29,19 @@ type prior interface {
 
 // logPrior is the density of the order-restricted prior at a model that is in order, in the coordinates of model.moved.
 func (m model) logPrior(p prior) float64 {
-	total := logGamma(float64(m.k())) + logGamma(float64(m.k()+1)) + p.logDensity(m.components)
+	total := logFactorials[m.k()-1] + logFactorials[m.k()] + p.logDensity(m.components)
 	for _, a := range m.weights {
 		total += dense.Log(a)
 	}
 	return total
 }
+
+var logFactorials = func() (table [MaxComponents + 1]float64) {
+	for k := range table {
+		table[k] = logGamma(float64(k + 1))
+	}
+	return table
+}()
 
 // logEvidence is ln Z(Xⁿ, Yⁿ), less the family's base.
 func logEvidence(p prior, groups []group, symmetric bool) float64 {

@@ -61,6 +61,9 @@ func (c *compiler) operation(e syntax.Expr) instruction {
 	case *syntax.SliceExpr:
 		return computing(c.slice(e))
 	case *syntax.DotExpr:
+		if scaled, ok := c.rowByRow(e); ok {
+			return computing(scaled)
+		}
 		x := c.operand(e.X)
 		return computing(func(f *frame) Value { return f.attribute(e, x.in(f)) })
 	case *syntax.CallExpr:

@@ -41,12 +41,36 @@ func (c *compiler) term(e syntax.Expr) operand {
 		if e.Op != syntax.NOT {
 			return c.hold(func(to operand) { c.put(to, computing(c.unary(e, true))) })
 		}
+	case *syntax.IndexExpr:
+		if isBlock(e.Y) {
+			return c.hold(func(to operand) { c.put(to, computing(c.section(e))) })
+		}
 	case *syntax.CallExpr:
 		if b := c.stepper(e); b != nil {
 			return c.hold(func(to operand) { c.put(to, c.step(e, b, true)) })
 		}
 	}
 	return c.fresh(e)
+}
+
+// isBlock reports whether a key is two slices, as in m[1:, :-1].
+func isBlock(key syntax.Expr) bool {
+	isSlice := func(e syntax.Expr) bool {
+		_, ok := e.(*syntax.SliceExpr)
+		return ok
+	}
+	return isPair(key) && isSlice(key.(*syntax.TupleExpr).List[0]) && isSlice(key.(*syntax.TupleExpr).List[1])
+}
+
+// section compiles a block of a matrix that arithmetic reads where it lies.
+func (c *compiler) section(e *syntax.IndexExpr) expression {
+	x, key := c.operand(e.X), c.operand(e.Y)
+	return func(f *frame) Value {
+		if formula, ok := value.DeferSection(x.in(f).boxed, key.in(f).boxed); ok {
+			return Unbox(formula)
+		}
+		return f.element(&e.Lbrack, x.in(f), key.in(f))
+	}
 }
 
 func isArithmetic(op syntax.Token) bool {

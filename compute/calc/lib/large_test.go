@@ -45,6 +45,8 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		"‹(x > 0) * y› + True", "‹2 * x› + list(y)", "‹x + 1› @ ‹y * 2›", "‹x * 2› > ‹y + 1›", "len(‹x + 1›)", "type(‹x + 1›)", "same(x + 1)",
 		"‹1 / odd› * ‹sqrt(odd)›", "sum(‹odd * 2›)", "sum(‹‹x * 0› + inf›)", "‹x + 1› + ‹row * 2›", `‹x + 1› + "a"`, "~‹x + 1›", "‹x + 1› & x",
 		`sum(‹‹gaps["a"] * 2› + ‹gaps["b"] * 2››)`, `mean(‹‹gaps["a"] + x› * gaps["a"]›)`, "sum(‹‹‹‹x + 0.1› - 0.1› - x› * 2›)",
+		"‹m[2:, 1:-1]› - ‹2 * ‹m[:-2, ::-1]›[:, 2:]›", "sum(‹m[1:, :]›)", "-‹m[:, 1:]›", "‹m[1:, :]› + ‹m[:, 1:]›", "‹m[:, ::0]› + 1",
+		"(‹m.T› / y[:231]).T", "(‹m.T› - y[:231]).T", "(‹m.T› ** k[:231]).T", "(‹m.T› * row).T", "(‹m.T› - 1e-13 * m[:, 0] - m.T).T",
 		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
 	} {
 		got, fused := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
@@ -52,6 +54,14 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		if got != want || fused.Accuracy.Noise != apart.Accuracy.Noise {
 			t.Errorf("%s\n got %.200s %v\nwant %.200s %v", code, got, fused.Accuracy, want, apart.Accuracy)
 		}
+	}
+}
+
+func TestCancellationIsJudgedByWhatAnArrayHoldsNow(t *testing.T) {
+	_, before := outcomeOf(t, "v = ones(2000)\nv @ y[:2000]")
+	_, after := outcomeOf(t, "v = ones(2000)\nv @ y[:2000]\nv[0] = 1e20\nv[1] = -1e20\nv @ ones(2000)")
+	if before.Accuracy.Noise != 0 || after.Accuracy.Noise < 1e9 {
+		t.Errorf("the noise is %v before the change and %v after it", before.Accuracy.Noise, after.Accuracy.Noise)
 	}
 }
 
@@ -84,6 +94,11 @@ func TestLargeArraysAgreeWithLoops(t *testing.T) {
 		"days = lag(date(2001, 1, 1) + floor(x * 99))\nlist(weekday(days)) == [None] + [weekday(a) for a in days[1:]]",
 		"t = to_text(floor(x * 99))[5:]\nmax(t) == max(list(t)) and min(t) == min(list(t)) and " +
 			`list(t.endswith("7")) == [a.endswith("7") for a in t]`,
+		"max(abs(-0.5 * m.T @ m - same(-0.5 * m.T) @ m)) < 1e-12 and max(abs(m.T @ m[:, :7] - same(m.T) @ m[:, :7])) < 1e-12",
+		"max(abs(3 * m.T @ list(y[:231]) - 3 * (m.T @ y[:231]))) < 1e-12 and max(abs(y[:231] * m.T @ m - same(y[:231] * m.T) @ m)) == 0",
+		"m[0, 0] = 1\nkept, most = m[7].copy(), m[1:].copy()\nm[7, :] = 0\nlist(kept) == list(x[1001:1144]) and most[6, 5] == x[1006]",
+		"m[::2, ::-1] = row\nm[[1, 3, 1], 2:4] = matrix([[1, 2], [3, 4], [5, 6]])\nm[1::2, 0] = y[:115]\n" +
+			"list(m[230]) == list(row[::-1]) and list(m[1, :5]) == [y[0], x[144], 5, 6, x[147]] and m[229, 0] == y[114]",
 		"x[0] = 1\nold = list(x)\nx[::-1] = x\nlist(x) == old[::-1]",
 		"abs(det(cov(m)) / prod(eigvals(cov(m))) - 1) < 1e-10",
 	} {

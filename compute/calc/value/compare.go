@@ -236,7 +236,6 @@ func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
 	}
 }
 
-
 // Condition refuses a value that has no single truth, as the v > 0 of `if v > 0`.
 func Condition(v starlark.Value) error {
 	switch v := v.(type) {

@@ -129,6 +129,42 @@ func DeferMap(x starlark.Value, fill Mapper) (*Formula, bool) {
 	return formula.then(fill), ok
 }
 
+// DeferSection returns the formula that gives m[key], if that is most of a large matrix.
+func DeferSection(m, key starlark.Value) (*Formula, bool) {
+	if _, isMatrix := m.(*Matrix); !isMatrix || !IsLarge(m) || Current(m) != nil {
+		return nil, false
+	}
+	s, shape, err := sectionOf(m, key)
+	if err != nil || 2*s.size() < len(s.whole.data) {
+		return nil, false
+	}
+	s.whole = &numbers{data: s.whole.Data()} // a later assignment to m must not reach the formula
+	return &Formula{like: Array{Shape: shape}, piece: func(from int, out, _ []float64) []float64 {
+		s.copyTo(out, from)
+		return out
+	}}, true
+}
+
+// DeferColumn returns the formula of a large matrix's shape that has the vector v in each column, if that fits.
+func DeferColumn(v starlark.Value, m *Matrix) (*Formula, bool) {
+	vector, ok := v.(*Vector)
+	if !ok || !IsLarge(m) || vector.Len() != m.Rows || vector.current() != nil {
+		return nil, false
+	}
+	data := vector.Data()
+	return &Formula{like: Array{Shape: []int{m.Rows, m.Cols}}, piece: func(from int, out, _ []float64) []float64 {
+		i, left := from/m.Cols, m.Cols-from%m.Cols
+		for k := range out {
+			if left == 0 {
+				i, left = i+1, m.Cols
+			}
+			out[k] = data[i]
+			left--
+		}
+		return out
+	}}, true
+}
+
 // StartsAbove reports whether one of the first elements is larger than the given share of every element of x.
 func (f *Formula) StartsAbove(share float64, x starlark.Value) bool {
 	a, _ := AsArray(x)

@@ -60,6 +60,7 @@ type section struct {
 	width      int
 }
 
+func (s section) size() int      { return s.rows.n * s.cols.n }
 func (s section) isListed() bool { return s.rows.listed != nil || s.cols.listed != nil }
 
 // at returns the place in the whole of element k.
@@ -67,7 +68,7 @@ func (s section) at(k int) int { return s.rows.at(k/s.cols.n)*s.width + s.cols.a
 
 // flattened returns the same elements as one row, if they are evenly spaced.
 func (s section) flattened() section {
-	first, n := s.rows.start*s.width+s.cols.start, s.rows.n*s.cols.n
+	first, n := s.rows.start*s.width+s.cols.start, s.size()
 	switch {
 	case s.isListed():
 	case s.cols.n == 1:
@@ -88,35 +89,36 @@ func (s section) read() []float64 {
 
 func (s section) copied() []float64 {
 	s = s.flattened()
-	data := large.Make[float64](s.rows.n * s.cols.n)
-	s.inRuns(2*dense.Block, func(k int, row []float64, cols places) {
-		out := data[k:][:cols.n]
+	data := large.Make[float64](s.size())
+	dense.InRanges(len(data), 2*dense.Block, func(from, to int) { s.copyTo(data[from:to], from) })
+	return data
+}
+
+// copyTo fills out with the elements from the given one on.
+func (s section) copyTo(out []float64, from int) {
+	s.inRuns(from, from+len(out), func(k int, row []float64, cols places) {
+		run := out[k-from:][:cols.n]
 		switch {
 		case cols.listed != nil:
-			for j := range out {
-				out[j] = row[cols.listed[j]]
+			for j := range run {
+				run[j] = row[cols.listed[j]]
 			}
 		case cols.step == 1:
-			copy(out, row[cols.start:])
+			copy(run, row[cols.start:])
 		default:
-			for j := range out {
-				out[j] = row[cols.start+j*cols.step]
+			for j := range run {
+				run[j] = row[cols.start+j*cols.step]
 			}
 		}
 	})
-	return data
 }
 
 // write gives the elements the values, which are as many, or one for each column, or one for all. The whole must be writable.
 func (s section) write(values []float64) {
-	if len(values) != s.cols.n || s.rows.n == 1 {
+	if len(values) != s.cols.n {
 		s = s.flattened()
 	}
-	share := 2 * dense.Block
-	if s.isListed() { // a place may come twice, and the later value counts
-		share = s.rows.n * s.cols.n
-	}
-	s.inRuns(max(1, share), func(k int, row []float64, cols places) {
+	writeRun := func(k int, row []float64, cols places) {
 		next := values[k%len(values):]
 		if cols.step == 1 {
 			repeat(row[cols.start:][:cols.n], next)
@@ -125,17 +127,19 @@ func (s section) write(values []float64) {
 		for j := range cols.n {
 			row[cols.at(j)] = next[min(j, len(next)-1)]
 		}
-	})
+	}
+	share := 2 * dense.Block
+	if s.isListed() { // a place may come twice, and the later value counts
+		share = max(1, s.size())
+	}
+	dense.InRanges(s.size(), share, func(from, to int) { s.inRuns(from, to, writeRun) })
 }
 
-// inRuns calls do for runs of elements that lie in one row of the whole, of which the first is element k.
-// A processor takes so many elements at a time.
-func (s section) inRuns(share int, do func(k int, row []float64, cols places)) {
-	dense.InRanges(s.rows.n*s.cols.n, share, func(from, to int) {
-		for i, j := from/s.cols.n, from%s.cols.n; from < to; i, j = i+1, 0 {
-			cols := s.cols.part(j, min(s.cols.n-j, to-from))
-			do(from, s.whole.data[s.rows.at(i)*s.width:], cols)
-			from += cols.n
-		}
-	})
+// inRuns cuts the elements [from, to) into runs that lie in one row of the whole. It gives do the first element of each, as k.
+func (s section) inRuns(from, to int, do func(k int, row []float64, cols places)) {
+	for i, j := from/s.cols.n, from%s.cols.n; from < to; i, j = i+1, 0 {
+		cols := s.cols.part(j, min(s.cols.n-j, to-from))
+		do(from, s.whole.data[s.rows.at(i)*s.width:], cols)
+		from += cols.n
+	}
 }

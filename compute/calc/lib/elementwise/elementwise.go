@@ -71,7 +71,7 @@ var Topic = bind.Topic{
 		eachWith("sign", "The sign, as −1, 0 or 1", sign, signs),
 		{
 			Signature: "abs(x)", Doc: "The absolute value, of a number or of each element.", Example: "abs([-1, 2])",
-			Do:        keepingInts(f64.Abs, false),
+			Do: keepingInts(f64.Abs, false),
 			Shortcuts: eval.Shortcuts{
 				Call: orOnVector(onNumberKeepingInts(math.Abs, false), f64.Abs), Step: onLarge(f64.Abs), OfFloat: math.Abs,
 			},

@@ -77,7 +77,14 @@ func (reducer Reducer) eachColumn(r *bind.Run, m dense.Matrix) []float64 {
 	if reducer.ofColumns != nil && len(m.Data) > dense.Block {
 		return reducer.ofColumns(r, m)
 	}
-	return reducer.eachRow(r, m.T())
+	if len(m.Data) > 8*dense.Block {
+		return reducer.eachRow(r, m.T())
+	}
+	room := dense.Borrow(1, len(m.Data)) // getting memory would cost more than the transposing
+	defer room.Release()
+	columns := dense.MatrixOf(m.Cols, m.Rows, room.Rows[0])
+	m.TransposeTo(columns)
+	return reducer.eachRow(r, columns)
 }
 
 func (reducer Reducer) eachRow(r *bind.Run, m dense.Matrix) []float64 {

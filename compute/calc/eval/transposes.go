@@ -14,8 +14,8 @@ func (c *compiler) transposedProduct(e *syntax.BinaryExpr) (expression, bool) {
 	if isScaled && scaling.Op == syntax.STAR {
 		transposed = unparenthesised(scaling.Y)
 	}
-	dot, ok := transposed.(*syntax.DotExpr)
-	if !ok || e.Op != Product || dot.Name.Name != "T" {
+	dot, ok := asTranspose(transposed)
+	if !ok || e.Op != Product {
 		return nil, false
 	}
 	factor, scale := func(*frame) Value { return Int(1) }, func(_ *frame, _, x Value) Value { return x }
@@ -43,5 +43,33 @@ func (c *compiler) transposedProduct(e *syntax.BinaryExpr) (expression, bool) {
 			}
 		}
 		return product.apply(f, scale(f, a, f.attribute(dot, x)), y)
+	}, true
+}
+
+func asTranspose(e syntax.Expr) (*syntax.DotExpr, bool) {
+	dot, ok := unparenthesised(e).(*syntax.DotExpr)
+	return dot, ok && dot.Name.Name == "T"
+}
+
+// rowByRow compiles (x.T / v).T or its like, if e is one. That is how each row meets its own element of v,
+// and a large matrix x needs neither transpose for it.
+func (c *compiler) rowByRow(e *syntax.DotExpr) (expression, bool) {
+	inner, ok := unparenthesised(e.X).(*syntax.BinaryExpr)
+	if !ok || e.Name.Name != "T" || !isArithmetic(inner.Op) {
+		return nil, false
+	}
+	dot, ok := asTranspose(inner.X)
+	if !ok {
+		return nil, false
+	}
+	left, right, o := c.operand(dot.X), c.operand(inner.Y), &operator{op: inner.Op, at: &inner.OpPos}
+	return func(f *frame) Value {
+		x, v := left.in(f), right.in(f)
+		if matrix, ok := x.boxed.(*value.Matrix); ok && value.Current(matrix) == nil {
+			if column, ok := value.DeferColumn(v.boxed, matrix); ok {
+				return o.onLarge(f, matrix.On(nil), column)
+			}
+		}
+		return f.attribute(e, o.apply(f, f.attribute(dot, x), v))
 	}, true
 }
