@@ -9,7 +9,9 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
+
+	"litreport/theory/decompose"
+	"litreport/theory/dense"
 )
 
 // A sample is a series with its regressors.
@@ -52,8 +54,8 @@ func standardise(x []float64, shape Shape, regressors []Regressor) (standardised
 			shape, parameters, parameters+shape.Lost()+1, observed)
 	}
 	filled := s.each(interpolated)
-	size := floats.Norm(filled.x, 2)
-	if floats.Min(filled.x) == floats.Max(filled.x) {
+	size := dense.Norm(filled.x)
+	if dense.Min(filled.x) == dense.Max(filled.x) {
 		return data, ErrConstant
 	}
 	if shape.Lost() > 0 { // the level plays no part, but in a gap it would add rounding error
@@ -65,7 +67,7 @@ func standardise(x []float64, shape Shape, regressors []Regressor) (standardised
 	}
 	for j, r := range s.regressors {
 		column := data.triangle.Data[j:]
-		if !(math.Abs(column[j*data.triangle.Stride]) > 1e-12*floats.Norm(filled.regressors[j], 2)) {
+		if !(math.Abs(column[j*data.triangle.Stride]) > 1e-12*dense.Norm(filled.regressors[j])) {
 			return data, fmt.Errorf("the regressor %q has no effect of its own: after any differences, it is zero or a combination of "+
 				"the mean and the regressors before it", regressors[j].Name)
 		}
@@ -74,7 +76,7 @@ func standardise(x []float64, shape Shape, regressors []Regressor) (standardised
 		}
 		floats.Scale(1/column[j*data.triangle.Stride], r)
 	}
-	left := floats.Norm(shape.difference(interpolated(s.x)), 2)
+	left := dense.Norm(shape.difference(interpolated(s.x)))
 	if !(left > 1e-15*size) {
 		return data, errors.New("the differences and regressors account for all of the series, so nothing is left to model")
 	}
@@ -121,7 +123,7 @@ func copyGaps(dst, src []float64) {
 
 // interpolated bridges the gaps of a series with straight lines, and level ones at its ends. Without gaps it returns x itself.
 func interpolated(x []float64) []float64 {
-	if !floats.HasNaN(x) {
+	if dense.FirstNaN(x) < 0 {
 		return x
 	}
 	filled, last := slices.Clone(x), -1
@@ -143,17 +145,11 @@ func interpolated(x []float64) []float64 {
 // leastSquares returns the R of the regressors' QR factorisation, and the coefficients.
 func leastSquares(s sample) (blas64.Triangular, []float64) {
 	k := len(s.regressors)
-	a := blas64.General{Rows: len(s.x), Cols: k + 1, Stride: k + 1, Data: make([]float64, len(s.x)*(k+1))}
-	for j, column := range slices.Concat(s.regressors, [][]float64{s.x}) {
-		for t, v := range column {
-			a.Data[t*a.Stride+j] = v
-		}
-	}
-	lapack64.Geqrf(a, make([]float64, k+1), make([]float64, k+1), k+1)
-	triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k, Stride: a.Stride, Data: slices.Clone(a.Data[:k*a.Stride])}
+	r := decompose.Triangle(dense.SideBySide(slices.Concat(s.regressors, [][]float64{s.x})...))
+	triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k, Stride: r.Stride, Data: r.Data}
 	coef := make([]float64, k)
 	for j := range coef {
-		coef[j] = a.Data[j*a.Stride+k]
+		coef[j] = r.Row(j)[k]
 	}
 	return triangle, backSubstitute(triangle, coef)
 }

@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 
-	"litreport/internal/parallel"
 	"litreport/theory/dense"
 )
 
@@ -40,10 +39,10 @@ func (l *likelihood) window(from, to, lead int) *window {
 func (l *likelihood) sumWindows(horizon int, f func(*window) []float64) []float64 {
 	size := max(4*blockSize, 16*horizon)
 	sums := make([][]float64, (len(l.x)+size-1)/size)
-	parallel.Each(len(sums), func(i int) {
-		w := l.window(i*size, min(len(l.x), (i+1)*size), min(i*size, horizon))
+	dense.InRanges(len(l.x), size, func(from, to int) {
+		w := l.window(from, to, min(from, horizon))
 		defer w.room.Release()
-		sums[i] = f(w)
+		sums[from/size] = f(w)
 	})
 	for _, sum := range sums[1:] {
 		floats.Add(sums[0], sum)
@@ -97,6 +96,13 @@ func (w *window) whiten(e, u []float64) {
 
 // recurAt is recur for coefficients that are 0 but at the given places. The recursion starts past the longest lag.
 func recurAt(places []int, coef, x []float64, from int) {
+	if len(coef) == 1 { // each step waits for the last, so it pays to reach two steps ahead
+		a, last := coef[0], x[from-1]
+		for ; from+1 < len(x); from += 2 {
+			x[from], last = x[from]+a*last, (x[from+1]+a*x[from])+a*a*last
+			x[from+1] = last
+		}
+	}
 	if len(places) == len(coef) {
 		recur(coef, x, from)
 		return

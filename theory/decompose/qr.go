@@ -5,8 +5,6 @@ package decompose
 import (
 	"math"
 
-	"github.com/tphakala/simd/f64"
-
 	"litreport/internal/parallel"
 	"litreport/theory/dense"
 )
@@ -14,6 +12,12 @@ import (
 // QR returns, for an m×n matrix and k = min(m, n), the m×k matrix Q with orthonormal columns and the upper triangular
 // k×n matrix R, with no negative number on its diagonal, whose product it is.
 func QR(a dense.Matrix) (q, r dense.Matrix) { return factor(a, true) }
+
+// Triangle returns the R of QR alone.
+func Triangle(a dense.Matrix) dense.Matrix {
+	_, r := factor(a, false)
+	return r
+}
 
 // factor cuts a tall matrix into blocks of rows that fit the cache, and then factors their triangles (Demmel et al. 2012).
 func factor(a dense.Matrix, withQ bool) (q, r dense.Matrix) {
@@ -46,10 +50,7 @@ func householder(a dense.Matrix, withQ bool) (q, r dense.Matrix) {
 		end := min(k, first+dense.Mirrors)
 		for j := first; j < end; j++ {
 			column := columns.Row(j)
-			for i := first; i < j; i++ {
-				mirror := columns.Row(i)[i:]
-				f64.AddScaled(column[i:], -f64.DotProduct(mirror, column[i:]), mirror)
-			}
+			columns.Part(j, j+1, first, a.Rows).Reflect(columns.Part(first, j, first, a.Rows))
 			entry := dense.MakeMirror(column[j:])
 			r.Row(j)[j], signs[j] = math.Abs(entry), math.Copysign(1, entry)
 			moveAbove(r, j, column[:j], signs)

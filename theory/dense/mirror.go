@@ -23,9 +23,18 @@ func MakeMirror(x []float64) float64 {
 	return -length
 }
 
-// Reflect reflects each row of m in the rows of mirrors, from the first to the last. It does so by two products
-// (Schreiber and Van Loan 1989).
+// Reflect reflects each row of m in the rows of mirrors, from the first to the last. For more than a few rows it does so
+// by two products (Schreiber and Van Loan 1989).
 func (m Matrix) Reflect(mirrors Matrix) {
+	if m.Rows <= small {
+		for k := range mirrors.Rows {
+			mirror := mirrors.Row(k)
+			for i := range m.Rows {
+				f64.AddScaled(m.Row(i), -f64.DotProduct(m.Row(i), mirror), mirror)
+			}
+		}
+		return
+	}
 	k := mirrors.Rows
 	columns, overlaps := mirrors.T(), Zeros(k, k)
 	overlaps.AddProduct(1, mirrors, columns)
