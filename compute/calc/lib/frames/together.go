@@ -11,58 +11,12 @@ import (
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
-	"litreport/internal/large"
 	"litreport/theory/column"
 )
 
 // A call for each of many small groups costs far more than its arithmetic. So a function such as
 // lambda g: g["x"] / sum(g["x"]) is first tried on all groups together, one step of its syntax at a time.
 // That gives the same bits. It declines what it does not know and whatever fails, and the calls then give the answer or say why.
-
-// A grouping sorts some rows into groups, of which some may be empty.
-type grouping struct {
-	frame.Groups
-	column.Partition
-}
-
-func newGrouping(groups frame.Groups) *grouping { return &grouping{groups, groups.Split()} }
-
-// A term is what an expression gives in each group. The zero term is one that was declined.
-type term struct {
-	shape  shape
-	fixed  starlark.Value
-	column frame.Column
-	// groups are those of the rows. A frame has the input's rows that are listed, or all if that is nil.
-	groups *grouping
-	rows   []int
-}
-
-type shape uint8
-
-const (
-	declined shape = iota
-	fixed          // one value for all groups
-	byGroup        // a value for each group
-	byRow          // a column for each group
-	frames         // a frame for each group
-	listed         // one list for all groups
-)
-
-func ofRows(c frame.Column, groups *grouping) term {
-	if c.Flaw != nil || c.Offsets != nil { // a group's own rows decide what follows from these
-		return term{}
-	}
-	return term{shape: byRow, column: c, groups: groups}
-}
-
-// ofGroups returns single values, which know nothing of the column that they came from.
-func ofGroups(c column.Column) term {
-	if c.Whole && !column.IsWhole(value.Largest(c.Values)) { // some are too large to be ints
-		return term{}
-	}
-	c.Ordered = false
-	return term{shape: byGroup, column: frame.Column{Column: c}}
-}
 
 // A walk goes through one function.
 type walk struct {
@@ -218,11 +172,11 @@ func (w *walk) operate(e *syntax.BinaryExpr, x, y term) term {
 // noteDifferences records the groups in which all digits cancelled when something was taken from x.
 func (w *walk) noteDifferences(x, difference term) {
 	largest := func(t term) []float64 {
-		switch {
-		case t.shape == fixed:
+		switch t.shape {
+		case fixed:
 			number, _ := value.Number(t.fixed)
 			return slices.Repeat([]float64{number}, w.groups.Count)
-		case t.shape == byGroup:
+		case byGroup:
 			return t.column.Floats()
 		}
 		return w.reduced(t.column.Floats(), t.groups, func(_ *bind.Run, x []float64) float64 { return value.Largest(x) })
@@ -313,67 +267,4 @@ func (w *walk) index(x, key term) term {
 		return x.only(column.Trues(key.column.Truths))
 	}
 	return term{}
-}
-
-// element picks one of each group's, none of which may be missing.
-func (x term) element(positions []float64) term {
-	rows := make([]int, x.groups.Count)
-	for k := range rows {
-		part := x.groups.Part(k)
-		if n := float64(len(part)); !(-n <= positions[k] && positions[k] < n) {
-			return term{}
-		}
-		rows[k] = part[(int(positions[k])+len(part))%len(part)]
-	}
-	picked := x.column.Column.Take(rows)
-	if picked.FirstMissing() >= 0 {
-		return term{}
-	}
-	return ofGroups(picked)
-}
-
-func asInt(v starlark.Value) (int, bool) {
-	whole, isInt := v.(starlark.Int)
-	if !isInt {
-		return 0, false
-	}
-	i, err := starlark.AsInt32(whole)
-	return i, err == nil
-}
-
-// slice is x[start:end].
-func (x term) slice(start, end starlark.Value) term {
-	from, hasFrom := asInt(start)
-	to, hasTo := asInt(end)
-	if x.groups == nil || !hasFrom || !hasTo {
-		return term{}
-	}
-	within := func(i, n int) int {
-		if i < 0 {
-			return max(0, i+n)
-		}
-		return min(i, n)
-	}
-	kept := large.Make[column.Truth](len(x.groups.Of))
-	for k := range x.groups.Count {
-		part := x.groups.Part(k)
-		for i := within(from, len(part)); i < within(to, len(part)); i++ {
-			kept[part[i]] = column.Yes
-		}
-	}
-	return x.only(column.Trues(kept))
-}
-
-// only keeps some of the rows, which are listed in rising order.
-func (x term) only(rows []int) term {
-	x.groups = newGrouping(frame.Groups{Of: column.Pick(x.groups.Of, rows, 0), Count: x.groups.Count})
-	switch {
-	case x.shape == byRow:
-		x.column = x.column.Take(rows)
-	case x.rows == nil:
-		x.rows = rows
-	default:
-		x.rows = column.Pick(x.rows, rows, 0)
-	}
-	return x
 }

@@ -53,14 +53,6 @@ func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark
 	return w.ofNeighbours(fn, args, named)
 }
 
-func (g *grouping) sizes() []float64 {
-	sizes := make([]float64, g.Count)
-	for k := range sizes {
-		sizes[k] = float64(len(g.Part(k)))
-	}
-	return sizes
-}
-
 // alongGroups is arange(len(g)).
 func (w *walk) alongGroups(arange starlark.Callable) term {
 	longest, err := w.Call(arange, int(slices.Max(w.groups.sizes())))
@@ -125,15 +117,6 @@ func (w *walk) reduce(name string, x term) term {
 		reduced[k] += 0 // an int has no −0
 	}
 	return ofGroups(column.Column{Values: reduced, Whole: whole})
-}
-
-// hasFinite reports whether each group has a column of so many numbers at least, all finite.
-func (x term) hasFinite(least int) bool {
-	if x.shape != byRow || x.column.Kind != column.Numbers {
-		return false
-	}
-	_, err := value.NewVector(x.column.Values).Finite()
-	return err == nil && int(slices.Min(x.groups.sizes())) >= least
 }
 
 func (w *walk) associate(name string, x, y term) term {
@@ -219,27 +202,4 @@ func (w *walk) rolling(mean starlark.Callable, x term, window int) term {
 		}
 	}
 	return ofRows(means.(value.Column).Model().Take(places), x.groups)
-}
-
-func (x term) carriedForward() term {
-	gaps := x.column.Gaps()
-	return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
-		for i, row := range rows {
-			sources[row] = row
-			if i > 0 && gaps[row] == column.Yes && gaps[sources[rows[i-1]]] == column.No {
-				sources[row] = sources[rows[i-1]]
-			}
-		}
-	})), x.groups)
-}
-
-func (x term) lagged(k int) term {
-	return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
-		for i, row := range rows {
-			sources[row] = -1
-			if i-k >= 0 && i-k < len(rows) {
-				sources[row] = rows[i-k]
-			}
-		}
-	})).WithLines(), x.groups)
 }
