@@ -158,7 +158,7 @@ func Concat(parts ...Column) (Column, error) {
 // Where is column.Where for any two columns that Concat would take.
 func Where(truths []column.Truth, yes, no Column) (Column, error) {
 	// Numbers need no common levels or offsets, and so no copy, unless it is open whose lines count.
-	if yes.Kind != column.Numbers || no.Kind != column.Numbers || yes.Origin.inFile() && no.Origin.inFile() {
+	if yes.Kind != column.Numbers || no.Kind != column.Numbers || yes.Origin.InFile() && no.Origin.InFile() {
 		both, err := Concat(no, yes)
 		if err != nil {
 			return Column{}, err
@@ -168,7 +168,7 @@ func Where(truths []column.Truth, yes, no Column) (Column, error) {
 	chosen := Column{Column: column.Where(truths, yes.Column, no.Column), Flaw: no.Flaw}
 	lines := [2][]int32{{0}, {0}}
 	for k, o := range []*Origin{yes.Origin, no.Origin} {
-		if o.inFile() || o.HasLines() && yes.Kind != column.Numbers { // texts may be blank
+		if o.InFile() || o.HasLines() && yes.Kind != column.Numbers { // texts may be blank
 			lines[k], chosen.Origin = o.Lines, o.withLines(nil)
 		}
 	}
@@ -181,7 +181,7 @@ func Where(truths []column.Truth, yes, no Column) (Column, error) {
 // concatOrigins keeps the lines of the parts that come from the same column of the same file as the first that has any,
 // and the blanks.
 func concatOrigins(parts []Column, n int) *Origin {
-	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.inFile() })
+	first := slices.IndexFunc(parts, func(c Column) bool { return c.Origin.InFile() })
 	if first < 0 {
 		first = slices.IndexFunc(parts, func(c Column) bool { return c.Origin.HasLines() })
 	}

@@ -170,7 +170,7 @@ func takeAll(columns []Column, rows []int) []Column {
 		if !c.Origin.HasLines() {
 			continue
 		}
-		if !c.Origin.inFile() && c.Kind != column.Texts { // its lines are all 0
+		if !c.Origin.InFile() && c.Kind != column.Texts { // its lines are all 0
 			taken[j].Origin = c.Origin.withLines(large.Make[int32](len(rows)))
 			continue
 		}

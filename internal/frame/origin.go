@@ -59,7 +59,8 @@ func (o *Origin) WithBlanks(n int, isBlank func(i int) bool) *Origin {
 // HasLines reports whether the column's gaps are missing data, and not failed arithmetic.
 func (o *Origin) HasLines() bool { return o != nil && len(o.Lines) > 0 }
 
-func (o *Origin) inFile() bool { return o.HasLines() && o.File != "" }
+// InFile reports whether the lines are those of a file.
+func (o *Origin) InFile() bool { return o.HasLines() && o.File != "" }
 
 // Take returns the origin of the elements at rows. Elements that are picked by position belong to no rows.
 func (o *Origin) Take(rows []int) *Origin {

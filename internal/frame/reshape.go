@@ -18,7 +18,13 @@ func Stack(frames []*Frame) (*Frame, error) {
 	for i, f := range frames {
 		parts[i] = f.Rows
 	}
-	return stacked.On(stackRows(parts).Merge(stacked.ownRows())), nil
+	rows := stackRows(parts)
+	if rows == nil {
+		return stacked.On(stacked.ownRows()), nil
+	}
+	// A row may stand in several parts, so each also gets a place of its own. The parts' rows are quicker to hash than the content.
+	source := stacked.hashOf(rows.Traces[0].IDs)
+	return stacked.On(rows.Merge(newRows(source, large.Make[uint64](rows.Len())))), nil
 }
 
 func stackValues(frames []*Frame) (*Frame, error) {

@@ -195,7 +195,9 @@ func stackRows(parts []*Rows) *Rows {
 			counted[t.Source] = true
 			stacked.Source += t.Source // a sum, so that the same parts in another order have the same source
 		}
-		stacked.IDs, stacked.Series = append(stacked.IDs, t.IDs...), mix(stacked.Series, t.Series)
+		at := len(stacked.IDs)
+		stacked.IDs, stacked.Series = stacked.IDs[:at+len(t.IDs)], mix(stacked.Series, t.Series)
+		large.Copy(stacked.IDs[at:], t.IDs)
 	}
 	return &Rows{[]Trace{stacked}}
 }

@@ -2,6 +2,7 @@ package column
 
 import (
 	"math"
+	"slices"
 
 	"litreport/internal/large"
 	"litreport/internal/parallel"
@@ -36,6 +37,23 @@ func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
 		}
 	})
 	return blended
+}
+
+// Known returns the numbers that are not missing. It needs no list of their rows, which would take as much memory again.
+func Known(values []float64) []float64 {
+	gaps, starts := (&Column{Values: values}).Gaps(), []int{0} // of each span's numbers
+	for span := range slices.Chunk(gaps, parallel.Span) {
+		starts = append(starts, starts[len(starts)-1]+len(span)-CountTrues(span))
+	}
+	known := large.Make[float64](starts[len(starts)-1])
+	parallel.Each(len(starts)-1, func(span int) {
+		out, values, gaps := known[starts[span]:starts[span+1]], values[span*parallel.Span:], gaps[span*parallel.Span:]
+		for i, k := 0, 0; k < len(out); i++ {
+			out[k] = values[i]
+			k += 1 - int(gaps[i]/Yes)
+		}
+	})
+	return known
 }
 
 // Gaps returns whether each element is missing.

@@ -108,6 +108,7 @@ func TestQuickWaysAgreeWithPlainOnes(t *testing.T) {
 			{`d.derive(by="k", s=lambda g: g["y"] / len(g))["s"]`, `d.derive(by="k", s=lambda g: g["y"] / g.shape[0])["s"]`},
 			{`d.summarise("k", s=lambda g: F(g["z"]))["s"]`, `d.summarise("k", s=lambda g: F([g][0]["z"]))["s"]`},
 			{`where(d["y"] > 1, d["x"], None)`, `[x if y > 1 else None for x, y in zip(d["x"], d["y"])]`},
+			{`drop_missing(lag(list(d["x"]) * 3))`, `[x for x in (list(d["x"]) * 3)[:-1] if x != None]`},
 			{`to_text(d["x"])`, `[to_text([x])[0] for x in d["x"]]`},
 			{`d["k"].upper() + d["k"] if len(d) else []`, `[k.upper() + k for k in d["k"]]`},
 			{`len(unique(d["k"] + to_text(d["y"] * 5) + d["k"])) * [0]`, `len(set(zip(d["k"], d["y"]))) * [0]`},

@@ -65,6 +65,22 @@ func TestLongColumnsTogetherGiveTheSameBits(t *testing.T) {
 	}
 }
 
+func TestLongColumnsAgreeWithTheirElements(t *testing.T) {
+	cells := [][2]string{
+		{"x", `where(arange(70000) % 13 > 2, arange(70000), None)`},
+		{"times", `date("1969-12-01") + arange(70000) % 2400 / 24 - arange(70000) % 3 * 1e-6`},
+	}
+	for _, code := range []string{
+		`list(drop_missing(x)) == [e for e in x if e != None]`,
+		`list(times.weekday) == [t.weekday for t in times] and list(times.hour) == [t.hour for t in times]`,
+		`list(start_of(times, "week")) == [start_of(t, "week") for t in times]`,
+	} {
+		if same, _ := afterCells(t, nil, cells, code); same != "true" {
+			t.Error(code, same)
+		}
+	}
+}
+
 func TestDigitsThatCancelInOneGroupLoosenTheResult(t *testing.T) {
 	run := Library().NewRun(t.Context())
 	const code = `frame(k=[1, 1, 1, 2, 2], x=[0.1, 0.1, 0.1, 1, 5]).derive(by="k", z=lambda g: g["x"] - mean(g["x"]))`

@@ -128,17 +128,19 @@ func (c Clocks) ByDay(span float64, f func(seconds float64) float64) starlark.Va
 	if first > last || last-first > float64(len(c.Data)/8) {
 		return c.Map(f)
 	}
-	known, start := make([]float64, int(last-first)+1), first*frame.SecondsPerDay
+	type midnight struct{ clock, mapped float64 }
+	known := make([]midnight, int(last-first)+1)
 	for day := range known {
-		known[day] = f(start + float64(day)*frame.SecondsPerDay)
+		clock := (first + float64(day)) * frame.SecondsPerDay
+		known[day] = midnight{clock, f(clock)}
 	}
 	return c.MapMany(func(out, clocks []float64) {
-		out, known, start, span := out[:len(clocks)], known, start, span
+		known, start, most := known, known[0].clock-0.5, math.Float64bits(span)
 		for i, clock := range clocks {
-			day := int((clock - start + 0.5) * (1.0 / frame.SecondsPerDay))
-			since := clock - (start + float64(day*frame.SecondsPerDay))
-			if uint(day) < uint(len(known)) && since >= 0 && since <= span {
-				out[i] = known[day]
+			// As bits, a negative time or a NaN is above any span.
+			day := int((clock - start) * (1.0 / frame.SecondsPerDay))
+			if uint(day) < uint(len(known)) && math.Float64bits(clock-known[day].clock) <= most {
+				out[i] = known[day].mapped
 			} else {
 				out[i] = f(clock)
 			}

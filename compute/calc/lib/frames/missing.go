@@ -77,6 +77,13 @@ func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
 	if err != nil {
 		return nil, err
 	}
+	if v, ok := x.(*value.Vector); ok && d.Rows == nil && !v.Origin.InFile() { // so no row has to be remembered
+		known := frame.Numbers(column.Known(d.Columns[0].Values)).AsWhole(d.Columns[0].Whole)
+		if v.Origin.HasLines() {
+			known = known.WithLines()
+		}
+		return value.Wrap(known), nil
+	}
 	missing := missingRows(checked)
 	if column.CountTrues(missing) == 0 {
 		return back(d), nil
