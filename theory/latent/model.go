@@ -27,16 +27,17 @@ func (m model) k() int { return len(m.weights) }
 func (m model) dim() int { return m.index(m.k()-1, len(m.components[0])-1) + 1 }
 
 // index is the place in w of parameter j of component k.
-func (m model) index(k, j int) int {
-	parameters := m.family.parameters()
+func (m model) index(k, j int) int { return indexAmong(m.family.parameters(), m.k(), k, j) }
+
+func indexAmong(parameters []parameter, components, k, j int) int {
 	own := len(parameters)
 	for own > 0 && parameters[own-1].shared {
 		own--
 	}
 	if j >= own {
-		k = m.k() - 1
+		k = components - 1
 	}
-	return m.k() - 1 + k*own + j
+	return components - 1 + k*own + j
 }
 
 // moved returns the model after a step in free coordinates: ln(a_k/a_K) for the weights, and for each other parameter
@@ -58,9 +59,10 @@ func (m model) moveInto(next model, step []float64) {
 		next.weights[k] *= dense.Exp(step[k])
 	}
 	floats.Scale(1/sum(next.weights), next.weights)
-	for j, p := range m.family.parameters() {
+	parameters := m.family.parameters()
+	for j, p := range parameters {
 		for k, theta := range m.components {
-			next.components[k][j] = p.domain.moved(theta[j], step[m.index(k, j)])
+			next.components[k][j] = p.domain.moved(theta[j], step[indexAmong(parameters, m.k(), k, j)])
 		}
 	}
 }

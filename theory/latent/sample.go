@@ -129,21 +129,21 @@ func (s sample) summary(share []float64) group {
 	if share != nil {
 		weight = floats.MulTo(make([]float64, s.len()), s.weight, share)
 	}
-	g := group{n: sum(weight), mean: make([]float64, s.dim)}
+	g := group{n: dense.Sum(weight), mean: make([]float64, s.dim)}
 	if g.n == 0 {
 		return g
 	}
 	for j := range g.mean {
-		var total float64
+		var total, scatter float64
 		for i, w := range weight {
 			total += w * s.x[i*s.dim+j]
 		}
 		mean := total / g.n
 		for i, w := range weight {
 			gap := s.x[i*s.dim+j] - mean
-			g.scatter += w * gap * gap
+			scatter += w * gap * gap
 		}
-		g.mean[j] = mean
+		g.mean[j], g.scatter = mean, g.scatter+scatter
 	}
 	return g
 }

@@ -1,9 +1,12 @@
 package montecarlo
 
 import (
+	"math"
 	"math/bits"
 	"math/rand/v2"
 	"sync"
+
+	"litreport/theory/dense"
 )
 
 // A Generator is a rand.Rand that can also fill a slice, with the draws that its single calls would give, in three quarters of the time.
@@ -31,6 +34,8 @@ func (s Stream) Generator() *Generator {
 type layer struct {
 	step float64
 	sure uint32
+	// floor is the normal density at the layer's outer edge, as a share of its peak.
+	floor float32
 }
 
 // fixedSource gives one number for ever.
@@ -54,6 +59,10 @@ func measure(layers []layer, limit float64, sample func(*rand.Rand) float64) {
 var normalLayers = sync.OnceValue(func() *[128]layer {
 	var layers [128]layer
 	measure(layers[:], 1<<31, (*rand.Rand).NormFloat64)
+	for i := range layers {
+		layers[i].floor = float32(bell(layers[i].step * (1 << 31)))
+	}
+	layers[0].floor = 1 // which is where the top layer ends
 	return &layers
 })
 
@@ -63,7 +72,9 @@ var exponentialLayers = sync.OnceValue(func() *[256]layer {
 	return &layers
 })
 
-// Normals fills draws as NormFloat64 would, to which it leaves the few that need a test.
+func bell(x float64) float64 { return dense.Exp(-x * x / 2) }
+
+// Normals fills draws as NormFloat64 would.
 func (g *Generator) Normals(draws []float64) {
 	layers := normalLayers()
 	for i := range draws {
@@ -72,10 +83,27 @@ func (g *Generator) Normals(draws []float64) {
 		j, l := int64(int32(u)), &layers[u>>32%128]
 		draws[i] = float64(j) * l.step
 		if max(j, -j) >= int64(l.sure) {
-			g.source = before
-			draws[i] = g.NormFloat64()
+			draws[i] = g.testedNormal(layers, u, before)
 		}
 	}
+}
+
+// testedNormal finishes the draw that began with u, by NormFloat64's test but a faster exponential. The tails, and the calls that
+// the rounding of math/rand's tables might decide, it leaves to NormFloat64, from the state before u.
+func (g *Generator) testedNormal(layers *[128]layer, u uint64, before rand.PCG) float64 {
+	const margin = 4e-6
+	j, i := float64(int32(u)), u>>32%128
+	if l := &layers[i]; i > 0 && math.Abs(j) > float64(l.sure)*(1+margin) {
+		height := float64(l.floor) + g.Float64()*float64(layers[i-1].floor-l.floor)
+		switch room := bell(j*l.step) - height; {
+		case room > margin:
+			return j * l.step
+		case room < -margin:
+			return g.NormFloat64()
+		}
+	}
+	g.source = before
+	return g.NormFloat64()
 }
 
 // Exponentials fills draws as ExpFloat64 would, to which it leaves the few that need a test.
