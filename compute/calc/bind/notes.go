@@ -42,6 +42,8 @@ func (r *Run) NoteComparison(x, y starlark.Value) {
 func HoldsNaN(v starlark.Value, depth int) bool {
 	var elements []starlark.Value
 	switch v := v.(type) {
+	case starlark.Int, starlark.String:
+		return false
 	case starlark.Float:
 		return math.IsNaN(float64(v))
 	case *value.Vector, *value.Matrix:
@@ -50,10 +52,15 @@ func HoldsNaN(v starlark.Value, depth int) bool {
 	case starlark.Tuple:
 		elements = v
 	case *starlark.List:
-		elements, _ = ListElements(v)
-	case *value.Dict, *value.Record:
-		named, _ := Labelled(v)
-		elements = named.Values
+		for i := 0; i < v.Len() && depth < 3; i++ {
+			if HoldsNaN(v.Index(i), depth+1) {
+				return true
+			}
+		}
+	case *value.Dict:
+		elements = v.Values()
+	case *value.Record:
+		elements = v.Values
 	case *value.Frame:
 		for _, column := range v.Values() {
 			elements = append(elements, column)

@@ -107,7 +107,7 @@ func Unnest(items starlark.Tuple) (flat []starlark.Value) {
 func ListElements(v starlark.Value) ([]starlark.Value, bool) {
 	switch v.(type) {
 	case *starlark.List, starlark.Tuple:
-		return slices.Collect(starlark.Elements(v.(starlark.Iterable))), true
+		return value.ElementsOf(v.(starlark.Indexable)), true
 	}
 	return nil, false
 }

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -81,7 +80,7 @@ func laneOf(sequence starlark.Value) lane {
 		vector := sequence.Copy()
 		return func(i int) Value { return elementOf(vector, i) }
 	case *starlark.List:
-		elements := slices.AppendSeq(make([]starlark.Value, 0, sequence.Len()), sequence.Elements())
+		elements := value.ElementsOf(sequence)
 		if len(elements) > 0 && !value.IsScalar(elements[0]) && value.RowsOf(elements[0]) != nil {
 			return nil // zip looks at the rows of columns in a list
 		}

@@ -89,36 +89,8 @@ func (c *compiler) membership(e *syntax.BinaryExpr) expression {
 	x, y := c.operand(e.X), c.operand(e.Y)
 	return func(f *frame) Value {
 		sought, container := x.in(f), y.in(f)
-		if found, ok := isAmongItsKind(sought, container); ok {
-			return Bool(found == (e.Op == syntax.IN))
-		}
 		found, err := value.Member(sought.Box(), container.Box())
 		f.check(&e.OpPos, err)
 		return Bool(bool(found.Truth()) == (e.Op == syntax.IN))
 	}
-}
-
-// isAmongItsKind looks for an int in a list or a tuple of ints, or for a text in one of texts. It declines all else.
-func isAmongItsKind(sought, container Value) (found, ok bool) {
-	text, isText := sought.boxed.(starlark.String)
-	if sought.kind != integer && !isText {
-		return false, false
-	}
-	switch container.boxed.(type) {
-	case *starlark.List, starlark.Tuple:
-	default:
-		return false, false
-	}
-	elements := container.boxed.(starlark.Indexable)
-	for i := 0; i < elements.Len() && !found; i++ {
-		element := Unbox(elements.Index(i))
-		if other, ok := element.boxed.(starlark.String); ok && isText {
-			found = other == text
-		} else if element.kind == integer && !isText {
-			found = element.bits == sought.bits
-		} else {
-			return false, false
-		}
-	}
-	return found, true
 }

@@ -39,7 +39,7 @@ func (f *frame) attribute(e *syntax.DotExpr, x Value) Value {
 //go:noinline
 func methodCall(e *syntax.DotExpr, x operand, args *arguments) expression {
 	name := e.Name.Name
-	ofList, ofDict, ofSet, ofText := listShortcuts[name], dictShortcuts[name], setShortcuts[name], textShortcuts[name]
+	ofList, ofDict, ofSet, ofText := listShortcuts[name], dictShortcuts[name], setShortcuts[name], textShortcut(name)
 	return func(f *frame) Value {
 		receiver := x.in(f)
 		var shortcut Shortcut

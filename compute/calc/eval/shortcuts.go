@@ -2,6 +2,7 @@ package eval
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.starlark.net/starlark"
@@ -19,14 +20,33 @@ var (
 		"split":      split,
 		"join":       join,
 		"find":       ofTexts(2, find),
-		"strip":      ofTexts(1, func(x [3]string) Value { return text(strings.TrimSpace(x[0])) }),
-		"upper":      ofTexts(1, func(x [3]string) Value { return text(value.Upper(x[0])) }),
-		"lower":      ofTexts(1, func(x [3]string) Value { return text(value.Lower(x[0])) }),
+		"strip":      stripping(strings.TrimFunc, strings.Trim),
+		"lstrip":     stripping(strings.TrimLeftFunc, strings.TrimLeft),
+		"rstrip":     stripping(strings.TrimRightFunc, strings.TrimRight),
+		"count":      ofTexts(2, func(x [3]string) Value { return Int(int64(strings.Count(x[0], x[1]))) }),
 		"startswith": ofTexts(2, func(x [3]string) Value { return Bool(strings.HasPrefix(x[0], x[1])) }),
 		"endswith":   ofTexts(2, func(x [3]string) Value { return Bool(strings.HasSuffix(x[0], x[1])) }),
 		"replace":    ofTexts(3, func(x [3]string) Value { return text(strings.ReplaceAll(x[0], x[1], x[2])) }),
 	}
 )
+
+func textShortcut(name string) Shortcut {
+	if method, ok := value.WholeTextMethods[name]; ok {
+		return ofTexts(1, func(x [3]string) Value { return Unbox(method(x[0])) })
+	}
+	return textShortcuts[name]
+}
+
+func stripping(spaces func(string, func(rune) bool) string, some func(string, string) string) Shortcut {
+	ofSpaces := ofTexts(1, func(x [3]string) Value { return text(spaces(x[0], unicode.IsSpace)) })
+	ofSome := ofTexts(2, func(x [3]string) Value { return text(some(x[0], x[1])) })
+	return func(t *Thread, args []Value) (Value, bool) {
+		if len(args) == 1 {
+			return ofSpaces(t, args)
+		}
+		return ofSome(t, args)
+	}
+}
 
 // popFromList calls Starlark's own method, which fails before it has any effect.
 func popFromList(t *Thread, args []Value) (Value, bool) {

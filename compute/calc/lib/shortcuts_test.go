@@ -19,7 +19,10 @@ func TestShortcutsChangeNothing(t *testing.T) {
 	awkward, err := evaluate(t, Library().NewRun(t.Context()), Library().Names, `
 v = zeros(2); outdated = v[:]; v[0] = 1
 [0, 1, -3, 1.0, -0.0, 0.25, 2.5, -2.5, 1e300, 2**53 + 1, 2.0**53, -2**63, 2**70, nan, inf, True, None, "é", "", [1], outdated,
- vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), frame(a=[1, 2])["a"], eye(2)]`)
+ vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), frame(a=[1, 2])["a"], eye(2),
+ [], [2, 0.5, 2.0, -0.0, 0], (3, 1, 2), [2**31 - 1, 2**31, 2**63, -1], [1, True], [True, False], [1, None], [1, nan], [1e16, 1, -1e16],
+ ["b", "a"], ["a", 1], [(2, "a"), (1, "b")], [[1, 2], [3, 4]], [vector([1, 2])], [2**53 + 1, 2.0**53],
+ " ", "12", "-007", "+1", " 1", "1_0", "0x10", "1.5e3", "1e999", "Inf", "-nan", "9223372036854775808"]`)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -31,8 +34,8 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
 		}
 	}
-	functions := []string{"int", "float", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
-	for _, method := range []string{"format", "strip", "upper", "lower", "startswith", "endswith", "replace", "split", "join", "find"} {
+	functions := []string{"int", "float", "list", "tuple", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
+	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find count") {
 		functions = append(functions, "'é{:5}É é'."+method, "'\\u00a0 ß\\t'."+method)
 	}
 	for _, f := range Library().Funcs() {

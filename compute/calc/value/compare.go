@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
@@ -46,11 +45,14 @@ func Compare(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 
 // firstDifference returns the elements that decide the order of two lists or two tuples.
 func firstDifference(x, y starlark.Value) (a, b starlark.Value, found bool) {
-	if x.Type() != y.Type() || x.Type() != "list" && x.Type() != "tuple" {
+	_, isList := x.(*starlark.List)
+	_, isTuple := x.(starlark.Tuple)
+	if !isList && !isTuple || x.Type() != y.Type() {
 		return nil, nil, false
 	}
-	for i := range min(starlark.Len(x), starlark.Len(y)) {
-		a, b = x.(starlark.Indexable).Index(i), y.(starlark.Indexable).Index(i)
+	first, second := x.(starlark.Indexable), y.(starlark.Indexable)
+	for i := range min(first.Len(), second.Len()) {
+		a, b = first.Index(i), second.Index(i)
 		if same, _ := equal(a, b, starlark.CompareLimit); !same {
 			return a, b, true
 		}
@@ -65,76 +67,6 @@ func compareNumbers(op syntax.Token, x, y starlark.Value, a, b float64) (starlar
 	}
 	ok, err := starlark.Compare(op, x, y)
 	return starlark.Bool(ok), err
-}
-
-// equal is the equality of elements, for which True is 1 at any depth.
-func equal(x, y starlark.Value, depth int) (bool, error) {
-	x, y = asInt(x), asInt(y)
-	if a, ok := x.(starlark.Int); ok {
-		if b, ok := y.(starlark.Int); ok {
-			order, err := a.Cmp(b, depth)
-			return order == 0, err
-		}
-	}
-	if depth < 1 || x.Type() != y.Type() || starlark.Len(x) != starlark.Len(y) {
-		return starlark.EqualDepth(x, y, depth)
-	}
-	switch x := x.(type) {
-	case *starlark.List, starlark.Tuple:
-		for i := range starlark.Len(x) {
-			if same, err := equal(x.(starlark.Indexable).Index(i), y.(starlark.Indexable).Index(i), depth-1); !same {
-				return false, err
-			}
-		}
-	case *Record:
-		other, ok := y.(*Record)
-		if !ok || !slices.Equal(x.Names, other.Names) {
-			return false, nil
-		}
-		return equal(starlark.Tuple(x.Values), starlark.Tuple(other.Values), depth)
-	default:
-		return starlark.EqualDepth(x, y, depth)
-	}
-	return true, nil
-}
-
-// Member is x in y. Looking for a number or a date among texts alone, or the reverse, is an error, as comparing them is.
-func Member(x, y starlark.Value) (starlark.Value, error) {
-	if _, ok := x.(Column); ok {
-		return nil, Hinted("is_in(x, values) tests each element", "cannot look for a whole %s", x.Type())
-	}
-	switch y := y.(type) {
-	case *starlark.List, starlark.Tuple:
-		return amongElements(x, y.(starlark.Indexable))
-	case *Dict:
-		found, _ := y.Has(x)
-		return starlark.Bool(found), nil
-	case *Set:
-		found, err := y.Has(x)
-		return starlark.Bool(found), err
-	}
-	if number, ok := Number(x); ok && y.Type() == "range" {
-		if number != math.Trunc(number) || math.IsInf(number, 0) {
-			return starlark.False, nil // Starlark would drop the fraction
-		}
-		x = asInt(x)
-	}
-	return starlark.Binary(syntax.IN, x, y)
-}
-
-func amongElements(x starlark.Value, elements starlark.Indexable) (starlark.Value, error) {
-	for i := range elements.Len() {
-		if same, err := equal(x, elements.Index(i), starlark.CompareLimit); same || err != nil {
-			return starlark.Bool(same), err
-		}
-	}
-	var err error
-	for i := range elements.Len() {
-		if _, err = Compare(syntax.EQL, x, elements.Index(i)); err == nil {
-			break
-		}
-	}
-	return starlark.False, err
 }
 
 // Ordered is a op b.
@@ -239,7 +171,7 @@ func comparePairs(op syntax.Token, out []column.Truth, x, y []float64) {
 // Condition refuses a value that has no single truth, as the v > 0 of `if v > 0`.
 func Condition(v starlark.Value) error {
 	switch v := v.(type) {
-	case starlark.Bool:
+	case starlark.Bool, starlark.Int, starlark.Float, starlark.String:
 	case interface{ RefuseTruth() error }:
 		return v.RefuseTruth()
 	case Column, *Matrix, *Frame:

@@ -13,7 +13,11 @@ import (
 type Dict struct{ table }
 
 // NewDict returns an empty dict with room for so many keys.
-func NewDict(room int) *Dict { return &Dict{table{entries: make([]entry, 0, min(room, fewEntries))}} }
+func NewDict(room int) *Dict {
+	d := new(Dict)
+	d.reserve(room)
+	return d
+}
 
 // DictOf is dict(*args, **kwargs).
 func DictOf(args starlark.Tuple, kwargs []starlark.Tuple) (*Dict, error) {
@@ -62,11 +66,10 @@ func (d *Dict) equals(other *Dict, depth int) (bool, error) {
 }
 
 func (d *Dict) Binary(op syntax.Token, other starlark.Value, _ starlark.Side) (starlark.Value, error) {
-	if _, ok := other.(*Dict); !ok || op != syntax.PIPE {
-		return nil, nil
+	if other, ok := other.(*Dict); ok && op == syntax.PIPE {
+		return &Dict{d.joined(&other.table)}, nil
 	}
-	union := &Dict{d.copy()}
-	return union, union.update(starlark.Tuple{other}, nil)
+	return nil, nil
 }
 
 func (d *Dict) AttrNames() []string {
@@ -94,7 +97,7 @@ func (d *Dict) Attr(name string) (starlark.Value, error) {
 			return starlark.None, within(name, d.update(args, kwargs))
 		}).named(name), nil
 	case "values":
-		return Method(name, d.values), nil
+		return Method(name, func() (starlark.Value, error) { return starlark.NewList(d.Values()), nil }), nil
 	}
 	return nil, nil
 }
@@ -107,12 +110,13 @@ func listOfTuples(tuples []starlark.Tuple) *starlark.List {
 	return starlark.NewList(elements)
 }
 
-func (d *Dict) values() (starlark.Value, error) {
+// Values returns them in a new slice.
+func (d *Dict) Values() []starlark.Value {
 	values := make([]starlark.Value, 0, d.length)
 	for _, v := range d.Entries() {
 		values = append(values, v)
 	}
-	return starlark.NewList(values), nil
+	return values
 }
 
 func (d *Dict) valueOr(key, fallback starlark.Value) (starlark.Value, error) {

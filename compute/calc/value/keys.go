@@ -3,7 +3,6 @@ package value
 import (
 	"hash/maphash"
 	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 )
@@ -67,18 +66,6 @@ func scatter(n uint64) uint32 {
 }
 
 func isSameKey(a, b starlark.Value) bool {
-	switch a := a.(type) {
-	case starlark.String:
-		b, ok := b.(starlark.String)
-		return ok && a == b
-	case starlark.Int:
-		if b, ok := b.(starlark.Int); ok && a == b {
-			return true
-		}
-	case starlark.Tuple:
-		b, ok := b.(starlark.Tuple)
-		return ok && slices.EqualFunc(a, b, isSameKey)
-	}
-	same, _ := equal(a, b, starlark.CompareLimit)
+	same, _ := equal(a, b, math.MaxInt) // a key cannot hold itself
 	return same
 }

@@ -30,6 +30,7 @@ func (s *Set) update(sequences []starlark.Value) error {
 		if !ok {
 			return fmt.Errorf("argument #%d is not iterable: %s", i+1, v.Type())
 		}
+		s.reserve(min(max(0, starlark.Len(v)), 64)) // no more, since a long sequence may have few distinct elements
 		for element := range starlark.Elements(sequence) {
 			if err := s.Add(element); err != nil {
 				return err
@@ -39,17 +40,17 @@ func (s *Set) update(sequences []starlark.Value) error {
 	return nil
 }
 
-func (s *Set) union(others ...starlark.Value) (*Set, error) {
-	union := &Set{s.copy()}
-	return union, union.update(others)
-}
+func (s *Set) union(other *Set) *Set { return &Set{s.joined(&other.table)} }
 
 // those returns the elements that are among the others, or those that are not.
 func (s *Set) those(among bool, others *Set) *Set {
 	chosen := new(Set)
-	for element := range s.Entries() {
-		if found, _ := others.Has(element); found == among {
-			_ = chosen.Add(element) // it has been a key before
+	for _, e := range s.entries {
+		if e.key == nil {
+			continue
+		}
+		if i, _ := others.find(e.key, e.hash); (i >= 0) == among {
+			_ = chosen.put(e) // which nobody has frozen
 		}
 	}
 	return chosen
@@ -61,14 +62,11 @@ func (s *Set) isWithin(other *Set) bool {
 
 // setOperations are the methods that take one other sequence.
 var setOperations = map[string]func(s, other *Set) starlark.Value{
-	"difference":   func(s, other *Set) starlark.Value { return s.those(false, other) },
-	"intersection": func(s, other *Set) starlark.Value { return other.those(true, s) },
-	"issubset":     func(s, other *Set) starlark.Value { return starlark.Bool(s.isWithin(other)) },
-	"issuperset":   func(s, other *Set) starlark.Value { return starlark.Bool(other.isWithin(s)) },
-	"symmetric_difference": func(s, other *Set) starlark.Value {
-		both, _ := s.those(false, other).union(other.those(false, s))
-		return both
-	},
+	"difference":           func(s, other *Set) starlark.Value { return s.those(false, other) },
+	"intersection":         func(s, other *Set) starlark.Value { return other.those(true, s) },
+	"issubset":             func(s, other *Set) starlark.Value { return starlark.Bool(s.isWithin(other)) },
+	"issuperset":           func(s, other *Set) starlark.Value { return starlark.Bool(other.isWithin(s)) },
+	"symmetric_difference": func(s, other *Set) starlark.Value { return s.those(false, other).union(other.those(false, s)) },
 }
 
 func (s *Set) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
@@ -86,7 +84,7 @@ func (s *Set) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starla
 	other, ok := y.(*Set)
 	switch {
 	case ok && op == syntax.PIPE:
-		return s.union(other)
+		return s.union(other), nil
 	case ok && op == syntax.AMP:
 		return setOperations["intersection"](s, other), nil
 	case ok && op == syntax.MINUS:
@@ -136,8 +134,8 @@ func (s *Set) Attr(name string) (starlark.Value, error) {
 			if name == "update" {
 				return starlark.None, within(name, s.update(args))
 			}
-			union, err := s.union(args...)
-			return union, within(name, err)
+			others, err := SetOf(args...)
+			return s.union(others), within(name, err)
 		}).named(name), nil
 	}
 	return nil, nil

@@ -78,30 +78,44 @@ func (t *table) insert(key, v starlark.Value) error {
 	if err != nil {
 		return err
 	}
-	i, at := t.find(key, hash)
+	return t.put(entry{key, v, hash})
+}
+
+func (t *table) put(e entry) error {
+	i, at := t.find(e.key, e.hash)
 	if i >= 0 && !t.frozen {
-		t.entries[i].value = v
+		t.entries[i].value = e.value
 		return nil
 	}
 	if err := t.mayChange("insert into"); err != nil {
 		return err
 	}
-	t.entries = append(t.entries, entry{key, v, hash})
+	t.entries = append(t.entries, e)
 	t.length++
 	if at != nil {
 		*at = place(len(t.entries))
 		t.taken++
 	}
 	if len(t.entries) > fewEntries && 2*t.taken >= len(t.index) || 2*t.taken > len(t.index) {
-		t.rebuild()
+		t.rebuild(2 * t.length)
 	}
 	return nil
 }
 
-// rebuild drops the deleted entries, and makes room for as many again as are left.
-func (t *table) rebuild() {
-	size := 4 << bits.Len(uint(max(t.length, fewEntries)-1))
-	entries := large.Make[entry](size / 2)[:0]
+// reserve makes room for so many more keys.
+func (t *table) reserve(more int) {
+	switch room := t.length + more; {
+	case room <= fewEntries:
+		t.entries = slices.Grow(t.entries, more)
+	case 2*(t.taken+more) >= len(t.index) && t.mayChange("") == nil:
+		t.rebuild(room + 1)
+	}
+}
+
+// rebuild drops the deleted entries, and makes room for so many.
+func (t *table) rebuild(room int) {
+	size := 2 << bits.Len(uint(max(room, 2*fewEntries)-1))
+	entries := large.Make[entry](room)[:0]
 	t.index = large.Make[place](size)
 	for _, e := range t.entries {
 		if e.key == nil {
@@ -162,8 +176,16 @@ func (t *table) mayChange(verb string) error {
 	return nil
 }
 
-func (t *table) copy() table {
-	return table{entries: slices.Clone(t.entries), first: t.first, length: t.length, index: slices.Clone(t.index), taken: t.taken}
+// joined returns a table with the entries of t and then those of other.
+func (t *table) joined(other *table) table {
+	both := table{entries: t.entries, length: t.length}
+	both.rebuild(t.length + other.length + 1)
+	for _, e := range other.entries {
+		if e.key != nil {
+			_ = both.put(e) // which nobody has frozen
+		}
+	}
+	return both
 }
 
 // Entries yields each key with its value, to a caller that does not change the table.

@@ -20,7 +20,7 @@ func (r *TextReader) Method(text starlark.String, name string) starlark.Value {
 	if name == "elems" || name == "elem_ords" {
 		name = strings.Replace(name, "elem", "codepoint", 1)
 	}
-	if answer, ok := wholeTextMethods[name]; ok {
+	if answer, ok := WholeTextMethods[name]; ok {
 		return Method(name, func() (starlark.Value, error) { return answer(string(text)), nil })
 	}
 	own, _ := text.Attr(name)
@@ -136,7 +136,8 @@ func splitLines(text string, keepEnds bool) *starlark.List {
 	return starlark.NewList(lines)
 }
 
-var wholeTextMethods = map[string]func(string) starlark.Value{
+// WholeTextMethods are those of a text that take no arguments.
+var WholeTextMethods = map[string]func(string) starlark.Value{
 	"upper":      func(s string) starlark.Value { return starlark.String(Upper(s)) },
 	"lower":      func(s string) starlark.Value { return starlark.String(Lower(s)) },
 	"capitalize": func(s string) starlark.Value { return starlark.String(capitalize(s)) },
@@ -145,6 +146,8 @@ var wholeTextMethods = map[string]func(string) starlark.Value{
 	"islower":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && Lower(s) == s) },
 	"istitle":    func(s string) starlark.Value { return starlark.Bool(hasCase(s) && title(s) == s) },
 	"isdigit":    func(s string) starlark.Value { return consistsOf(s, isDigit) },
+	"isalpha":    func(s string) starlark.Value { return consistsOf(s, unicode.IsLetter) },
+	"isspace":    func(s string) starlark.Value { return consistsOf(s, unicode.IsSpace) },
 	"isalnum": func(s string) starlark.Value {
 		return consistsOf(s, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsNumber(c) })
 	},
@@ -195,7 +198,8 @@ func title(s string) string {
 	return string(letters)
 }
 
-func hasCase(s string) bool { return casedLetters().MatchString(s) }
+func hasCase(s string) bool { return strings.ContainsFunc(s, isCased) }
+func isCased(c rune) bool   { return unicode.IsLower(c) || unicode.IsUpper(c) || unicode.IsTitle(c) }
 
 func consistsOf(s string, test func(rune) bool) starlark.Bool {
 	return s != "" && !starlark.Bool(strings.ContainsFunc(s, func(c rune) bool { return !test(c) }))
@@ -203,7 +207,7 @@ func consistsOf(s string, test func(rune) bool) starlark.Bool {
 
 // isDigit also takes raised and circled digits, such as ² and ①.
 func isDigit(c rune) bool {
-	if !unicode.Is(unicode.No, c) {
+	if c < utf8.RuneSelf || !unicode.Is(unicode.No, c) {
 		return unicode.IsDigit(c)
 	}
 	plain := strings.Trim(norm.NFKC.String(string(c)), "().,")

@@ -63,6 +63,15 @@ func (unhashable) Hash() (uint32, error) {
 }
 func (unhashable) Truth() starlark.Bool { return true } // Condition refuses to ask
 
+// ElementsOf returns those of a sequence in a new slice.
+func ElementsOf(sequence starlark.Indexable) []starlark.Value {
+	elements := make([]starlark.Value, sequence.Len())
+	for i := range elements {
+		elements[i] = sequence.Index(i)
+	}
+	return elements
+}
+
 // Iterate returns an iterator over any indexable value.
 func Iterate(sequence starlark.Indexable) starlark.Iterator { return &iterator{sequence: sequence} }
 

@@ -3,46 +3,67 @@ package summaries
 import (
 	"math"
 
+	"go.starlark.net/starlark"
+
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/theory/dense"
 )
 
-// onVector is the shortcut of a reduction, for a vector of enough floats of which none is missing.
-func onVector(reducer Reducer) eval.Shortcut {
+// onNumbers is the shortcut of a reduction, for a vector, a list or a tuple of enough numbers of which none is missing.
+func onNumbers(reducer Reducer) eval.Shortcut {
 	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		if len(args) != 1 {
 			return eval.Value{}, false
 		}
-		if vector, ok := args[0].Object().(*value.Vector); ok {
-			if x, ok := vector.Floats(); ok && len(x) >= reducer.Least {
-				reduced := reducer.Reduce(bind.RunOn(t), x)
-				return eval.Float(reduced), !math.IsNaN(reduced)
+		var x []float64
+		var ok bool
+		if vector, isVector := args[0].Object().(*value.Vector); isVector {
+			x, ok = vector.Floats()
+		} else if sequence := plainSequence(args); sequence != nil {
+			scratch := dense.Borrow(1, sequence.Len())
+			defer scratch.Release()
+			x, ok = scratch.Rows[0], true
+			for i := 0; i < len(x) && ok; i++ {
+				x[i], ok = asNumber(sequence.Index(i))
 			}
 		}
-		return eval.Value{}, false
+		if !ok || len(x) < reducer.Least {
+			return eval.Value{}, false
+		}
+		reduced := reducer.Reduce(bind.RunOn(t), x)
+		return eval.Float(reduced), !math.IsNaN(reduced)
 	}
 }
 
-// extremeOfNumbers is the shortcut of min or max, for a vector, or for several numbers of which the first extreme one counts.
+// extremeOfNumbers is the shortcut of min or max, for a vector or for numbers, of which the first extreme one counts.
 func extremeOfNumbers(reducer Reducer, beats func(a, b float64) bool) eval.Shortcut {
-	ofVector := onVector(reducer)
+	ofVector := onNumbers(reducer)
 	return func(t *eval.Thread, args []eval.Value) (chosen eval.Value, ok bool) {
-		if len(args) < 2 {
+		sequence, n := plainSequence(args), len(args)
+		if sequence != nil {
+			n = sequence.Len()
+		} else if n < 2 {
 			return ofVector(t, args)
 		}
 		var best float64
-		for i, arg := range args {
-			x, ok := arg.Number()
+		for i := range n {
+			var candidate eval.Value
+			if sequence != nil {
+				candidate = eval.Unbox(sequence.Index(i))
+			} else {
+				candidate = args[i]
+			}
+			x, ok := candidate.Number()
 			if !ok || math.IsNaN(x) {
 				return chosen, false
 			}
 			if i == 0 || beats(x, best) {
-				chosen, best = arg, x
+				chosen, best = candidate, x
 			}
 		}
-		return chosen, true
+		return chosen, n > 0
 	}
 }
 
@@ -56,4 +77,42 @@ func indexInVector(pick func([]float64) float64) eval.Shortcut {
 		i := dense.IndexOf(x, pick)
 		return eval.Int(int64(i)), i >= 0
 	}
+}
+
+// plainSequence returns a list or a tuple that is the only argument, or else nil.
+func plainSequence(args []eval.Value) starlark.Indexable {
+	if len(args) != 1 {
+		return nil
+	}
+	switch sequence := args[0].Object().(type) {
+	case *starlark.List:
+		return sequence
+	case starlark.Tuple:
+		return sequence
+	}
+	return nil
+}
+
+// sumShortcut adds ints exactly.
+func sumShortcut() eval.Shortcut {
+	ofFloats := onNumbers(Reducers["sum"])
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if sequence := plainSequence(args); sequence != nil {
+			if total, ok := sumOfInts(sequence); ok {
+				return eval.Unbox(total), true
+			}
+		}
+		return ofFloats(t, args)
+	}
+}
+
+// sortPlainly is the shortcut of sorted, for numbers or for texts.
+func sortPlainly(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	sequence := plainSequence(args)
+	if sequence == nil {
+		return eval.Value{}, false
+	}
+	elements := value.ElementsOf(sequence)
+	list, ok := sortedBy(elements, elements, false)
+	return eval.Unbox(list), ok
 }

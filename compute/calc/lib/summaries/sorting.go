@@ -30,16 +30,8 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 			}
 		}
 	}
-	order := make([]int, len(keys))
-	for i := range order {
-		order[i] = i
-	}
-	if arrange(order, keys, reverse) {
-		sorted := make([]starlark.Value, len(order))
-		for i, place := range order {
-			sorted[i] = elements[place]
-		}
-		return starlark.NewList(sorted), nil
+	if sorted, ok := sortedBy(elements, keys, reverse); ok {
+		return sorted, nil
 	}
 	// Starlark asks for the key of each element once, in order.
 	nextKey := func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (next starlark.Value, _ error) {
@@ -49,6 +41,22 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 	return universe.Call(r, "sorted", starlark.Tuple{starlark.Tuple(elements)},
 		starlark.Tuple{starlark.String("key"), starlark.NewBuiltin("key", nextKey)},
 		starlark.Tuple{starlark.String("reverse"), starlark.Bool(reverse)})
+}
+
+// sortedBy declines what arrange does.
+func sortedBy(elements, keys []starlark.Value, reverse bool) (*starlark.List, bool) {
+	order := make([]int, len(keys))
+	for i := range order {
+		order[i] = i
+	}
+	if !arrange(order, keys, reverse) {
+		return nil, false
+	}
+	sorted := make([]starlark.Value, len(order))
+	for i, place := range order {
+		sorted[i] = elements[place]
+	}
+	return starlark.NewList(sorted), true
 }
 
 func asNumber(v starlark.Value) (float64, bool) {

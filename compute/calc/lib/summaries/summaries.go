@@ -27,10 +27,10 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		bind.NewFunc("sum(x, axis=None)",
 			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
-			"sum([1, 2, 3])", sum).With(onVector(Reducers["sum"])).InFormulas(sumOfFormula(false)),
+			"sum([1, 2, 3])", sum).With(sumShortcut()).InFormulas(sumOfFormula(false)),
 		summary("prod", "The product.", "[1, 2, 3]"),
 		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])",
-			mean).With(onVector(Reducers["mean"])).InFormulas(sumOfFormula(true)),
+			mean).With(onNumbers(Reducers["mean"])).InFormulas(sumOfFormula(true)),
 		summary("median", "The median.", "[1, 2, 6]"),
 		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]"),
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]"),
@@ -44,18 +44,8 @@ var Topic = bind.Topic{
 			indexOf(dense.Min)).With(indexInVector(dense.Min)),
 		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])",
 			indexOf(dense.Max)).With(indexInVector(dense.Max)),
-		bind.NewFunc("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)",
-			func(r *bind.Run, x starlark.Iterable) (bool, error) {
-				trues, falses, err := countTruths(x)
-				r.Vacuous = trues+falses == 0
-				return falses == 0, err
-			}),
-		bind.NewFunc("any(x)", "Whether some element is true.", "any(vector([1, 2]) > 1)",
-			func(r *bind.Run, x starlark.Iterable) (bool, error) {
-				trues, falses, err := countTruths(x)
-				r.Vacuous = trues+falses == 0
-				return trues > 0, err
-			}),
+		onTruths("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)", func(_, falses int) bool { return falses == 0 }),
+		onTruths("any(x)", "Whether some element is true.", "any(vector([1, 2]) > 1)", func(trues, _ int) bool { return trues > 0 }),
 		bind.NewFunc("quantile(x, p)", "The quantile at p, or at each of several, interpolated as R and NumPy do by default.",
 			"quantile([1, 2, 3, 4], [0.25, 0.5])", quantile),
 		{
@@ -87,14 +77,31 @@ var Topic = bind.Topic{
 			Pairs:     bind.PairArguments,
 		},
 		bind.NewFunc("sorted(x, key=None, reverse=False)", "The elements in order: a vector for a vector, and otherwise a list.",
-			"sorted([3, 1, 2])", sorted),
+			"sorted([3, 1, 2])", sorted).With(sortPlainly),
 	},
 }
 
 // summary declares one of the Reducers, with an example of its argument.
 func summary(name, doc, argument string) bind.Func {
 	f := bind.NewFunc(name+"(x, axis=None)", doc+alongAxis, name+"("+argument+")", Reducers[name].apply)
-	return f.With(onVector(Reducers[name]))
+	return f.With(onNumbers(Reducers[name]))
+}
+
+// onTruths declares all or any, whose verdict follows from how many elements are true and false.
+func onTruths(signature, doc, example string, verdict func(trues, falses int) bool) bind.Func {
+	judge := func(r *bind.Run, x starlark.Iterable) (bool, error) {
+		trues, falses, err := countTruths(x)
+		r.Vacuous = trues+falses == 0
+		return verdict(trues, falses), err
+	}
+	return bind.NewFunc(signature, doc, example, judge).With(func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		sequence, ok := plainSequence(args).(starlark.Iterable)
+		if !ok {
+			return eval.Value{}, false
+		}
+		holds, err := judge(bind.RunOn(t), sequence)
+		return eval.Bool(holds), err == nil
+	})
 }
 
 // sumOfFormula is the step of sum or of mean.
@@ -165,19 +172,27 @@ func sumOfMatrices(list *starlark.List) (total starlark.Value, err error) {
 }
 
 func sumOfInts(x starlark.Value) (starlark.Int, bool) {
-	total := starlark.MakeInt(0)
-	elements, ok := x.(starlark.Sequence)
-	if _, isMapping := x.(starlark.Mapping); !ok || isMapping {
-		return total, false
+	elements, ok := x.(starlark.Indexable)
+	if set, isSet := x.(*value.Set); isSet {
+		elements, ok = starlark.Tuple(set.Keys()), true
 	}
-	for element := range starlark.Elements(elements) {
-		n, ok := element.(starlark.Int)
+	_, isMapping := x.(starlark.Mapping)
+	if _, isSequence := x.(starlark.Sequence); !ok || isMapping || !isSequence {
+		return starlark.Int{}, false
+	}
+	total, small := starlark.MakeInt(0), int64(0) // no sequence is so long that terms of 32 bits overflow small
+	for i := range elements.Len() {
+		n, ok := elements.Index(i).(starlark.Int)
 		if !ok {
 			return total, false
 		}
-		total = total.Add(n)
+		if term, fits := n.Int64(); fits && term == int64(int32(term)) {
+			small += term
+		} else {
+			total = total.Add(n)
+		}
 	}
-	return total, true
+	return total.Add(starlark.MakeInt64(small)), true
 }
 
 // extreme handles arrays, and leaves other values to Starlark's own min or max, which would rank NaN above every number.

@@ -2,6 +2,7 @@ package universe
 
 import (
 	"math"
+	"strconv"
 
 	"go.starlark.net/starlark"
 
@@ -19,6 +20,10 @@ func intOfNumber(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) != 1 {
 		return eval.Value{}, false
 	}
+	if text, ok := args[0].Object().(starlark.String); ok {
+		n, err := strconv.ParseInt(string(text), 10, 64)
+		return eval.Int(n), err == nil
+	}
 	x, ok := args[0].Number()
 	return eval.Int(int64(x)), ok && math.Abs(x) <= 1<<53
 }
@@ -27,8 +32,24 @@ func floatOfNumber(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) != 1 {
 		return eval.Value{}, false
 	}
+	if text, ok := args[0].Object().(starlark.String); ok {
+		x, err := strconv.ParseFloat(string(text), 64)
+		return eval.Float(x), err == nil
+	}
 	x, ok := args[0].Number()
 	return eval.Float(x), ok
+}
+
+// ofElements returns list or tuple, with a shortcut for copying another.
+func ofElements(name string, wrap func([]starlark.Value) starlark.Value) starlark.Value {
+	copying := func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) != 1 {
+			return eval.Value{}, false
+		}
+		elements, ok := bind.ListElements(args[0].Object())
+		return eval.Unbox(wrap(elements)), ok
+	}
+	return eval.Shortcuts{Call: copying}.Of(starlark.NewBuiltin(name, overElements))
 }
 
 func strOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {

@@ -17,8 +17,8 @@ var Topic = bind.Topic{
 	Values: starlark.StringDict{
 		"dict":      starlark.NewBuiltin("dict", newDict),
 		"set":       starlark.NewBuiltin("set", newSet),
-		"list":      starlark.NewBuiltin("list", overElements),
-		"tuple":     starlark.NewBuiltin("tuple", overElements),
+		"list":      ofElements("list", func(x []starlark.Value) starlark.Value { return starlark.NewList(x) }),
+		"tuple":     ofElements("tuple", func(x []starlark.Value) starlark.Value { return starlark.Tuple(x) }),
 		"enumerate": starlark.NewBuiltin("enumerate", overElements),
 		"reversed":  starlark.NewBuiltin("reversed", overElements),
 		"getattr":   starlark.NewBuiltin("getattr", getAttribute),
