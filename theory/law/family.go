@@ -20,8 +20,8 @@ type distribution interface {
 
 // A family takes its one or two parameters as a and b.
 type family struct {
-	needs string
-	valid func(a, b float64) bool
+	name, needs string
+	valid       func(a, b float64) bool
 	// support is the closed interval that holds all the mass.
 	support func(a, b float64) (low, high float64)
 	draw    func(a, b float64, rng *rand.Rand) float64
@@ -42,15 +42,17 @@ func secondPositive(_, b float64) bool         { return b > 0 }
 func bothPositive(a, b float64) bool           { return a > 0 && b > 0 }
 func normalTail(z float64) float64             { return math.Erfc(z/math.Sqrt2) / 2 }
 
-var families = map[string]*family{
-	"normal": {
+var families = []*family{
+	{
+		name:  "normal",
 		needs: "sd above 0", valid: secondPositive, support: anyReal,
 		fill:     fillNormal,
 		gonum:    func(a, b float64) distribution { return distuv.Normal{Mu: a, Sigma: b} },
 		survival: func(a, b, x float64) float64 { return normalTail((x - a) / b) },
 		density:  func(a, b, x float64) float64 { return distuv.UnitNormal.Prob((x-a)/b) / b },
 	},
-	"lognormal": {
+	{
+		name:  "lognormal",
 		needs: "sdlog above 0", valid: secondPositive, support: positive,
 		fill:     fillLognormal,
 		gonum:    func(a, b float64) distribution { return distuv.LogNormal{Mu: a, Sigma: b} },
@@ -60,14 +62,16 @@ var families = map[string]*family{
 			return math.Exp(a + b*b/2), math.Exp(2*(a+b*b) + math.Log(-math.Expm1(-b*b)))
 		},
 	},
-	"uniform": {
+	{
+		name:    "uniform",
 		needs:   "low below high, and a finite distance between them",
 		valid:   func(a, b float64) bool { return a < b && !math.IsInf(b-a, 0) },
 		support: func(a, b float64) (float64, float64) { return a, b },
 		fill:    fillUniform,
 		gonum:   func(a, b float64) distribution { return distuv.Uniform{Min: a, Max: b} },
 	},
-	"chi2": {
+	{
+		name:  "chi2",
 		needs: "df above 0", valid: firstPositive, support: positive,
 		draw:     func(a, _ float64, rng *rand.Rand) float64 { return drawGamma(a/2, 0.5, rng) },
 		gonum:    func(a, _ float64) distribution { return distuv.Gamma{Alpha: a / 2, Beta: 0.5} },
@@ -75,20 +79,23 @@ var families = map[string]*family{
 		survival: func(a, _, x float64) float64 { return gammaAbove(a/2, x/2) },
 		density:  func(a, _, x float64) float64 { return gammaDensity(a/2, 0.5, x) },
 	},
-	"student_t": {
+	{
+		name:  "student_t",
 		needs: "df above 0", valid: firstPositive, support: anyReal, draw: drawStudent,
 		gonum:    func(a, _ float64) distribution { return distuv.StudentsT{Sigma: 1, Nu: a} },
 		cdf:      func(a, _, x float64) float64 { return studentTail(a, 0, -x) },
 		survival: studentTail, density: studentDensity, moments: studentMoments,
 	},
-	"f_law": {
+	{
+		name:  "f_law",
 		needs: "degrees of freedom above 0", valid: bothPositive, support: positive, draw: drawF,
 		gonum:    func(a, b float64) distribution { return distuv.F{D1: a, D2: b} },
 		cdf:      func(a, b, x float64) float64 { return betaBelowOdds(a/2, b/2, fLogOdds(a, b, x)) },
 		survival: func(a, b, x float64) float64 { return betaBelowOdds(b/2, a/2, -fLogOdds(a, b, x)) },
 		density:  fDensity, moments: fMoments,
 	},
-	"beta": {
+	{
+		name:  "beta",
 		needs: "a and b above 0", valid: bothPositive, draw: drawBeta,
 		support:  func(_, _ float64) (float64, float64) { return 0, 1 },
 		gonum:    func(a, b float64) distribution { return distuv.Beta{Alpha: a, Beta: b} },
@@ -99,17 +106,20 @@ var families = map[string]*family{
 			return a / (a + b), a / (a + b) * (b / (a + b)) / (a + b + 1)
 		},
 	},
-	"gamma": {
+	{
+		name:  "gamma",
 		needs: "shape and rate above 0", valid: bothPositive, support: positive, draw: drawGamma,
 		gonum: func(a, b float64) distribution { return distuv.Gamma{Alpha: a, Beta: b} },
 		cdf:   gammaCDF, survival: gammaSurvival, density: gammaDensity,
 	},
-	"exponential": {
+	{
+		name:  "exponential",
 		needs: "a rate above 0", valid: firstPositive, support: positive,
 		fill:  fillExponential,
 		gonum: func(a, _ float64) distribution { return distuv.Exponential{Rate: a} },
 	},
-	"binomial": {
+	{
+		name:     "binomial",
 		needs:    "a whole n of at least 1, and p from 0 to 1",
 		valid:    func(a, b float64) bool { return a >= 1 && a == math.Trunc(a) && b >= 0 && b <= 1 },
 		support:  func(a, b float64) (float64, float64) { return a * math.Floor(b), a * math.Ceil(b) },
@@ -118,7 +128,8 @@ var families = map[string]*family{
 		survival: func(n, p, k float64) float64 { return betaBelow(k+1, n-k, p, 1-p) },
 		draw:     Binomial, density: binomialMass,
 	},
-	"poisson": {
+	{
+		name:  "poisson",
 		needs: "a rate above 0", valid: firstPositive, support: positive,
 		draw:     func(a, _ float64, rng *rand.Rand) float64 { return Poisson(a, rng) },
 		gonum:    func(a, _ float64) distribution { return distuv.Poisson{Lambda: a} },
@@ -126,6 +137,16 @@ var families = map[string]*family{
 		survival: func(a, _, k float64) float64 { return gammaBelow(k+1, a) },
 		density:  poissonMass,
 	},
+}
+
+// familyNamed searches, since a map would cost more than a draw does. It returns nil for an unknown name.
+func familyNamed(name string) *family {
+	for _, f := range families {
+		if f.name == name {
+			return f
+		}
+	}
+	return nil
 }
 
 // atEdge is the limit at 0 of a density that goes like x to the power shape − 1.

@@ -30,7 +30,7 @@ func New(name string, params ...float64) (Law, error) {
 }
 
 func (l Law) parts() (f *family, a, b float64) {
-	return families[l.Family], l.Params[0], l.Params[len(l.Params)-1]
+	return familyNamed(l.Family), l.Params[0], l.Params[len(l.Params)-1]
 }
 
 // Support returns the closed interval that holds all the mass.

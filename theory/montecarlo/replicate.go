@@ -1,7 +1,6 @@
 package montecarlo
 
 import (
-	"cmp"
 	"context"
 	"encoding/gob"
 	"fmt"
@@ -43,8 +42,9 @@ func ReplicateWith[T any](
 			batch := min(1+(to-from)/1024, 32)
 			return parallel.For(ctx, (to-from+batch-1)/batch, func(k int) (err error) {
 				for i := from + k*batch; i < min(from+(k+1)*batch, to) && err == nil; i++ {
-					outcomes[i], err = fn(inner, stream.Child(i))
-					err = cmp.Or(err, ctx.Err())
+					if outcomes[i], err = fn(inner, stream.Child(i)); err == nil {
+						err = ctx.Err()
+					}
 				}
 				return err
 			})

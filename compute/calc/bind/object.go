@@ -42,20 +42,24 @@ type AnyType interface{ kind(*Library) *Kind }
 // A Kind is a Type as a library holds it, without its type parameter.
 type Kind struct {
 	Type[any]
-	goType    reflect.Type
-	bound     map[string]*starlark.Builtin
-	shortcuts map[string]eval.Shortcut
+	goType reflect.Type
+	bound  map[string]*starlark.Builtin
+	// shortcuts are so few that a search is quicker than a map.
+	shortcuts []namedShortcut
 	library   *Library
 }
 
 func (t Type[T]) kind(l *Library) *Kind {
-	k := &Kind{goType: reflect.TypeFor[T](), bound: map[string]*starlark.Builtin{}, shortcuts: map[string]eval.Shortcut{}, library: l}
+	k := &Kind{goType: reflect.TypeFor[T](), bound: map[string]*starlark.Builtin{}, library: l}
 	k.Type = Type[any]{Name: t.Name, Doc: t.Doc, Methods: t.Methods, Show: untyped(t.Show), Plot: untyped(t.Plot)}
 	for _, f := range t.Fields {
 		k.Fields = append(k.Fields, Field[any]{f.Name, f.Doc, untyped(f.Get), f.PerRow})
 	}
 	for _, m := range t.Methods {
-		k.bound[m.Name()], k.shortcuts[m.Name()] = m.builtin(true), m.Shortcuts.Call
+		k.bound[m.Name()] = m.builtin(true)
+		if m.Shortcuts.Call != nil {
+			k.shortcuts = append(k.shortcuts, namedShortcut{m.Name(), m.Shortcuts.Call})
+		}
 	}
 	return k
 }
@@ -109,7 +113,19 @@ func (o *Object) Stored() (string, any) { return o.Kind.Name, o.Data }
 func (o *Object) AttrNames() []string   { return o.Kind.Members() }
 
 // Shortcut returns that of a method, or nil.
-func (o *Object) Shortcut(method string) eval.Shortcut { return o.Kind.shortcuts[method] }
+func (o *Object) Shortcut(method string) eval.Shortcut {
+	for _, s := range o.Kind.shortcuts {
+		if s.method == method {
+			return s.call
+		}
+	}
+	return nil
+}
+
+type namedShortcut struct {
+	method string
+	call   eval.Shortcut
+}
 
 // RefuseTruth refuses a check as a condition.
 func (o *Object) RefuseTruth() error {

@@ -52,6 +52,7 @@ type Run struct {
 
 	stream    montecarlo.Stream
 	generator montecarlo.Generator
+	spares    *spares
 	studies   int
 	step      step
 }
@@ -83,7 +84,10 @@ func (r *Run) Replicate(ctx context.Context, random *montecarlo.Stream) *Run {
 // Release lets a later replicate take over the run of one that has finished.
 func (r *Run) Release() {
 	r.Texts, r.Lists, r.Vacuous = value.TextReader{}, value.ListRows{}, false
-	*r = Run{Thread: r.Thread}
+	if r.spares != nil && r.spares.taken > 0 {
+		r.spares = nil
+	}
+	*r = Run{Thread: r.Thread, spares: r.spares}
 	released.Put(r)
 }
 

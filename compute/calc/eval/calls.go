@@ -18,8 +18,9 @@ type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 type Shortcuts struct {
 	Call Shortcut
 	Step Step
-	// OfFloat is what the function makes of one float.
-	OfFloat func(float64) float64
+	// OfFloat is what the function makes of one float, and of one int unless it KeepsInts.
+	OfFloat   func(float64) float64
+	KeepsInts bool
 	// IsPure says that the function has no effect, and gives a value that never changes. So constants need one call only.
 	IsPure bool
 }

@@ -119,7 +119,11 @@ func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruct
 	if b.OfFloat == nil {
 		return computing(general)
 	}
-	return instruction{op: opOfFloat, ofFloat: b.OfFloat, x: argument.slot, general: general}
+	takes := float | integer
+	if b.KeepsInts {
+		takes = float
+	}
+	return instruction{op: opOfFloat, ofFloat: b.OfFloat, takes: takes, x: argument.slot, general: general}
 }
 
 func outcome(v starlark.Value, isOperand bool) Value {

@@ -20,6 +20,7 @@ type instruction struct {
 
 	token   syntax.Token          // of opOnInts
 	ofFloat func(float64) float64 // of opOfFloat
+	takes   kind                  // the numbers that ofFloat may get
 	step    int                   // the slot by which opCount counts
 }
 

@@ -76,8 +76,8 @@ func (p program) run(f *frame) Value {
 				}
 			}
 		case opOfFloat:
-			if x.kind == float {
-				z := in.ofFloat(x.float())
+			if x.kind&in.takes != 0 {
+				z := in.ofFloat(x.widened())
 				f.slots[in.to].setFloat(z)
 				continue
 			}

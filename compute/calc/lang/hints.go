@@ -28,7 +28,6 @@ var hints = []struct{ phrase, hint string }{
 	{"unknown binary op: list ", "vector(xs) makes a list do arithmetic element by element"},
 	{"* list", "vector(xs) makes a list do arithmetic element by element"},
 	{"unknown binary op: range ", "arange(n) is a vector, which does arithmetic"},
-	{"unknown binary op: bool ", "int(condition) is 1 or 0"},
 	{"unknown binary op: estimate ", "an estimate's number is its .value"},
 	{"got estimate, want", "an estimate's number is its .value; agrees(estimate, target) allows for its error"},
 	{"list index: got mask", "only a vector takes a mask: vector(xs)[mask]"},

@@ -9,6 +9,9 @@ import (
 
 // Binary is x op y, with Python's answer where Starlark has another. It does not format text.
 func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if op != syntax.AMP && op != syntax.PIPE && isNumber(asInt(x)) && isNumber(asInt(y)) { // as in hits += x > 0
+		x, y = asInt(x), asInt(y)
+	}
 	z, err := starlark.Binary(op, x, y)
 	if _, isFloat := z.(starlark.Float); isFloat && isNumber(x) && isNumber(y) {
 		a, _ := Number(x)

@@ -16,6 +16,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
+	"litreport/internal/large"
 	"litreport/theory/law"
 	"litreport/theory/montecarlo"
 )
@@ -112,12 +113,15 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 			inner := r.Replicate(ctx, &stream)
 			defer inner.Release()
 			v, err := inner.Call(fn)
+			if err == nil && value.IsScalar(v) {
+				inner.FreeVectors()
+			}
 			return outcome{v, inner.Accuracy.Noise}, err
 		})
 	if err != nil {
 		return nil, err
 	}
-	values := make(starlark.Tuple, n)
+	values := starlark.Tuple(large.Make[starlark.Value](n))
 	for i, o := range outcomes {
 		values[i] = o.value
 		r.Accuracy.Noise = max(r.Accuracy.Noise, o.noise)

@@ -3,7 +3,6 @@ package chance
 import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
-	"litreport/compute/calc/value"
 	"litreport/theory/law"
 )
 
@@ -59,7 +58,7 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		lawIn(args[0]).Fill(draw[:], generator)
 		return eval.Float(draw[0]), true
 	}
-	draws := make([]float64, n)
+	vector, draws := bind.RunOn(t).NewVector(int(n))
 	lawIn(args[0]).Fill(draws, generator)
-	return eval.Unbox(value.NewVector(draws)), true
+	return eval.Unbox(vector), true
 }

@@ -73,7 +73,7 @@ var Topic = bind.Topic{
 			Signature: "abs(x)", Doc: "The absolute value, of a number or of each element.", Example: "abs([-1, 2])",
 			Do: keepingInts(f64.Abs, false),
 			Shortcuts: eval.Shortcuts{
-				Call: orOnVector(onNumberKeepingInts(math.Abs, false), f64.Abs), Step: onLarge(f64.Abs), OfFloat: math.Abs,
+				Call: orOnVector(onNumberKeepingInts(math.Abs, false), f64.Abs), Step: onLarge(f64.Abs), OfFloat: math.Abs, KeepsInts: true,
 			},
 		},
 		bind.NewFunc("floor(x)", "The greatest whole number not above x, or above each element.", "floor(2.7)",
