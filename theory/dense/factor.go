@@ -6,7 +6,6 @@ import (
 	"github.com/tphakala/simd/f64"
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/lapack"
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/lapack/lapack64"
 )
@@ -28,9 +27,18 @@ type LU struct {
 
 // FactorLU overwrites a.
 func FactorLU(a Matrix) LU {
-	lu := LU{Factors: a, Pivots: make([]int, a.Rows), norm: lapack64.Lange(lapack.MaxRowSum, blas64.General(a), nil)}
+	lu := LU{Factors: a, Pivots: make([]int, a.Rows), norm: largestRowSum(a)}
 	lu.eliminate(0, a.Cols)
 	return lu
+}
+
+func largestRowSum(a Matrix) (largest float64) {
+	sizes := make([]float64, a.Cols)
+	for i := range a.Rows {
+		f64.Abs(sizes, a.Row(i))
+		largest = max(largest, f64.Sum(sizes))
+	}
+	return largest
 }
 
 // eliminate factors the columns [left, right), to which all earlier ones have been applied.

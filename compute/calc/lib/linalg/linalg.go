@@ -159,30 +159,38 @@ func equilibrate(a square) (scaled dense.Matrix, rowScale, colScale []float64) {
 		_, exponent := math.Frexp(size)
 		return math.Ldexp(1, -exponent)
 	}
-	scaled = a.copied()
-	for i := range scaled.Rows {
-		rowScale = append(rowScale, towardsOne(dense.Largest(scaled.Row(i))))
-		floats.Scale(rowScale[i], scaled.Row(i))
-	}
+	m := a.dense()
+	scaled, rowScale = dense.Zeros(m.Rows, m.Cols), make([]float64, m.Rows)
+	dense.InRows(m.Rows, m.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			rowScale[i] = towardsOne(f64.MaxAbs(m.Row(i)))
+			f64.Scale(scaled.Row(i), m.Row(i), rowScale[i])
+		}
+	})
 	for _, size := range columnSizes(scaled) {
 		colScale = append(colScale, towardsOne(size))
 	}
-	for i := range scaled.Rows {
-		f64.Mul(scaled.Row(i), scaled.Row(i), colScale)
-	}
+	dense.InRows(m.Rows, m.Cols, func(from, to int) {
+		for i := from; i < to; i++ {
+			f64.Mul(scaled.Row(i), scaled.Row(i), colScale)
+		}
+	})
 	return scaled, rowScale, colScale
 }
 
 // columnSizes returns the largest magnitude in each column.
 func columnSizes(m dense.Matrix) []float64 {
 	sizes := make([]float64, m.Cols)
-	for i := range m.Rows {
-		for j, entry := range m.Row(i) {
-			if math.Abs(entry) > sizes[j] {
-				sizes[j] = math.Abs(entry)
+	dense.InRanges(m.Cols, 256, func(left, right int) {
+		own := sizes[left:right]
+		for i := range m.Rows {
+			for j, entry := range m.Row(i)[left:right] {
+				if math.Abs(entry) > own[j] {
+					own[j] = math.Abs(entry)
+				}
 			}
 		}
-	}
+	})
 	return sizes
 }
 
