@@ -9,6 +9,7 @@ import (
 
 	"litreport/internal/diag"
 	"litreport/internal/large"
+	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -124,6 +125,8 @@ func (c Column) Label(i int) string {
 		return [...]string{column.No: "False", column.Yes: "True"}[c.Truths[i]]
 	case c.Kind == column.Dates:
 		return FormatDate(c.Values[i])
+	case c.Values[i] != 0 && column.IsWhole(c.Values[i]): // zero may have a sign
+		return strconv.FormatInt(int64(c.Values[i]), 10)
 	}
 	return strconv.FormatFloat(c.Values[i], 'f', -1, 64)
 }
@@ -131,9 +134,11 @@ func (c Column) Label(i int) string {
 // Labels returns the label of each element.
 func (c Column) Labels() []string {
 	labels := make([]string, c.Len())
-	for i := range labels {
-		labels[i] = c.Label(i)
-	}
+	parallel.Spans(len(labels), func(from, to int) {
+		for i := from; i < to; i++ {
+			labels[i] = c.Label(i)
+		}
+	})
 	return labels
 }
 

@@ -19,11 +19,23 @@ import (
 // Texts keep their order if they have one, and otherwise go as in R: by Unicode's collation, so "<5" comes before "5–9".
 func (c Column) Factor() Column {
 	return c.FactorBy(func(texts []string) {
-		collator, space, keys := collate.New(language.Und), new(collate.Buffer), map[string][]byte{}
-		for _, text := range texts {
-			keys[text] = collator.KeyFromString(space, text)
+		type keyed struct {
+			key  []byte
+			text string
 		}
-		slices.SortFunc(texts, func(a, b string) int { return cmp.Or(bytes.Compare(keys[a], keys[b]), cmp.Compare(a, b)) })
+		collator, space, all := collate.New(language.Und), new(collate.Buffer), make([]keyed, len(texts))
+		for k, text := range texts {
+			all[k] = keyed{collator.KeyFromString(space, text), text}
+		}
+		slices.SortFunc(all, func(a, b keyed) int {
+			if order := bytes.Compare(a.key, b.key); order != 0 {
+				return order
+			}
+			return cmp.Compare(a.text, b.text)
+		})
+		for k := range all {
+			texts[k] = all[k].text
+		}
 	})
 }
 

@@ -79,7 +79,23 @@ func (c Column) Respelt(change func(string) string) Column {
 	if slices.Equal(texts, c.Levels) {
 		return Column{Kind: Texts, Codes: c.Codes, Levels: c.Levels}
 	}
+	if lostOneAffix(c.Levels, texts) {
+		return Column{Kind: Texts, Codes: c.Codes, Levels: texts}
+	}
 	return Spread(OfTexts("", texts), c.Codes)
+}
+
+// lostOneAffix reports whether all texts are their levels less the same start and end, which leaves them distinct.
+func lostOneAffix(levels, texts []string) bool {
+	prefix, suffix, _ := strings.Cut(levels[0], texts[0])
+	for k, text := range texts {
+		rest, starts := strings.CutPrefix(levels[k], prefix)
+		rest, ends := strings.CutSuffix(rest, suffix)
+		if !starts || !ends || rest != text || text == "" {
+			return false
+		}
+	}
+	return true
 }
 
 // Paste joins two columns of texts element by element. A missing text adds nothing.

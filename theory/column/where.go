@@ -56,6 +56,23 @@ func Known(values []float64) []float64 {
 	return known
 }
 
+// NearestKnown returns for each row the last up to it that is no gap, or else the row itself. Backwards, it is the first from it on.
+func NearestKnown(gaps []Truth, backwards bool) []int32 {
+	rows := large.Make[int32](len(gaps))
+	i, step := 0, 1
+	if backwards {
+		i, step = len(gaps)-1, -1
+	}
+	for ; uint(i) < uint(len(gaps)) && gaps[i] == Yes; i += step {
+		rows[i] = int32(i)
+	}
+	for known := 0; uint(i) < uint(len(gaps)); i += step {
+		known += (i - known) & (int(gaps[i]/Yes) - 1) // a branch would often be mispredicted
+		rows[i] = int32(known)
+	}
+	return rows
+}
+
 // Gaps returns whether each element is missing.
 func (c *Column) Gaps() []Truth {
 	switch c.Kind {

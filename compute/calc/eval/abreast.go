@@ -79,6 +79,11 @@ func laneOf(sequence starlark.Value) lane {
 	case *value.Vector:
 		vector := sequence.Copy()
 		return func(i int) Value { return elementOf(vector, i) }
+	case *value.Texts:
+		texts := sequence.Boxed()
+		return func(i int) Value { return Value{kind: other, boxed: texts.Index(i)} }
+	case *value.Dates:
+		return func(i int) Value { return Unbox(sequence.Index(i)) }
 	case *starlark.List:
 		elements := value.ElementsOf(sequence)
 		if len(elements) > 0 && !value.IsScalar(elements[0]) && value.RowsOf(elements[0]) != nil {

@@ -93,10 +93,13 @@ func once(evaluate expression) expression {
 func (c *compiler) arguments(e *syntax.CallExpr) *arguments {
 	a := &arguments{at: &e.Lparen}
 	callee, _ := e.Fn.(*syntax.Ident)
+	first, isSummary := c.summarised(e)
 	for i, arg := range e.Args {
 		binary, _ := arg.(*syntax.BinaryExpr)
 		unary, _ := arg.(*syntax.UnaryExpr)
 		switch {
+		case i == 0 && isSummary:
+			a.positional = append(a.positional, first)
 		case binary != nil && binary.Op == syntax.EQ:
 			a.keywords = append(a.keywords, keyword{starlark.String(binary.X.(*syntax.Ident).Name), c.operand(binary.Y)})
 		case unary != nil && unary.Op == syntax.STAR:

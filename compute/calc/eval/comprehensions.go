@@ -28,7 +28,11 @@ func (c *compiler) comprehension(e *syntax.Comprehension) instruction {
 		}
 		switch clause := clauses[0].(type) {
 		case *syntax.ForClause:
-			c.loop(&loop{at: &clause.For, begin: begin}, clause.Vars, clause.X, func() { nest(clauses[1:]) })
+			l := &loop{at: &clause.For, begin: begin}
+			if name, ok := clause.Vars.(*syntax.Ident); ok && begin != nil && c.isFormula(e.Body, name.Name) {
+				l.mapped = &collected
+			}
+			c.loop(l, clause.Vars, clause.X, func() { nest(clauses[1:]) })
 		case *syntax.IfClause:
 			skipped := c.condition(clause.Cond, false, &clause.If)
 			nest(clauses[1:])

@@ -101,7 +101,11 @@ func (c *compiler) stepper(e *syntax.CallExpr) *builtin {
 }
 
 func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruction {
-	callee, argument := Unbox(b), c.term(e.Args[0])
+	argument, isSummary := c.summarised(e)
+	if !isSummary {
+		argument = c.term(e.Args[0])
+	}
+	callee := Unbox(b)
 	general := func(f *frame) Value {
 		x, t := argument.in(f), f.thread
 		if x.kind == other && value.IsLarge(x.boxed) {

@@ -28,6 +28,8 @@ type loop struct {
 	counter, step, last operand
 	// begin, unless it is nil, is told how many rounds there will be, and which rows they stand for.
 	begin func(f *frame, rounds int, rows *table.Rows)
+	// mapped, unless it is nil, is the list to which each round adds what a formula makes of the variable.
+	mapped *operand
 }
 
 // loop completes l as `for variables in x`, and emits it.
@@ -63,6 +65,10 @@ func (l *loop) run(f *frame, sequence starlark.Value) Value {
 		return l.overVector(f, sequence)
 	case *starlark.List:
 		return l.overList(f, sequence)
+	case *value.Texts:
+		if l.mapped != nil && sequence.Repeats() {
+			return l.overDistinct(f, sequence)
+		}
 	}
 	if sequence.Type() == "range" && !l.variables.unpacks {
 		return l.overRange(f, sequence.(starlark.Indexable))

@@ -3,11 +3,11 @@ package value
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 
 	"litreport/internal/frame"
+	"litreport/internal/large"
 	"litreport/internal/result"
 	"litreport/theory/column"
 )
@@ -80,64 +80,89 @@ func AsColumn(v starlark.Value) (Column, error) {
 	if c, ok := v.(Column); ok {
 		return c, Current(v)
 	}
-	var elements []starlark.Value
+	var elements starlark.Indexable = starlark.Tuple(nil)
 	switch v := v.(type) {
 	case starlark.Tuple:
 		elements = v
 	case *starlark.List:
-		elements = slices.AppendSeq(make([]starlark.Value, 0, v.Len()), v.Elements())
+		elements = v
 	}
-	first := slices.IndexFunc(elements, func(e starlark.Value) bool { return e != starlark.None })
-	if first < 0 || isNumber(elements[first]) {
-		vector, err := AsVector(v)
+	var first starlark.Value = starlark.None
+	for i := 0; i < elements.Len() && first == starlark.None; i++ {
+		first = elements.Index(i)
+	}
+	switch first.(type) {
+	case starlark.String:
+		all, err := unbox(elements, "", func(s starlark.String) string { return string(s) })
 		if err != nil {
 			return nil, err
 		}
-		vector.whole = areInts(v)
-		if hasOnlyTypedGaps(elements) {
-			vector.Origin = vector.Model().WithLines().Origin
+		texts := NewTexts(all)
+		if texts.FirstMissing() >= 0 {
+			texts.Origin = texts.Origin.WithBlanks(len(all), func(i int) bool { return elements.Index(i) == starlark.String("") })
 		}
-		return vector, nil
-	}
-	kind := elements[first].Type()
-	if !IsScalar(elements[first]) {
-		return nil, fmt.Errorf("a column holds numbers, Booleans, texts or dates, not a value of type %s", kind)
-	}
-	for _, e := range elements {
-		if e != starlark.None && e.Type() != kind {
-			return nil, fmt.Errorf("the column mixes %s with %s", kind, e.Type())
-		}
-	}
-	switch elements[first].(type) {
-	case starlark.String:
-		texts := NewTexts(unbox(elements, "", func(s starlark.String) string { return string(s) }))
-		texts.Origin = texts.Origin.WithBlanks(len(elements), func(i int) bool { return elements[i] == starlark.String("") })
 		return texts, nil
 	case Date:
-		clocks := unbox(elements, math.NaN(), func(d Date) float64 { return d.Clock })
-		return Wrap(frame.Dates(clocks, unbox(elements, column.Offset{}, func(d Date) column.Offset { return d.Offset }))), nil
+		clocks, err := unbox(elements, math.NaN(), func(d Date) float64 { return d.Clock })
+		if err != nil {
+			return nil, err
+		}
+		offsets, _ := unbox(elements, column.Offset{}, func(d Date) column.Offset { return d.Offset })
+		return Wrap(frame.Dates(clocks, offsets)), nil
+	case starlark.Bool:
+		truths, err := unbox(elements, column.Unknown, func(b starlark.Bool) column.Truth { return column.TruthOf(bool(b)) })
+		if err != nil {
+			return nil, err
+		}
+		return MaskOf(truths, nil), nil
 	}
-	return MaskOf(unbox(elements, column.Unknown, func(b starlark.Bool) column.Truth { return column.TruthOf(bool(b)) }), nil), nil
+	if !IsScalar(first) {
+		return nil, fmt.Errorf("a column holds numbers, Booleans, texts or dates, not a value of type %s", first.Type())
+	}
+	vector, err := AsVector(v)
+	if err != nil {
+		return nil, err
+	}
+	vector.whole = areInts(v)
+	if hasOnlyTypedGaps(elements, vector.data) {
+		vector.Origin = vector.Model().WithLines().Origin
+	}
+	return vector, nil
 }
 
 // hasOnlyTypedGaps reports whether some numbers are None, and none is a NaN, which may be failed arithmetic.
-func hasOnlyTypedGaps(elements []starlark.Value) bool {
-	isNaN := func(e starlark.Value) bool {
-		x, ok := e.(starlark.Float)
-		return ok && math.IsNaN(float64(x))
+func hasOnlyTypedGaps(elements starlark.Indexable, numbers []float64) bool {
+	found := false
+	for i, x := range numbers[:elements.Len()] {
+		if !math.IsNaN(x) {
+			continue
+		}
+		if elements.Index(i) != starlark.None {
+			return false
+		}
+		found = true
 	}
-	return slices.Contains(elements, starlark.Value(starlark.None)) && !slices.ContainsFunc(elements, isNaN)
+	return found
 }
 
-func unbox[V starlark.Value, T any](elements []starlark.Value, missing T, convert func(V) T) []T {
-	data := slices.Repeat([]T{missing}, len(elements))
-	for i, e := range elements {
-		if v, ok := e.(V); ok {
-			data[i] = convert(v)
+// unbox converts elements that must be of one type, or None.
+func unbox[V starlark.Value, T any](elements starlark.Indexable, missing T, convert func(V) T) ([]T, error) {
+	data := large.Make[T](elements.Len())
+	for i := range data {
+		switch e := elements.Index(i).(type) {
+		case V:
+			data[i] = convert(e)
+		case starlark.NoneType:
+			data[i] = missing
+		default:
+			return nil, fmt.Errorf("the column mixes %s with %s", (*new(V)).Type(), e.Type())
 		}
 	}
-	return data
+	return data, nil
 }
+
+// Known returns the numbers that are not missing, as a vector that belongs to no rows.
+func (v *Vector) Known() Column { return Wrap(frame.Numbers(column.Known(v.data)).AsWhole(v.whole)) }
 
 // AsModel is AsColumn without the wrapper.
 func AsModel(v starlark.Value) (frame.Column, error) {

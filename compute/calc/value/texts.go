@@ -23,6 +23,32 @@ func NewTexts(texts []string) *Texts { return &Texts{wrapper{Column: frame.Texts
 
 func (t *Texts) Type() string { return "texts" }
 
+// Repeats reports whether there are so few distinct texts that it pays to remember something for each.
+func (t *Texts) Repeats() bool { return len(t.Levels) <= t.Len()/2 }
+
+func (t *Texts) Iterate() starlark.Iterator { return Iterate(t.Boxed()) }
+
+// Boxed returns the texts for a loop to go through, which then allocates only for each distinct one.
+func (t *Texts) Boxed() starlark.Indexable {
+	if !t.Repeats() {
+		return t
+	}
+	return &boxedTexts{t, make([]starlark.Value, 1+len(t.Levels))}
+}
+
+type boxedTexts struct {
+	*Texts
+	known []starlark.Value // by code + 1
+}
+
+func (b *boxedTexts) Index(i int) starlark.Value {
+	known := &b.known[b.Codes[i]+1]
+	if *known == nil {
+		*known = b.Texts.Index(i)
+	}
+	return *known
+}
+
 func (t *Texts) Has(element starlark.Value) (bool, error) {
 	text, ok := starlark.AsString(element)
 	if !ok {
@@ -77,6 +103,8 @@ func (t *Texts) Compare(op syntax.Token, other starlark.Value) (starlark.Value, 
 		return nil, *t.Flaw
 	case (t.Ordered || second.Ordered) && op != syntax.EQL && op != syntax.NEQ:
 		return t.compareLevels(op, other)
+	case single && (op == syntax.EQL || op == syntax.NEQ):
+		return t.whereIs(string(text), op == syntax.EQL), nil
 	case single:
 		return t.Where(func(level string) bool { return Ordered(op, level, string(text)) }), nil
 	}
@@ -137,12 +165,23 @@ func (t *Texts) compareLevels(op syntax.Token, other starlark.Value) (starlark.V
 	return t.compareRanks(op, second, places[0], places[1])
 }
 
-// Where returns the mask of the texts that pass a test, which is made once for each distinct text.
+// Where returns the mask of the texts that pass a test, which is made once for each distinct text, on any processor.
 func (t *Texts) Where(test func(string) bool) *Mask {
 	c := t.Trimmed()
-	truths := make([]column.Truth, len(c.Levels))
-	for code, level := range c.Levels {
-		truths[code] = column.TruthOf(test(level))
+	truths := column.Test(c.Levels, func(truths []column.Truth, levels []string) {
+		for code, level := range levels {
+			truths[code] = column.TruthOf(test(level))
+		}
+	})
+	return MaskOf(column.Pick(truths, c.Codes, column.Unknown), t.Origin)
+}
+
+// whereIs is Where for being, or not being, one text. At most one level is, so the search can stop there.
+func (t *Texts) whereIs(text string, is bool) *Mask {
+	c := t.Trimmed()
+	truths := slices.Repeat([]column.Truth{column.TruthOf(!is)}, len(c.Levels))
+	if code := slices.Index(c.Levels, text); code >= 0 {
+		truths[code] = column.TruthOf(is)
 	}
 	return MaskOf(column.Pick(truths, c.Codes, column.Unknown), t.Origin)
 }

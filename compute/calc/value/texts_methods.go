@@ -2,8 +2,11 @@ package value
 
 import (
 	"fmt"
+	"math"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"go.starlark.net/starlark"
 
@@ -11,9 +14,10 @@ import (
 	"litreport/theory/column"
 )
 
-// textMethods are those of a single text that a column applies to each of its elements.
+// textMethods are what a column applies to each of its elements. All but contains and len are a single text's too.
 var textMethods = []string{
-	"capitalize", "endswith", "lower", "removeprefix", "removesuffix", "replace", "startswith", "strip", "title", "upper",
+	"capitalize", "contains", "endswith", "len", "lower", "removeprefix", "removesuffix", "replace", "startswith", "strip",
+	"title", "upper",
 }
 
 func (t *Texts) AttrNames() []string { return append(slices.Clip(textMethods), "str", "tolist") }
@@ -40,6 +44,12 @@ var affixTests = map[string]func(text, affix string) bool{"startswith": strings.
 
 // each returns the method that calls the one of that name on each text.
 func (t *Texts) each(name string) method {
+	switch name {
+	case "contains":
+		return t.contains
+	case "len":
+		return t.lengths
+	}
 	return func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		if test, ok := affixTests[name]; ok && len(args) == 1 && len(kwargs) == 0 && isText(args[0]) {
 			affix, _ := starlark.AsString(args[0])
@@ -53,6 +63,35 @@ func (t *Texts) each(name string) method {
 			return starlark.Call(thread, reader.Method(text, name), args, kwargs)
 		})
 	}
+}
+
+// contains looks for a text as it is. pandas and polars take a pattern, so it stops where only a pattern would find something.
+func (t *Texts) contains(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	var part string
+	if err := starlark.UnpackPositionalArgs("contains", args, kwargs, 1, &part); err != nil {
+		return nil, err
+	}
+	found := t.Where(func(text string) bool { return strings.Contains(text, part) })
+	if len(part) < 2 || regexp.QuoteMeta(part) == part || column.CountTrues(found.Truths) > 0 {
+		return found, nil
+	}
+	pattern, err := regexp.Compile(part)
+	hasMoreThanDots := strings.ContainsAny(part, `|^$[\*+?`)
+	if err == nil && hasMoreThanDots && !pattern.MatchString("") && column.CountTrues(t.Where(pattern.MatchString).Truths) > 0 {
+		return nil, Hinted(fmt.Sprintf("join several tests with |, or write [%q in x for x in …] to look for just that", part),
+			"contains: %q looks like a pattern, but is taken letter by letter, and no text has it", part)
+	}
+	return found, nil
+}
+
+func (t *Texts) lengths(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	c := t.Trimmed()
+	lengths := make([]float64, len(c.Levels))
+	for code, level := range c.Levels {
+		lengths[code] = float64(utf8.RuneCountInString(level))
+	}
+	counted := frame.Numbers(column.Pick(lengths, c.Codes, math.NaN())).AsWhole(true).From(t.Origin)
+	return Wrap(counted), starlark.UnpackPositionalArgs("len", args, kwargs, 0)
 }
 
 // textChange returns what a method does to each text, or nil unless its arguments are the usual ones.

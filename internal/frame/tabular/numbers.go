@@ -22,7 +22,15 @@ const (
 	either = point | comma
 )
 
-func marksOf(decimal string) marks { return map[string]marks{".": point, ",": comma}[decimal] }
+func marksOf(decimal string) marks {
+	switch decimal {
+	case ".":
+		return point
+	case ",":
+		return comma
+	}
+	return 0
+}
 
 // A number is a cell as people write an amount, such as "$1,234.50", "(12)", "1 234,5" or "7 %".
 type number struct {

@@ -186,7 +186,7 @@ func lastUpTo(edges []float64, x float64) int {
 }
 
 // ParseTexts reads a text, or each of a column of texts, as a number or a date. A missing text stays missing.
-// It parses each distinct text once.
+// It parses each distinct text once, on any processor.
 func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64, column.Offset, bool)) (value.Clocks, error) {
 	shape := []int{starlark.Len(x)}
 	if value.IsScalar(x) {
@@ -197,18 +197,21 @@ func ParseTexts(x starlark.Value, want, hint string, parse func(string) (float64
 	if !ok {
 		return value.Clocks{}, errors.New("x must be a text or a column of texts")
 	}
-	of, firsts := column.Distinct(texts.Classes())
-	numbers, offsets := make([]float64, len(firsts)), make([]column.Offset, len(firsts))
-	for k, row := range firsts {
-		text := texts.Text(row)
-		numbers[k], offsets[k], ok = parse(text)
-		if text == "" {
-			numbers[k] = math.NaN()
-		} else if !ok {
-			return value.Clocks{}, value.Hinted(hint, "%q%s is not %s", text, texts.Origin.At(row), want)
+	coded := texts.Trimmed()
+	n := len(coded.Levels)
+	numbers, offsets, failed := large.Make[float64](n), large.Make[column.Offset](n), make([]bool, n)
+	parallel.Spans(n, func(from, to int) {
+		for code := from; code < to; code++ {
+			number, offset, ok := parse(coded.Levels[code])
+			numbers[code], offsets[code], failed[code] = number, offset, !ok
+		}
+	})
+	if slices.Contains(failed, true) { // perhaps only a level that no row has
+		if row := slices.Index(column.Pick(failed, coded.Codes, false), true); row >= 0 {
+			return value.Clocks{}, value.Hinted(hint, "%q%s is not %s", texts.Text(row), texts.Origin.At(row), want)
 		}
 	}
-	parsed := column.Spread(column.Column{Values: numbers, Offsets: column.KnownOffsets(offsets)}, of)
+	parsed := column.Spread(column.Column{Values: numbers, Offsets: column.KnownOffsets(offsets)}, coded.Codes)
 	return value.Clocks{Array: value.Array{Data: parsed.Values, Shape: shape, Origin: texts.Origin}, Offsets: parsed.Offsets}, nil
 }
 

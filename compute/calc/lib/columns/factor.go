@@ -26,6 +26,9 @@ func factor(x frame.Column, levels *frame.Column, labels []string) (frame.Column
 		return x, err
 	}
 	ordered := x.Factor()
+	if levels == nil && labels == nil {
+		return frame.Column{Column: ordered}.From(x.Origin), nil
+	}
 	if levels == nil {
 		levels = new(frame.Texts(ordered.Levels))
 	}

@@ -19,6 +19,7 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
+	"litreport/internal/large"
 	"litreport/theory/column"
 )
 
@@ -149,6 +150,12 @@ func formatDate(x starlark.Value, pattern string) (starlark.Value, error) {
 	dates, err := value.Seconds(x)
 	if err != nil {
 		return nil, err
+	}
+	if !strings.ContainsAny(pattern, "HMS") { // so all times of a day are written alike
+		dates.Data = large.Clone(dates.Data)
+		for i, clock := range dates.Data {
+			dates.Data[i] = math.Floor(math.Round(clock*1e6)/1e6/frame.SecondsPerDay) * frame.SecondsPerDay
+		}
 	}
 	of, firsts := column.Distinct(column.Column{Values: dates.Data}.Classes())
 	texts := make([]string, len(firsts))

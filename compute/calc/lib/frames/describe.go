@@ -2,14 +2,13 @@ package frames
 
 import (
 	"context"
-	"math"
-	"slices"
 
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/value"
 	"litreport/internal/words"
+	"litreport/theory/column"
 	"litreport/theory/stats"
 )
 
@@ -39,9 +38,9 @@ func describe(ctx context.Context, x starlark.Value) (*value.Frame, error) {
 	headings := []string{"n", "missing", "mean", "sd", "min", "q1", "median", "q3", "max"}
 	var names []string
 	figures := make([][]float64, len(headings))
-	for j, column := range value.WrapFrame(d).Values() {
-		vector, err := value.AsVector(column)
-		if texts, isText := column.(*value.Texts); err != nil && (len(d.Columns) == 1 || isText && texts.Flaw != nil) {
+	for j, c := range value.WrapFrame(d).Values() {
+		vector, err := value.AsVector(c)
+		if texts, isText := c.(*value.Texts); err != nil && (len(d.Columns) == 1 || isText && texts.Flaw != nil) {
 			return nil, err
 		} else if err != nil || isText {
 			continue
@@ -49,7 +48,7 @@ func describe(ctx context.Context, x starlark.Value) (*value.Frame, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		s := stats.Summarise(slices.DeleteFunc(slices.Clone(vector.Data()), math.IsNaN))
+		s := stats.Summarise(column.Known(vector.Data()))
 		for k, figure := range []float64{float64(s.N), float64(vector.Len() - s.N), s.Mean, s.SD, s.Min, s.Q1, s.Median, s.Q3, s.Max} {
 			figures[k] = append(figures[k], figure)
 		}

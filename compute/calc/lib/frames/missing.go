@@ -78,7 +78,7 @@ func dropMissing(x starlark.Value, columns []string) (starlark.Value, error) {
 		return nil, err
 	}
 	if v, ok := x.(*value.Vector); ok && d.Rows == nil && !v.Origin.InFile() { // so no row has to be remembered
-		known := frame.Numbers(column.Known(d.Columns[0].Values)).AsWhole(d.Columns[0].Whole)
+		known := v.Known().Model()
 		if v.Origin.HasLines() {
 			known = known.WithLines()
 		}
@@ -134,17 +134,7 @@ func fillWith(x frame.Column, filler starlark.Value) (frame.Column, error) {
 func fillBy(x frame.Column, method starlark.Value) (frame.Column, error) {
 	switch method {
 	case starlark.String("previous"), starlark.String("next"):
-		rows := value.Span(0, x.Len(), 1)
-		for before, after := range gapsIn(x) {
-			known := before
-			if method == starlark.String("next") {
-				known = after
-			}
-			for i := before + 1; i < after && known >= 0 && known < len(rows); i++ {
-				rows[i] = known
-			}
-		}
-		return x.Take(rows), nil
+		return x.Spread(column.NearestKnown(x.Gaps(), method == starlark.String("next"))), nil
 	case starlark.String("linear"):
 		vector, err := value.AsVector(value.Wrap(x))
 		if err != nil {
