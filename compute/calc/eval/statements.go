@@ -29,9 +29,10 @@ func (c *compiler) statement(s syntax.Stmt) {
 		c.noteKept(nil, s.Body)
 		c.while(s)
 	case *syntax.BranchStmt:
-		if s.Token == syntax.BREAK {
+		switch s.Token {
+		case syntax.BREAK:
 			c.emit(instruction{op: opBreak})
-		} else if s.Token == syntax.CONTINUE {
+		case syntax.CONTINUE:
 			c.emit(c.end)
 		}
 	case *syntax.ReturnStmt:
