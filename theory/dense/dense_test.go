@@ -288,6 +288,7 @@ func TestEigenvectorsAreOrthonormalAndBelongToTheirValues(t *testing.T) {
 		"graded":    func(i, j int) float64 { return noise[i*j%1000] * math.Pow(0.3, float64(i+j)) },
 		"very tiny": func(i, j int) float64 { return noise[i*j%1000] * 1e-250 },
 		"very huge": func(i, j int) float64 { return noise[i*j%1000] * 1e250 },
+		"tiny rest": func(i, j int) float64 { return float64(OneIf(i+j == 0)) + noise[i*j%1000]*1e-200 },
 	}
 	for name, entry := range entries {
 		for _, n := range orders {

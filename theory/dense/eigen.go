@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 )
@@ -28,7 +29,7 @@ func largeEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, o
 	n := a.Rows
 	diagonal, beside := tridiagonalise(a)
 	if !withVectors {
-		return diagonal, vectors, gonum.Implementation{}.Dsterf(n, diagonal, beside)
+		return diagonal, vectors, findValues(diagonal, beside)
 	}
 	vectors = Zeros(n, n)
 	diagonalise(diagonal, beside, vectors)
@@ -41,16 +42,29 @@ func largeEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, o
 }
 
 func smallEigen(a Matrix, withVectors bool) (values []float64, vectors Matrix, ok bool) {
+	n := a.Rows
+	if !withVectors {
+		diagonal, beside := make([]float64, n), make([]float64, n)
+		gonum.Implementation{}.Dsytd2(blas.Upper, n, a.Data, a.Stride, diagonal, beside, make([]float64, n))
+		return diagonal, vectors, findValues(diagonal, beside)
+	}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(a.Rows, a.Data), withVectors) {
+	if !eigen.Factorize(mat.NewSymDense(n, a.Data), true) {
 		return nil, Matrix{}, false
 	}
-	if withVectors {
-		var columns mat.Dense
-		eigen.VectorsTo(&columns)
-		vectors = Matrix(columns.RawMatrix()).T()
+	var columns mat.Dense
+	eigen.VectorsTo(&columns)
+	return eigen.Values(nil), Matrix(columns.RawMatrix()).T(), true
+}
+
+// findValues overwrites the diagonal of a tridiagonal matrix, whose largest entry is near 1, with its eigenvalues in rising order.
+func findValues(diagonal, beside []float64) bool {
+	for i, link := range beside {
+		if math.Abs(link) < 0x1p-400 { // Dsterf panics when it rescales a block of such entries
+			beside[i] = 0
+		}
 	}
-	return eigen.Values(nil), vectors, true
+	return gonum.Implementation{}.Dsterf(len(diagonal), diagonal, beside)
 }
 
 // block is how many rows tridiagonalise takes at a time.

@@ -7,6 +7,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
+
+	"litreport/theory/dense"
 )
 
 // Information holds the Fisher matrices of one observation. Their parameter lists the first K−1 weights,
@@ -99,12 +101,19 @@ const leastKept = 1e-11
 // coefficients works from the shares of information that are lost, 1 − 1/μ, which stay accurate when they are small.
 func (in information) coefficients() (Coefficients, error) {
 	root, ok := inverseRoot(in.complete)
-	var eigen mat.EigenSym
-	if !ok || !eigen.Factorize(upper(sandwich(in.missing, root)), false) {
+	if !ok {
+		return Coefficients{}, errOverflow
+	}
+	missing := dense.Matrix(sandwich(in.missing, root).RawMatrix())
+	if dense.FirstNotFinite(missing.Data) >= 0 {
+		return Coefficients{}, errOverflow
+	}
+	shares, _, ok := dense.EigenSymmetric(missing, false)
+	if !ok {
 		return Coefficients{}, errOverflow
 	}
 	var c Coefficients
-	for _, lost := range eigen.Values(nil) {
+	for _, lost := range shares {
 		if !(1-lost > leastKept) {
 			return Coefficients{}, fmt.Errorf("%w: its components overlap so much that I_X is singular to working precision", ErrUnidentifiable)
 		}

@@ -133,7 +133,10 @@ func TestCoefficientsIgnoreUnitsAndOrder(t *testing.T) {
 }
 
 func TestLabelsCostNothingWhenTheyAreCertain(t *testing.T) {
-	for _, m := range []Mixture{onLine("gauss_unit", []float64{1}, 3), onLine("gauss_unit", uneven, 0, 1e9), onLine("poisson", uneven, 1, 1e6)} {
+	for _, m := range []Mixture{
+		onLine("gauss_unit", []float64{1}, 3), onLine("gauss_unit", uneven, 0, 50), onLine("gauss_unit", uneven, 0, 1e9),
+		onLine("poisson", uneven, 1, 1e6),
+	} {
 		if c := must(KLCoefficients(t.Context(), m)); c.ML > 1e-20 || c.Bayes > 1e-20 {
 			t.Errorf("%v: %+v", m, c)
 		}
