@@ -67,7 +67,7 @@ func (c *compiler) rowByRow(e *syntax.DotExpr) (expression, bool) {
 		x, v := left.in(f), right.in(f)
 		if matrix, ok := x.boxed.(*value.Matrix); ok && value.Current(matrix) == nil {
 			if column, ok := value.DeferColumn(v.boxed, matrix); ok {
-				return o.onLarge(f, matrix.On(nil), column)
+				return Unbox(value.AsPart(o.onLarge(f, matrix.On(nil), column).boxed))
 			}
 		}
 		return f.attribute(e, o.apply(f, f.attribute(dot, x), v))

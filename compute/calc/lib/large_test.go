@@ -47,6 +47,7 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		`sum(‹‹gaps["a"] * 2› + ‹gaps["b"] * 2››)`, `mean(‹‹gaps["a"] + x› * gaps["a"]›)`, "sum(‹‹‹‹x + 0.1› - 0.1› - x› * 2›)",
 		"‹m[2:, 1:-1]› - ‹2 * ‹m[:-2, ::-1]›[:, 2:]›", "sum(‹m[1:, :]›)", "-‹m[:, 1:]›", "‹m[1:, :]› + ‹m[:, 1:]›", "‹m[:, ::0]› + 1",
 		"(‹m.T› / y[:231]).T", "(‹m.T› - y[:231]).T", "(‹m.T› ** k[:231]).T", "(‹m.T› * row).T", "(‹m.T› - 1e-13 * m[:, 0] - m.T).T",
+		"t = (‹m.T› / y[:231]).T\nt[0, 0] = 1",
 		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
 	} {
 		got, fused := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
@@ -100,6 +101,7 @@ func TestLargeArraysAgreeWithLoops(t *testing.T) {
 		"m[::2, ::-1] = row\nm[[1, 3, 1], 2:4] = matrix([[1, 2], [3, 4], [5, 6]])\nm[1::2, 0] = y[:115]\n" +
 			"list(m[230]) == list(row[::-1]) and list(m[1, :5]) == [y[0], x[144], 5, 6, x[147]] and m[229, 0] == y[114]",
 		"x[0] = 1\nold = list(x)\nx[::-1] = x\nlist(x) == old[::-1]",
+		"none = rbind(x)[:0]\n(none - x).shape == (0, n) and (x - none).shape == (0, n) and sum(none * x) == 0",
 		"abs(det(cov(m)) / prod(eigvals(cov(m))) - 1) < 1e-10",
 	} {
 		if got, _ := outcomeOf(t, code); got != "true" {

@@ -107,7 +107,7 @@ func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 		return nil, false // which of two columns explains a missing value depends on their numbers
 	}
 	like, err := joint(a.like, b.like)
-	if err != nil {
+	if err != nil || like.size() == 0 { // a long vector also goes with a matrix of no rows
 		return nil, false
 	}
 	joined := l.join(a, b, like)

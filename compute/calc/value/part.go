@@ -35,6 +35,9 @@ func partOf(whole *numbers, v starlark.Value, at func(i int) int) starlark.Value
 	return v
 }
 
+// AsPart marks a new array as a part of one that nothing can change.
+func AsPart(v starlark.Value) starlark.Value { return partOf(new(numbers), v, nil) }
+
 // storage returns the numbers of a vector or a matrix, and nil for any other value.
 func storage(v starlark.Value) *numbers {
 	switch v := v.(type) {
