@@ -105,9 +105,10 @@ func (t *table) put(e entry) error {
 // reserve makes room for so many more keys.
 func (t *table) reserve(more int) {
 	switch room := t.length + more; {
+	case t.mayChange("") != nil: // others may be reading it
 	case room <= fewEntries:
 		t.entries = slices.Grow(t.entries, more)
-	case 2*(t.taken+more) >= len(t.index) && t.mayChange("") == nil:
+	case 2*(t.taken+more) >= len(t.index):
 		t.rebuild(room + 1)
 	}
 }

@@ -10,6 +10,14 @@ import (
 	_ "litreport/internal/testkit/seeded"
 )
 
+func TestAFrozenSetKeepsItsRoom(t *testing.T) {
+	var s Set
+	s.Freeze()
+	if err := s.update(starlark.Tuple{starlark.Tuple{starlark.True}}); err == nil || s.entries != nil {
+		t.Errorf("got %v, and room for %d", err, cap(s.entries))
+	}
+}
+
 // A list of pairs that is searched from its start is the judge.
 func TestATableIsAListOfItsEntries(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
