@@ -14,7 +14,7 @@ func RowsToFrame(rows []starlark.Value) (*value.Frame, bool) {
 	var names []string
 	var columns []starlark.Tuple
 	for i, v := range rows {
-		if dict, ok := v.(*starlark.Dict); ok && i > 0 && setRow(columns, i, names, dict) {
+		if dict, ok := v.(*value.Dict); ok && i > 0 && setRow(columns, i, names, dict) {
 			continue
 		}
 		row, ok := Fields(v)
@@ -40,7 +40,7 @@ func RowsToFrame(rows []starlark.Value) (*value.Frame, bool) {
 }
 
 // setRow fills row i from a dict that has just these keys in this order, and makes no record of it.
-func setRow(columns []starlark.Tuple, i int, names []string, dict *starlark.Dict) bool {
+func setRow(columns []starlark.Tuple, i int, names []string, dict *value.Dict) bool {
 	j := 0
 	for key, element := range dict.Entries() {
 		if name, ok := key.(starlark.String); !ok || j == len(names) || string(name) != names[j] {
