@@ -130,6 +130,9 @@ func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) expression {
 	x, negates := c.term(e.X), e.Op == syntax.MINUS
 	return func(f *frame) Value {
 		v := x.in(f)
+		if v.kind == boolean && e.Op != syntax.TILDE {
+			v = Int(v.int())
+		}
 		switch {
 		case negates && v.kind == float:
 			return Float(-v.float())
