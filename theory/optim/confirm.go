@@ -17,7 +17,7 @@ import (
 func (m *minimiser) lookAround(ctx context.Context, smooth bool) (confirmed bool, err error) {
 	for _, direction := range m.directions(ctx) {
 		for _, sign := range []float64{1, -1} {
-			next, distance := m.firstChange(direction, sign)
+			next, distance := m.firstChange(direction, sign, smooth)
 			switch {
 			case math.IsInf(distance, 1):
 				return false, m.levelError(floats.ScaleTo(direction, sign, direction))
@@ -74,8 +74,12 @@ const nearest, farthest = 1e-8, 1e12
 
 // firstChange walks along a direction to the first point whose value clearly differs from the best. The distance is infinite
 // if there is none. Past a bound the point has no X, and an infinite value.
-func (m *minimiser) firstChange(direction []float64, sign float64) (next Point, distance float64) {
-	for distance = nearest; distance < farthest; distance *= 4 {
+func (m *minimiser) firstChange(direction []float64, sign float64, smooth bool) (next Point, distance float64) {
+	distance = nearest
+	if smooth {
+		distance = max(distance, m.levelReach(direction))
+	}
+	for ; distance < farthest; distance *= 4 {
 		x := floats.AddScaledTo(make([]float64, len(direction)), m.best.X, sign*distance, direction)
 		// A direction that misses the floor of a level valley by rounding error climbs its side a little.
 		doubt := 10 * m.noise()
@@ -95,4 +99,16 @@ func (m *minimiser) firstChange(direction []float64, sign float64) (next Point, 
 		}
 	}
 	return Point{}, math.Inf(1)
+}
+
+// levelReach returns a distance within which, by its curvatures, the function rises less than its noise.
+func (m *minimiser) levelReach(direction []float64) float64 {
+	var bend float64
+	for i, c := range m.curvatures {
+		bend += math.Sqrt(math.Abs(c)) * math.Abs(direction[i])
+	}
+	if bend == 0 {
+		return 0
+	}
+	return min(math.Sqrt(m.noise())/bend, 1e-4)
 }

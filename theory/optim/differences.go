@@ -16,7 +16,10 @@ func (p Problem) at(x []float64) Point {
 }
 
 // withGradient fills in a gradient that the function did not give.
-func (p Problem) withGradient(at Point) Point {
+func (p Problem) withGradient(at Point) Point { return p.withSlopesFrom(0, at) }
+
+// withSlopesFrom is withGradient for a caller that needs no coordinate before the first.
+func (p Problem) withSlopesFrom(first int, at Point) Point {
 	if at.Gradient != nil {
 		return at
 	}
@@ -24,8 +27,8 @@ func (p Problem) withGradient(at Point) Point {
 	if !dense.IsFinite(at.Value) {
 		return at
 	}
-	for i, h := range p.Steps {
-		if slope, _ := p.parabola(at, i, h); dense.IsFinite(slope) {
+	for i := first; i < len(p.Steps); i++ {
+		if slope, _ := p.parabola(at, i, p.Steps[i]); dense.IsFinite(slope) {
 			at.Gradient[i] = slope
 		}
 	}
@@ -75,7 +78,8 @@ func (p Problem) hessian(ctx context.Context, at Point) *mat.SymDense {
 			if !p.allows(i, x[i]) || ctx.Err() != nil {
 				return nil
 			}
-			near := p.at(x)
+			value, gradient := p.F(x)
+			near := p.withSlopesFrom(i, Point{x, gradient, value})
 			if !dense.IsFinite(near.Value) {
 				return nil
 			}
@@ -128,29 +132,4 @@ func rescale(m *mat.SymDense, units []float64) {
 			m.SetSym(i, j, m.At(i, j)*units[i]*units[j])
 		}
 	}
-}
-
-// calibrate finds a step for differences along coordinate i: the least over which the second derivative is steady, being clear
-// of rounding error. It returns that derivative too, or 0 if there is no such step, as at a kink or on a straight line.
-func (p Problem) calibrate(at Point, i int) (step, curvature float64) {
-	// The ratio of the steps is irrational, so that rounding errors do not agree by chance.
-	const ratio, steady, rough = math.Pi, 1e-6, 1e-2
-	step = 1e-7 * size(at.X[i])
-	least := rough
-	var last, before float64
-	for h := max(1e-13*math.Abs(at.X[i]), 1e-20); h < 1e12*size(at.X[i]) && least > steady; h *= ratio {
-		_, c := p.parabola(at, i, h)
-		if !dense.IsFinite(c) {
-			break
-		}
-		change := max(math.Abs(c/last-1), math.Abs(before/last-1))
-		if change < least {
-			least, step, curvature = change, h/ratio, last
-		}
-		if change > 100*least && curvature != 0 {
-			break
-		}
-		last, before = c, last
-	}
-	return step, curvature
 }
