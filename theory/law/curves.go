@@ -90,10 +90,8 @@ func (l *Curves) Quantile(p float64) float64 {
 		return bisect.Least(0, l.high, func(x float64) bool { return l.CDF(x) >= reached })
 	case l.name == "normal" || l.name == "lognormal" || l.name == "uniform":
 		return l.gonum.(distuv.Quantiler).Quantile(p)
-	case l.name == "student_t" && p == 0.5:
-		return 0
-	case l.name == "student_t" && p < 0.5:
-		return 0 - bisect.Crossing(0, l.high, func(x float64) float64 { return p - l.Survival(x) })
+	case l.name == "student_t":
+		return StudentQuantile(l.a, p)
 	case p <= 0.5:
 		return bisect.Crossing(0, l.high, func(x float64) float64 { return l.CDF(x) - p })
 	default:

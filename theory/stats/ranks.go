@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -19,6 +20,8 @@ type RankOptions struct {
 	// Correct gives the normal approximation a continuity correction.
 	Correct bool
 }
+
+const smallSample = 50
 
 // SignedRank is Wilcoxon's test of whether x, or x − y if y is not nil, is symmetric about q.Null. Values equal to that
 // are left out. The statistic is the sum of the ranks of those above it.
@@ -49,7 +52,7 @@ func SignedRank(x, y []float64, q Question, o RankOptions) (*Test, error) {
 	n, k := float64(count), float64(len(above))
 	law := rankLaw{
 		mean: n * (n + 1) / 4, variance: n*(n+1)*(2*n+1)/24 - ties/48,
-		tied: ties > 0 || count < len(x), small: count < 50, feasible: count <= 1000,
+		tied: ties > 0 || count < len(x), small: count < smallSample, feasible: count <= 1000,
 		atMost: func(v int) float64 { return signedRankCDF(v, count) },
 	}
 	return law.test(q.bare("Wilcoxon signed-rank test", len(x), "V", wins+k*(k+1)/2), o)
@@ -72,7 +75,7 @@ func RankSum(x, y []float64, q Question, o RankOptions) (*Test, error) {
 	m, n := float64(len(x)), float64(len(y))
 	law := rankLaw{
 		mean: m * n / 2, variance: m * n / 12 * (m + n + 1 - ties/((m+n)*(m+n-1))),
-		tied: ties > 0, small: max(m, n) < 50, feasible: m*n <= 40_000,
+		tied: ties > 0, small: max(m, n) < smallSample, feasible: m*n <= 40_000,
 		atMost: func(w int) float64 { return rankSumCDF(w, min(len(x), len(y)), max(len(x), len(y))) },
 	}
 	return law.test(q.bare("Wilcoxon rank-sum test", len(x)+len(y), "W", wins), o)
@@ -182,9 +185,24 @@ func signedRankCDF(v, n int) float64 {
 	return math.Ldexp(dense.Sum(ways), -n)
 }
 
-// rankSumCDF returns the chance of at most w wins for samples of m and n values. ways[k][u] counts the orders in which
-// k values of the one have u wins over those of the other that were added so far (Mann and Whitney 1947).
+// rankSumCDF returns the chance of at most w wins for samples of m and n values, with m ≤ n.
 func rankSumCDF(w, m, n int) float64 {
+	if n >= smallSample {
+		return dense.Sum(rankSumChances(w, m, n))
+	}
+	chances, ok := smallRankSums.Load([2]int{m, n})
+	if !ok {
+		chances, _ = smallRankSums.LoadOrStore([2]int{m, n}, rankSumChances(m*n, m, n))
+	}
+	return dense.Sum(chances.([]float64)[:w+1])
+}
+
+// smallRankSums has the chances by the samples' sizes, since a simulation asks for the same again and again.
+var smallRankSums sync.Map
+
+// rankSumChances returns those of 0 to w wins. ways[k][u] counts the orders in which k values of the one sample
+// have u wins over those of the other that were added so far (Mann and Whitney 1947).
+func rankSumChances(w, m, n int) []float64 {
 	ways, orders := make([][]float64, m+1), 1.0
 	for k := range ways {
 		ways[k] = make([]float64, w+1)
@@ -202,7 +220,10 @@ func rankSumCDF(w, m, n int) float64 {
 	for k := 1; k <= m; k++ {
 		orders *= float64(n+k) / float64(k)
 	}
-	return dense.Sum(ways[m]) / orders
+	for u := range ways[m] {
+		ways[m][u] /= orders
+	}
+	return ways[m]
 }
 
 // KruskalWallis tests whether the values have one law in all the groups, which are numbered from 0 up to count.

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"litreport/theory/law"
 )
 
 // An Alternative is the side of the null value on which a test looks for the truth.
@@ -72,14 +74,14 @@ func (q Question) tails() (below, above float64) {
 
 // pValue returns the p-value of a statistic that follows Student's law under the null hypothesis.
 func (q Question) pValue(t, df float64) float64 {
-	law := distuv.StudentsT{Sigma: 1, Nu: df}
+	student := distuv.StudentsT{Sigma: 1, Nu: df}
 	switch q.Alternative {
 	case Less:
-		return law.CDF(t)
+		return student.CDF(t)
 	case Greater:
-		return law.CDF(-t)
+		return student.CDF(-t)
 	}
-	return 2 * law.CDF(-math.Abs(t))
+	return 2 * student.CDF(-math.Abs(t))
 }
 
 func checkSamples(least int, samples ...[]float64) error {
@@ -164,20 +166,20 @@ func (q Question) student(method string, n int, estimate, se, df float64) (*Test
 	if math.IsInf(se, 0) || math.IsNaN(t) {
 		return nil, errors.New("the values are too large to square")
 	}
-	law := distuv.StudentsT{Sigma: 1, Nu: df}
 	test := &Test{Method: method, Symbol: "t", Question: q, N: n, Estimate: estimate, SE: se, Statistic: t, DF: df, P: q.pValue(t, df)}
-	test.Low, test.High = q.interval(estimate, se, law.Quantile)
+	test.Low, test.High = q.interval(estimate, se, func(p float64) float64 { return law.StudentQuantile(df, p) })
 	return test, nil
 }
 
 // interval returns the confidence limits for an estimate whose error, divided by se, has a symmetric law.
 func (q Question) interval(estimate, se float64, quantile func(float64) float64) (low, high float64) {
-	reach := func(tail float64) float64 {
-		if tail == 0 {
-			return math.Inf(1)
-		}
-		return -se * quantile(tail)
-	}
 	below, above := q.tails()
-	return estimate - reach(below), estimate + reach(above)
+	reach := -se * quantile(max(below, above))
+	low, high = estimate-reach, estimate+reach
+	if below == 0 {
+		low = math.Inf(-1)
+	} else if above == 0 {
+		high = math.Inf(1)
+	}
+	return low, high
 }
