@@ -1,9 +1,6 @@
 package dense
 
-import (
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
-)
+import "github.com/tphakala/simd/f64"
 
 // Covariance returns the covariances of the columns of x, with the divisor n − 1. It needs two rows.
 func Covariance(x Matrix) Matrix {
@@ -18,9 +15,20 @@ func Covariance(x Matrix) Matrix {
 }
 
 func smallCovariance(x Matrix) Matrix {
-	var all mat.SymDense
-	stat.CovarianceMatrix(&all, mat.NewDense(x.Rows, x.Cols, x.Data), nil)
-	return Matrix(mat.DenseCopyOf(&all).RawMatrix())
+	room := Borrow(x.Cols, x.Rows)
+	defer room.Release()
+	all := Zeros(x.Cols, x.Cols)
+	for j, centred := range room.Rows {
+		for i := range centred {
+			centred[i] = x.Data[i*x.Stride+j] - x.Data[j] // so that a large offset costs no digits
+		}
+		f64.AddScalar(centred, centred, -Sum(centred)/float64(x.Rows))
+		for k, other := range room.Rows[:j+1] {
+			covariance := f64.DotProduct(centred, other) / float64(x.Rows-1)
+			all.Row(j)[k], all.Row(k)[j] = covariance, covariance
+		}
+	}
+	return all
 }
 
 // columnMeans adds up the distances from the first row, so that a large offset costs no digits.

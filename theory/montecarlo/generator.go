@@ -128,17 +128,13 @@ func (g *Generator) Uniforms(draws []float64) {
 	}
 }
 
-// Indices fills draws as IntN(n) would, to which it leaves the few that need a test.
+// Indices fills draws as IntN(n) would.
 func (g *Generator) Indices(draws []int, n int) {
 	source, size := g.source, uint64(n)
 	for i := range draws {
 		before := source
-		u := source.Uint64()
-		index, rest := bits.Mul64(u, size)
-		switch {
-		case size&(size-1) == 0:
-			index = u & (size - 1)
-		case rest < size:
+		index, isSure := indexBelow(size, source.Uint64())
+		if !isSure {
 			g.source = before
 			index = g.Uint64N(size)
 			source = g.source
@@ -146,4 +142,29 @@ func (g *Generator) Indices(draws []int, n int) {
 		draws[i] = int(index)
 	}
 	g.source = source
+}
+
+// indexBelow is what Uint64N(size) makes of u, but for the few that it may reject.
+func indexBelow(size, u uint64) (index uint64, isSure bool) {
+	if size&(size-1) == 0 {
+		return u & (size - 1), true
+	}
+	index, rest := bits.Mul64(u, size)
+	return index, rest >= size
+}
+
+// Permutation fills order as Perm would.
+func (g *Generator) Permutation(order []int) {
+	for i := range order {
+		order[i] = i
+	}
+	for i := len(order) - 1; i > 0; i-- {
+		before := g.source
+		j, isSure := indexBelow(uint64(i+1), g.source.Uint64())
+		if !isSure {
+			g.source = before
+			j = g.Uint64N(uint64(i + 1))
+		}
+		order[i], order[j] = order[j], order[i]
+	}
 }

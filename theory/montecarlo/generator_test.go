@@ -3,6 +3,7 @@ package montecarlo
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -43,6 +44,17 @@ func TestIndicesAreTheSingleDraws(t *testing.T) {
 		}
 		if g.Uint64() != single.Uint64() {
 			t.Errorf("draws below %d leave the generator elsewhere", n)
+		}
+	}
+}
+
+func TestPermutationIsPerm(t *testing.T) {
+	for _, n := range []int{0, 1, 2, 64, 1000} {
+		stream, order := NewStream(1, "permutation"), make([]int, n)
+		g, single := stream.Generator(), stream.Rand()
+		g.Permutation(order)
+		if !slices.Equal(order, single.Perm(n)) || g.Uint64() != single.Uint64() {
+			t.Errorf("the permutation of %d differs", n)
 		}
 	}
 }

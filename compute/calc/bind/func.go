@@ -62,6 +62,15 @@ func (f Func) Name() string {
 	return name
 }
 
+func (f Func) positionalParameters() (parameters []eval.Parameter) {
+	if signature, err := ParseSignature(f.Signature); err == nil {
+		for _, p := range signature.Parameters[:signature.Positional] {
+			parameters = append(parameters, eval.Parameter{Name: p.Name, Default: p.Default})
+		}
+	}
+	return parameters
+}
+
 // ErrUnusable stands for a panic in a function.
 var ErrUnusable = errors.New("it cannot use these arguments")
 

@@ -68,6 +68,7 @@ func NewLibrary(topics ...Topic) *Library {
 	for _, topic := range topics {
 		maps.Copy(l.Names, topic.Values)
 		for _, f := range topic.Funcs {
+			f.Shortcuts.Parameters = f.positionalParameters
 			l.Names[f.Name()] = f.Shortcuts.Of(f.builtin(false))
 			if topic.OfFrames {
 				l.FrameMethods[f.Name()] = l.Names[f.Name()]

@@ -23,6 +23,8 @@ type Shortcuts struct {
 	KeepsInts bool
 	// IsPure says that the function has no effect, and gives a value that never changes. So constants need one call only.
 	IsPure bool
+	// Parameters lets Call have the calls that name some arguments.
+	Parameters func() []Parameter
 }
 
 type builtin struct {
@@ -58,12 +60,15 @@ func (c *compiler) call(e *syntax.CallExpr, taker *target) expression {
 		return methodCall(dot, c.operand(dot.X), c.arguments(e))
 	}
 	fn, args := c.operand(e.Fn), c.arguments(e)
-	isPlain := args.arePositional()
-	if isPlain && fn.isConstant() && areConstant(args.positional) {
-		if b, ok := c.initial[fn.slot].boxed.(*builtin); ok && b.IsPure {
+	if b, ok := c.initial[fn.slot].boxed.(*builtin); ok && fn.isConstant() {
+		if args.keywords != nil && args.items == nil && args.options == nil && b.Parameters != nil {
+			c.placeKeywords(args, b.Parameters())
+		}
+		if b.IsPure && args.arePositional() && areConstant(args.positional) {
 			return once(func(f *frame) Value { return args.passTo(f, fn.in(f)) })
 		}
 	}
+	isPlain := args.arePositional()
 	return func(f *frame) Value {
 		callee := fn.in(f)
 		authors, ok := callee.boxed.(*Function)

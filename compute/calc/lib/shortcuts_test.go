@@ -19,7 +19,8 @@ func TestShortcutsChangeNothing(t *testing.T) {
 	awkward, err := evaluate(t, Library().NewRun(t.Context()), Library().Names, `
 v = zeros(2); outdated = v[:]; v[0] = 1
 [0, 1, -3, 1.0, -0.0, 0.25, 2.5, -2.5, 1e300, 2**53 + 1, 2.0**53, -2**63, 2**70, nan, inf, True, None, "é", "", [1], outdated,
- vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), frame(a=[1, 2])["a"], eye(2),
+ vector([]), vector([2]), vector([0.1, 0.2, -0.3]), vector([1, nan]), vector([0, 2, -0.0, 2, -1]), vector([1, inf]), vector([3, 3]),
+ vector([1, 2]) > 1, vector([1, nan]) > 0, vector([]) > 0, range(4), frame(a=[1, 2])["a"], eye(2),
  [], [2, 0.5, 2.0, -0.0, 0], (3, 1, 2), [2**31 - 1, 2**31, 2**63, -1], [1, True], [True, False], [1, None], [1, nan], [1e16, 1, -1e16],
  ["b", "a"], ["a", 1], [(2, "a"), (1, "b")], [[1, 2], [3, 4]], [vector([1, 2])], [2**53 + 1, 2.0**53],
  " ", "12", "-007", "+1", " 1", "1_0", "0x10", "1.5e3", "1e999", "Inf", "-nan", "9223372036854775808"]`)
@@ -33,6 +34,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 		for _, y := range []starlark.Value{x, starlark.MakeInt(1), starlark.Float(2.5), starlark.Float(math.NaN()), starlark.None} {
 			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
 		}
+		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(7), starlark.True}, starlark.Tuple{x, starlark.None, starlark.False})
 	}
 	functions := []string{"int", "float", "list", "tuple", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
 	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find count") {

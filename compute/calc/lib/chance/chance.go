@@ -8,12 +8,12 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/large"
@@ -45,8 +45,9 @@ var Topic = bind.Topic{
 			Signature: "sample(x, n=None, replace=False, weights=None)",
 			Doc: "Draws n elements of a vector or a list, or n rows of a frame. Without `n` it draws as many as there are. " +
 				"With `weights`, each draw picks among those that are left in proportion to their weights, as in R.",
-			Example: "sample(range(10), 3)",
-			Do:      sampleFrom,
+			Example:   "sample(range(10), 3)",
+			Do:        sampleFrom,
+			Shortcuts: eval.Shortcuts{Call: sampleEvenly},
 		},
 	},
 	Types: []bind.AnyType{
@@ -148,7 +149,7 @@ func sampleFrom(r *bind.Run, x starlark.Indexable, n *int, replace bool, weights
 	if n == nil {
 		n = new(x.Len())
 	}
-	generator, err := r.Rand()
+	generator, err := r.Generator()
 	if err != nil {
 		return nil, err
 	}
@@ -173,14 +174,18 @@ func sampleFrom(r *bind.Run, x starlark.Indexable, n *int, replace bool, weights
 	case *value.Matrix:
 		return x.Part(rows, value.Span(0, x.Cols, 1)), nil
 	}
+	return elementsAt(x, rows), nil
+}
+
+func elementsAt(x starlark.Indexable, rows []int) *starlark.List {
 	drawn := make([]starlark.Value, len(rows))
 	for i, row := range rows {
 		drawn[i] = x.Index(row)
 	}
-	return starlark.NewList(drawn), nil
+	return starlark.NewList(drawn)
 }
 
-func drawRows(generator *rand.Rand, x starlark.Indexable, n int, replace bool, weights *value.Vector) ([]int, error) {
+func drawRows(generator *montecarlo.Generator, x starlark.Indexable, n int, replace bool, weights *value.Vector) ([]int, error) {
 	if weights != nil {
 		if weights.Len() != x.Len() {
 			return nil, fmt.Errorf("there are %d elements but %d weights", x.Len(), weights.Len())
@@ -190,14 +195,19 @@ func drawRows(generator *rand.Rand, x starlark.Indexable, n int, replace bool, w
 		if err = cmp.Or(unpaired, err); err != nil {
 			return nil, fmt.Errorf("weights: %w", err)
 		}
-		return law.Weighted(generator, sizes, n, replace)
+		return law.Weighted(&generator.Rand, sizes, n, replace)
 	}
-	if !replace {
-		return generator.Perm(x.Len())[:n], nil
+	return drawEvenly(generator, nil, x.Len(), n, replace), nil
+}
+
+// drawEvenly draws n of so many rows, in room if that is large enough.
+func drawEvenly(generator *montecarlo.Generator, room []int, count, n int, replace bool) []int {
+	if replace {
+		rows := slices.Grow(room, n)[:n]
+		generator.Indices(rows, count)
+		return rows
 	}
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = generator.IntN(x.Len())
-	}
-	return rows, nil
+	rows := slices.Grow(room, count)[:count]
+	generator.Permutation(rows)
+	return rows[:n]
 }

@@ -1,6 +1,8 @@
 package chance
 
 import (
+	"go.starlark.net/starlark"
+
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/theory/law"
@@ -42,9 +44,11 @@ func atNumber(f func(law.Law, float64) float64) eval.Shortcut {
 	}
 }
 
+// few is the most draws that a shortcut makes.
+const few = 1 << 16
+
 // drawFew is the shortcut of law.sample() and law.sample(n).
 func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
-	const few = 1 << 16
 	n, isCount := args[len(args)-1].Int()
 	if len(args) > 2 || len(args) == 2 && (!isCount || n < 0 || n > few) {
 		return eval.Value{}, false
@@ -60,5 +64,42 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	}
 	vector, draws := bind.RunOn(t).NewVector(int(n))
 	lawIn(args[0]).Fill(draws, generator)
+	return eval.Unbox(vector), true
+}
+
+// sampleEvenly is the shortcut of sample with no weights, from a vector of floats, a list or a range.
+func sampleEvenly(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) == 0 || len(args) > 3 {
+		return eval.Value{}, false
+	}
+	numbers, isVector := eval.PlainFloats(args[:1])
+	sequence, ok := args[0].Object().(starlark.Indexable)
+	if !ok || !isVector && sequence.Type() != "list" && sequence.Type() != "range" {
+		return eval.Value{}, false
+	}
+	count := sequence.Len()
+	n, replace := int64(count), starlark.False
+	if len(args) > 1 && args[1].Object() != starlark.None {
+		n, ok = args[1].Int()
+	}
+	if len(args) > 2 && ok {
+		replace, ok = args[2].Box().(starlark.Bool)
+	}
+	if !ok || count == 0 || count > few || n < 0 || n > few || !bool(replace) && int(n) > count {
+		return eval.Value{}, false
+	}
+	generator, err := bind.RunOn(t).Generator()
+	if err != nil {
+		return eval.Value{}, false
+	}
+	var room [128]int
+	rows := drawEvenly(generator, room[:0], count, int(n), bool(replace))
+	if !isVector {
+		return eval.Unbox(elementsAt(sequence, rows)), true
+	}
+	vector, drawn := bind.RunOn(t).NewVector(len(rows))
+	for i, row := range rows {
+		drawn[i] = numbers[row]
+	}
 	return eval.Unbox(vector), true
 }

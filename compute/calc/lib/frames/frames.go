@@ -11,6 +11,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 )
@@ -33,8 +34,9 @@ var Topic = bind.Topic{
 			Signature: "sort(d, by=None, descending=False)",
 			Doc: "Sorts a frame by some columns, or a single column by itself. `descending` is one Boolean, or one for each " +
 				"column. Equal rows keep their order, and missing values come last.",
-			Example: cars + `.sort(["cyl", "mpg"], descending=[False, True])[:3]`,
-			Do:      sortRows,
+			Example:   cars + `.sort(["cyl", "mpg"], descending=[False, True])[:3]`,
+			Do:        sortRows,
+			Shortcuts: eval.Shortcuts{Call: sortVector},
 		},
 		{
 			Signature: `join(d, other, on, how=None, many=False, suffix="_right")`,
@@ -77,7 +79,7 @@ var Topic = bind.Topic{
 		bind.NewFunc("stack(*parts)", "Frames with the same columns, or columns of one type, one below another.",
 			`stack(frame({"x": [1]}), frame({"x": [2]}))`, stack),
 		bind.NewFunc("unique(d)", "The distinct rows of a frame, or values of a column, in the order of their first appearance.",
-			`unique(["b", "a", "b"])`, uniqueRows),
+			`unique(["b", "a", "b"])`, uniqueRows).With(uniqueOfFew),
 	},
 	Params: []bind.Param{
 		bind.Accept(func(r *bind.Run, v starlark.Value) (TextByName, error) {

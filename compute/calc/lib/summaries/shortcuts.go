@@ -9,6 +9,7 @@ import (
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/theory/dense"
+	"litreport/theory/stats"
 )
 
 // onNumbers is the shortcut of a reduction, for a vector, a list or a tuple of enough numbers of which none is missing.
@@ -79,6 +80,62 @@ func indexInVector(pick func([]float64) float64) eval.Shortcut {
 	}
 }
 
+// orOnMask extends a shortcut to a mask, whose summary follows from how many of its elements are true.
+func orOnMask(otherwise eval.Shortcut, summary func(trues, n int) eval.Value) eval.Shortcut {
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		mask := onlyMask(args)
+		if mask == nil {
+			return otherwise(t, args)
+		}
+		trues, err := countMask(mask)
+		return summary(trues, mask.Len()), err == nil && mask.Len() > 0
+	}
+}
+
+func share(trues, n int) eval.Value { return eval.Float(float64(trues) / float64(n)) }
+
+// onlyMask returns a mask that is the only argument, or else nil.
+func onlyMask(args []eval.Value) (mask *value.Mask) {
+	if len(args) == 1 {
+		mask, _ = args[0].Object().(*value.Mask)
+	}
+	return mask
+}
+
+// finiteFloats is eval.PlainFloats for a function that takes no missing or infinite number.
+func finiteFloats(args []eval.Value) ([]float64, bool) {
+	x, ok := eval.PlainFloats(args)
+	return x, ok && len(x) > 0 && dense.IsFinite(dense.Sum(x))
+}
+
+func oneQuantile(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 2 {
+		return eval.Value{}, false
+	}
+	x, isFinite := finiteFloats(args[:1])
+	p, isNumber := args[1].Number()
+	if !isFinite || !isNumber || !(p >= 0 && p <= 1) {
+		return eval.Value{}, false
+	}
+	return eval.Float(stats.Quantiles(x, p)[0]), true
+}
+
+// ofTwoVectors is the shortcut of cor or cov.
+func ofTwoVectors(name string) eval.Shortcut {
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) != 2 {
+			return eval.Value{}, false
+		}
+		x, isFirstFinite := finiteFloats(args[:1])
+		y, isSecondFinite := finiteFloats(args[1:])
+		if !isFirstFinite || !isSecondFinite || len(x) != len(y) || len(x) < 2 {
+			return eval.Value{}, false
+		}
+		measure := Association(bind.RunOn(t), name, x, y)
+		return eval.Float(measure), !math.IsNaN(measure)
+	}
+}
+
 // plainSequence returns a list or a tuple that is the only argument, or else nil.
 func plainSequence(args []eval.Value) starlark.Indexable {
 	if len(args) != 1 {
@@ -95,7 +152,7 @@ func plainSequence(args []eval.Value) starlark.Indexable {
 
 // sumShortcut adds ints exactly.
 func sumShortcut() eval.Shortcut {
-	ofFloats := onNumbers(Reducers["sum"])
+	ofFloats := orOnMask(onNumbers(Reducers["sum"]), func(trues, _ int) eval.Value { return eval.Int(int64(trues)) })
 	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		if sequence := plainSequence(args); sequence != nil {
 			if total, ok := sumOfInts(sequence); ok {

@@ -4,6 +4,7 @@ package summaries
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -30,7 +31,7 @@ var Topic = bind.Topic{
 			"sum([1, 2, 3])", sum).With(sumShortcut()).InFormulas(sumOfFormula(false)),
 		summary("prod", "The product.", "[1, 2, 3]"),
 		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])",
-			mean).With(onNumbers(Reducers["mean"])).InFormulas(sumOfFormula(true)),
+			mean).With(orOnMask(onNumbers(Reducers["mean"]), share)).InFormulas(sumOfFormula(true)),
 		summary("median", "The median.", "[1, 2, 6]"),
 		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]"),
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]"),
@@ -40,19 +41,20 @@ var Topic = bind.Topic{
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max, slices.Max)).
 			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })),
-		bind.NewFunc("argmin(x)", "The index of the first least element.", "argmin([3, 1, 2])",
+		bind.NewFunc("argmin(x, axis=None)", "The index of the first least element."+alongAxis, "argmin([3, 1, 2])",
 			indexOf(dense.Min)).With(indexInVector(dense.Min)),
-		bind.NewFunc("argmax(x)", "The index of the first greatest element.", "argmax([3, 1, 2])",
+		bind.NewFunc("argmax(x, axis=None)", "The index of the first greatest element."+alongAxis, "argmax([3, 1, 2])",
 			indexOf(dense.Max)).With(indexInVector(dense.Max)),
 		onTruths("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)", func(_, falses int) bool { return falses == 0 }),
 		onTruths("any(x)", "Whether some element is true.", "any(vector([1, 2]) > 1)", func(trues, _ int) bool { return trues > 0 }),
 		bind.NewFunc("quantile(x, p)", "The quantile at p, or at each of several, interpolated as R and NumPy do by default.",
-			"quantile([1, 2, 3, 4], [0.25, 0.5])", quantile),
+			"quantile([1, 2, 3, 4], [0.25, 0.5])", quantile).With(oneQuantile),
 		{
 			Signature: "cov(x, y=None)",
 			Doc:       "The covariance of two vectors, or the matrix for the columns of a matrix or frame, with divisor n − 1.",
 			Example:   "cov([1, 2, 3], [1, 3, 2])",
 			Do:        association(covariances),
+			Shortcuts: eval.Shortcuts{Call: ofTwoVectors("cov")},
 			Pairs:     bind.PairArguments,
 		},
 		{
@@ -60,22 +62,11 @@ var Topic = bind.Topic{
 			Doc:       "The correlation of two vectors, or the matrix for the columns of a matrix or frame.",
 			Example:   "cor([1, 2, 3], [1, 3, 2])",
 			Do:        association(correlations),
+			Shortcuts: eval.Shortcuts{Call: ofTwoVectors("cor")},
 			Pairs:     bind.PairArguments,
 		},
-		{
-			Signature: "cumsum(x)",
-			Doc:       "The running sums.",
-			Example:   "cumsum([1, 2, 3])",
-			Do:        func(x []float64) []float64 { return floats.CumSum(large.Make[float64](len(x)), x) },
-			Pairs:     bind.PairArguments,
-		},
-		{
-			Signature: "cumprod(x)",
-			Doc:       "The running products.",
-			Example:   "cumprod([1, 2, 3])",
-			Do:        func(x []float64) []float64 { return floats.CumProd(large.Make[float64](len(x)), x) },
-			Pairs:     bind.PairArguments,
-		},
+		running("cumsum", "The running sums.", floats.CumSum),
+		running("cumprod", "The running products.", floats.CumProd),
 		bind.NewFunc("sorted(x, key=None, reverse=False)", "The elements in order: a vector for a vector, and otherwise a list.",
 			"sorted([3, 1, 2])", sorted).With(sortPlainly),
 	},
@@ -87,6 +78,21 @@ func summary(name, doc, argument string) bind.Func {
 	return f.With(onNumbers(Reducers[name]))
 }
 
+// running declares a function that gathers a vector's elements from the first on.
+func running(name, doc string, gather func(to, from []float64) []float64) bind.Func {
+	do := func(x []float64) []float64 { return gather(large.Make[float64](len(x)), x) }
+	f := bind.Func{Signature: name + "(x)", Doc: doc, Example: name + "([1, 2, 3])", Do: do, Pairs: bind.PairArguments}
+	return f.With(func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		x, ok := finiteFloats(args)
+		if !ok {
+			return eval.Value{}, false
+		}
+		vector, gathered := bind.RunOn(t).NewVector(len(x))
+		gather(gathered, x)
+		return eval.Unbox(vector), true
+	})
+}
+
 // onTruths declares all or any, whose verdict follows from how many elements are true and false.
 func onTruths(signature, doc, example string, verdict func(trues, falses int) bool) bind.Func {
 	judge := func(r *bind.Run, x starlark.Iterable) (bool, error) {
@@ -96,6 +102,9 @@ func onTruths(signature, doc, example string, verdict func(trues, falses int) bo
 	}
 	return bind.NewFunc(signature, doc, example, judge).With(func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		sequence, ok := plainSequence(args).(starlark.Iterable)
+		if mask := onlyMask(args); mask != nil {
+			sequence, ok = mask, true
+		}
 		if !ok {
 			return eval.Value{}, false
 		}
@@ -293,15 +302,23 @@ func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) 
 }
 
 func indexOf(pick func([]float64) float64) any {
-	return func(x *value.Vector) (int, error) {
-		if x.Len() == 0 {
-			return 0, errors.New("the vector is empty")
+	reducer := Reducer{Least: 1, Reduce: func(_ *bind.Run, x []float64) float64 {
+		if i := dense.IndexOf(x, pick); i >= 0 {
+			return float64(i)
 		}
-		a, _ := value.AsArray(x)
-		if i := dense.IndexOf(a.Data, pick); i >= 0 {
-			return i, nil
+		return math.NaN()
+	}}
+	return func(r *bind.Run, x value.Array, axis *int) (starlark.Value, error) {
+		switch {
+		case len(x.Shape) == 0:
+			return nil, errors.New("x: got a number, want a vector")
+		case len(x.Shape) == 2 && axis == nil:
+			return nil, value.Hinted("give axis=0 or axis=1, or use x.flatten()", "x: got %s, want a vector", x)
+		case len(x.Data) == 0:
+			return nil, errors.New("the vector is empty")
 		}
-		return 0, a.Complete()
+		indices, err := reducer.apply(r, x, axis)
+		return value.WholeIf(true, indices), err
 	}
 }
 
