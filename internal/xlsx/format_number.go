@@ -60,6 +60,9 @@ func rounded(x float64, decimals int) string {
 func (s section) showDecimal(x float64) string {
 	whole, decimals := s.sides()
 	digits, fraction, _ := strings.Cut(rounded(x, countDigits(decimals)), ".")
+	if countDigits(decimals) > 0 && countDigits(whole) == 0 { // .00 still shows the whole part, if there is one
+		whole = append(slices.Clip(whole), token{code: "#"})
+	}
 	shown := fillWhole(whole, strings.TrimLeft(digits, "0"))
 	fraction = strings.TrimRight(fraction, "0")
 	for _, t := range decimals {
