@@ -49,3 +49,12 @@ func TestWrittenTextsAreReadBack(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyExtremeNumbersAreWrittenWithAnExponent(t *testing.T) {
+	for x, want := range map[float64]string{20240131: "20240131", -1234567.5: "-1234567.5", 1e300: "1E+300", 1e-300: "1E-300"} {
+		var sheet bytes.Buffer
+		if writeCell(&sheet, "A1", x); !bytes.Contains(sheet.Bytes(), []byte("<v>"+want+"</v>")) {
+			t.Error(sheet.String(), want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"time"
 
@@ -81,7 +82,11 @@ var unfit = lazy.Regexp(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}]|_x[0-9A-Fa
 
 func writeCell(sheet *bytes.Buffer, name string, value any) {
 	number := func(style int, x float64) {
-		fmt.Fprintf(sheet, `<c r="%s" s="%d"><v>%s</v></c>`, name, style, strconv.FormatFloat(x, 'G', -1, 64))
+		format := byte('G')
+		if 1 <= math.Abs(x) && math.Abs(x) < 1e21 { // with an exponent, openpyxl would take a whole number for a float
+			format = 'f'
+		}
+		fmt.Fprintf(sheet, `<c r="%s" s="%d"><v>%s</v></c>`, name, style, strconv.FormatFloat(x, format, -1, 64))
 	}
 	switch value := value.(type) {
 	case float64:
