@@ -129,6 +129,7 @@ var forms = []form{
 	{name: "unnamed totals", content: "year,v\n2021,10\n2022,20\n2023,40\n,70\n", want: "error: d.csv, line 5: …sums up others…footer=1…"},
 	{name: "total as a category", content: "k,v\nTotal,1\nb,2\nTotal,3\n", want: `k="Total","b","Total" v=1,2,3`},
 	{name: "two files joined", content: "a,b\nc,d\na,b\ne,f\n", want: "error: d.csv, line 3: the header is repeated…skip_lines=[3]…"},
+	{name: "two tables of years", content: "k,2023,2024\na,1,2\nk,2023,2024\nb,3,4\n", want: "error: d.csv, line 3: the header is repeated…"},
 	{name: "short line", content: "x,y\n1,2\n3\n4,5\n", want: "error: d.csv, line 3: the header has 2 fields, but this line has 1…fill=True…"},
 	{name: "short line, filled", content: "x,y\n1,2\n3\n4,5\n", options: Options{Fill: true}, want: "x=1,3,4 y=2,_,5"},
 	{name: "long line", content: "x,y\n1,2\n3,4\n5,6,7\n", want: "error: d.csv, line 4: the header has 2 fields, but this line has 3…"},

@@ -102,14 +102,27 @@ func (t *draft) checkRepeatedHeader() error {
 	if len(t.Columns) < 2 {
 		return nil
 	}
-	last := t.Columns[len(t.Columns)-1]
+	var last draftColumn                       // of those that hold texts
+	numbers := make([]float64, len(t.Columns)) // that head the others, as years do
+	for j, c := range t.Columns {
+		var ok bool
+		if c.Kind == column.Texts {
+			last = c
+		} else if numbers[j], ok = ParseNumber(c.Name, "."); !ok && c.Name != "" {
+			return nil
+		}
+	}
 	name := slices.Index(last.Texts, last.Name)
 	if name < 0 || last.Name == "" {
 		return nil
 	}
 	for i, k := range last.Of {
-		differs := func(c draftColumn) bool { return c.Name != "" && (c.Kind != column.Texts || c.cell(i) != c.Name) }
-		if int(k) == name && !slices.ContainsFunc(t.Columns, differs) {
+		repeats := int(k) == name
+		for j := 0; repeats && j < len(t.Columns); j++ {
+			c := &t.Columns[j]
+			repeats = c.Name == "" || c.Kind == column.Texts && c.cell(i) == c.Name || c.Kind != column.Texts && c.Values[i] == numbers[j]
+		}
+		if repeats {
 			return t.Source.errorf(int(t.Lines[i]), "the header is repeated").
 				WithHint(fmt.Sprintf("skip_lines=[%d] leaves the line out", t.Lines[i]))
 		}
