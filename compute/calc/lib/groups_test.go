@@ -88,3 +88,24 @@ func TestDigitsThatCancelInOneGroupLoosenTheResult(t *testing.T) {
 		t.Error(run.Accuracy.Noise, err)
 	}
 }
+
+func TestStepsThatAGroupDoesNotTakeCancelNoDigits(t *testing.T) {
+	for _, expression := range []string{
+		`diff(g["x"], pad=True)`, `sum(diff(g["x"]))`, `g["x"][-1] - g["x"][0] if len(g) > 1 else 0.0`,
+		`g["x"] - mean(g["x"]) if len(g) > 1 else 0.0`,
+	} {
+		run := Library().NewRun(t.Context())
+		code := `frame(k=[1, 2, 2], x=[1e9 + 0.5, 1.5, 4]).derive(by="k", z=lambda g: ` + expression + ")"
+		if _, err := evaluate(t, run, maps.Clone(Library().Names), code); err != nil || run.Accuracy.Noise != 0 {
+			t.Error(expression, run.Accuracy.Noise, err)
+		}
+	}
+}
+
+func TestAFactorGainsLevelsInTheOrderOfTheGroups(t *testing.T) {
+	cells := [][2]string{{"d", `frame(k=[2, 1, 1], t=["y", "z", "x"], f=factor([None, None, "a"]))`}}
+	const code = `list(d.derive(by="k", s=lambda g: fill_missing(g["f"], g["t"])).sort("s")["s"])`
+	if got, _ := afterCells(t, nil, cells, code); got != `["a","z","y"]` {
+		t.Error(got)
+	}
+}

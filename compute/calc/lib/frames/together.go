@@ -28,7 +28,13 @@ type walk struct {
 }
 
 // together evaluates the definition on all groups.
-func (def definition) together(r *bind.Run, groups *grouping) term {
+func (def definition) together(r *bind.Run, groups *grouping) (all term) {
+	before := r.Accuracy.Looseness
+	defer func() {
+		if all.shape == declined { // the calls may not take every step that the walk did
+			r.Accuracy.Looseness = before
+		}
+	}()
 	w := &walk{Run: r, input: def.input, groups: groups}
 	argument := term{shape: frames, groups: groups}
 	if def.ofColumn {
@@ -94,7 +100,7 @@ func (w *walk) expression(e syntax.Expr) term {
 			return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return value.DatePart(x[0], e.Name.Name) }, x)
 		}
 	case *syntax.CondExpr:
-		return w.choose(w.expression(e.Cond), w.expression(e.True), w.expression(e.False))
+		return w.choose(e)
 	case *syntax.ListExpr:
 		return w.list(e.List)
 	case *syntax.UnaryExpr:
@@ -128,7 +134,14 @@ func (w *walk) list(elements []syntax.Expr) term {
 	return term{shape: listed, fixed: values}
 }
 
-func (w *walk) choose(condition, yes, no term) term {
+// choose works both branches for every group, so it declines if digits cancel in one: that group may take the other.
+func (w *walk) choose(e *syntax.CondExpr) term {
+	condition := w.expression(e.Cond)
+	before := w.Accuracy.Looseness
+	yes, no := w.expression(e.True), w.expression(e.False)
+	if w.Accuracy.Looseness != before {
+		return term{}
+	}
 	if condition.shape != byGroup || yes.shape > byGroup || no.shape > byGroup || condition.column.Kind != column.Booleans {
 		return term{}
 	}

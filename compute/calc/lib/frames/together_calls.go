@@ -32,8 +32,10 @@ func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark
 		return term{}
 	}
 	x, plain := args[0], len(named) == 0
+	isFactor := func(t term) bool { return t.column.Ordered } // whose further levels would come in the order of the groups
+	blends := x.shape == byRow && (name == "where" || name == "fill_missing") && !slices.ContainsFunc(args, isFactor)
 	switch {
-	case plain && (slices.Contains(elementwise, name) || x.shape == byRow && (name == "where" || name == "fill_missing")):
+	case plain && (slices.Contains(elementwise, name) || blends):
 		return w.apply(func(args ...starlark.Value) (starlark.Value, error) { return starlark.Call(&w.Starlark, fn, args, nil) }, args...)
 	case plain && len(args) == 1 && name == "len" && x.groups != nil:
 		return ofGroups(column.Column{Values: x.groups.sizes(), Whole: true})
@@ -172,21 +174,33 @@ func (w *walk) ofNeighbours(fn starlark.Callable, args []term, named map[string]
 	if len(args) == 2 {
 		k, ok = asInt(args[1].fixed)
 	}
-	subtraction := &syntax.BinaryExpr{Op: syntax.MINUS}
 	switch name := fn.Name(); {
 	case !ok:
 	case name == "lag" && len(named) == 0:
-		return x.lagged(k)
+		return x.at(x.rowsBefore(k))
 	case name == "diff" && len(named) == 0 && k > 0 && x.column.FirstMissing() < 0:
-		return w.operate(subtraction, x, x.lagged(k)).slice(starlark.MakeInt(k), starlark.MakeInt(math.MaxInt32))
+		return w.difference(x, k).slice(starlark.MakeInt(k), starlark.MakeInt(math.MaxInt32))
 	case name == "diff" && len(named) == 1 && named["pad"] == starlark.True && k > 0:
-		return w.operate(subtraction, x, x.lagged(k))
+		return w.difference(x, k)
 	case name == "rolling_mean" && len(named) == 0 && len(args) == 2 && k <= columns.ShortWindow:
 		return w.rolling(fn, x, k)
 	case name == "fill_missing" && len(named) == 1 && len(args) == 1 && named["method"] == starlark.String("previous"):
 		return x.carriedForward()
 	}
 	return term{}
+}
+
+// difference is diff with padding. The padded rows take no part, or they would pass for digits that cancelled.
+func (w *walk) difference(x term, k int) term {
+	earlier := x.rowsBefore(k)
+	later := large.Make[int](len(earlier))
+	for row, before := range earlier {
+		later[row] = row
+		if before < 0 {
+			later[row] = -1
+		}
+	}
+	return w.operate(&syntax.BinaryExpr{Op: syntax.MINUS}, x.at(later), x.at(earlier))
 }
 
 func (w *walk) rolling(mean starlark.Callable, x term, window int) term {

@@ -148,13 +148,17 @@ func (x term) carriedForward() term {
 	})), x.groups)
 }
 
-func (x term) lagged(k int) term {
-	return ofRows(x.column.Take(x.groups.ByRow(func(sources, rows []int, _ int) {
+// at replaces each element with that of another row, or with a missing value for −1.
+func (x term) at(rows []int) term { return ofRows(x.column.Take(rows).WithLines(), x.groups) }
+
+// rowsBefore returns for each row the one that is k places earlier in its group, or −1.
+func (x term) rowsBefore(k int) []int {
+	return x.groups.ByRow(func(sources, rows []int, _ int) {
 		for i, row := range rows {
 			sources[row] = -1
 			if i-k >= 0 && i-k < len(rows) {
 				sources[row] = rows[i-k]
 			}
 		}
-	})).WithLines(), x.groups)
+	})
 }
