@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -79,7 +80,7 @@ const firstDoubtfulYear = 2030
 // A dateReader reads dates in one order of day, month and year. It tries first the layout that fitted last.
 type dateReader struct {
 	layouts []string
-	last    int
+	last    atomic.Int32 // since the processors may share a reader
 }
 
 func newDateReader(order string) *dateReader { return &dateReader{layouts: dateLayouts()[order]} }
@@ -92,10 +93,13 @@ func (r *dateReader) read(cell string) (moment, bool) {
 		return moment{}, false
 	}
 	cell = firstMonthOfQuarter(shortenMonth(strings.ToUpper(norm.NFKC.String(cell))))
+	last := int(r.last.Load())
 	for n := range r.layouts {
-		i := (r.last + n) % len(r.layouts)
+		i := (last + n) % len(r.layouts)
 		if m, ok := parseMoment(r.layouts[i], cell); ok {
-			r.last = i
+			if i != last {
+				r.last.Store(int32(i))
+			}
 			return m, true
 		}
 	}
