@@ -29,12 +29,14 @@ func PrepareHeap() {
 // Go makes that a multiple of all that is kept. But numbers and texts cost a collection nothing, so they need not
 // triple the memory as other values do.
 func paceCollector(percent int) int {
-	const leastGarbage, mostPercent = 16 << 20, 400
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}, {Name: "/gc/cycles/automatic:gc-cycles"}}
 	metrics.Read(samples)
-	kept, scanned := max(1, samples[0].Value.Uint64()), samples[1].Value.Uint64()
+	kept, scanned, cycles := max(1, samples[0].Value.Uint64()), samples[1].Value.Uint64(), samples[2].Value.Uint64()
+	// Fresh memory costs more than a collection or two, but less than the many of a simulation.
+	leastGarbage := min(16+8*cycles, 32) << 20
 	garbage := max(leastGarbage, kept/3, 2*min(scanned, kept))
-	next := int(min(100*garbage/kept, mostPercent))
+	const leastKept = 4 << 20 // as Go takes it to be
+	next := int(100 * garbage / max(kept, leastKept))
 	if next != percent {
 		debug.SetGCPercent(next)
 	}
