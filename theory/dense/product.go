@@ -100,7 +100,7 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 	}
 	height, width := tileRows, tileCols
 	if m.Rows*m.Cols >= 32*height*width { // larger tiles pack their panels less often, and here are still enough to share out
-		height, width = 2*height, 2*width
+		height *= 2
 	}
 	across := pieces(m.Cols, width)
 	parallel.Each(pieces(m.Rows, height)*across, func(tile int) {
@@ -132,8 +132,8 @@ func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
 }
 
 func (m Matrix) addTile(sign float64, a, b Matrix) {
-	if m.Cols < few && m.Rows >= 4 && b.Rows >= 2*few {
-		m.addNarrowTile(sign, a, b)
+	if m.Cols < few && m.Rows >= 4 && b.Rows >= 2*few || m.Rows >= 2*few && b.Rows >= 128 {
+		m.addTileByDots(sign, a, b)
 		return
 	}
 	var room []float64
@@ -157,19 +157,32 @@ func (m Matrix) addTile(sign float64, a, b Matrix) {
 	}
 }
 
-// addNarrowTile takes dot products, since the rows of a panel would be too short for vector instructions.
-func (m Matrix) addNarrowTile(sign float64, a, b Matrix) {
-	const band = 256
-	room := Borrow(2, max(m.Rows, m.Cols*min(band, b.Rows)))
+// addTileByDots suits a long inner dimension, and a tile so narrow that the rows of a panel would be too short for vector instructions.
+func (m Matrix) addTileByDots(sign float64, a, b Matrix) {
+	const height, longest = 12, 320 // so many rows of a stay in the first-level cache
+	band := 32 * pieces(b.Rows, 32*pieces(b.Rows, longest))
+	room := Borrow(height+m.Cols, band)
 	defer room.Release()
+	var rows [height][]float64
+	var sums [height]float64
 	for from := 0; from < b.Rows; from += band {
-		to := min(from+band, b.Rows)
-		columns, sums := MatrixOf(m.Cols, to-from, room.Rows[0]), room.Rows[1][:m.Rows]
-		b.Part(from, to, 0, m.Cols).transposeBands(columns)
-		for j := range m.Cols {
-			a.Part(0, m.Rows, from, to).applyTo(sums, columns.Row(j))
-			for i, sum := range sums {
-				m.Data[i*m.Stride+j] += sign * sum
+		length := min(band, b.Rows-from)
+		columns := Matrix{Rows: m.Cols, Cols: length, Stride: band, Data: room.cells[height*band:]}
+		b.Part(from, from+length, 0, m.Cols).transposeBands(columns)
+		for top := 0; top < m.Rows; top += height {
+			batch := rows[:min(height, m.Rows-top)]
+			for i := range batch {
+				batch[i] = a.Row(top + i)[from:][:length]
+				if m.Cols >= few { // a copy is aligned, which pays if it is read often
+					batch[i] = append(room.Rows[i][:0], batch[i]...)
+				}
+			}
+			corner := m.Data[top*m.Stride:]
+			for j := range m.Cols {
+				f64.DotProductBatch(sums[:], batch, columns.Row(j))
+				for i, sum := range sums[:len(batch)] {
+					corner[i*m.Stride+j] += sign * sum
+				}
 			}
 		}
 	}
