@@ -168,6 +168,16 @@ func TestExpAndLogAtTheirEdges(t *testing.T) {
 	wantClose(t, "subnormal", []float64{Log(0x1p-1074)}, []float64{-1074 * math.Ln2}, 2e-13)
 }
 
+func TestExpAndLogOfEachGiveTheSameBits(t *testing.T) {
+	x := slices.Concat(unusual, draws(500), floats.ScaleTo(make([]float64, 500), 400, draws(500)), []float64{0, 0x1p-1074})
+	exps, logs := Clone(x), Clone(x)
+	ExpOfEach(exps, exps)
+	LogOfEach(logs, logs)
+	for i := range x {
+		wantClose(t, fmt.Sprint(x[i]), []float64{exps[i], logs[i]}, []float64{Exp(x[i]), Log(x[i])}, 0)
+	}
+}
+
 func TestExpsAgreeWithExp(t *testing.T) {
 	for _, scale := range []float64{1e-9, 1, 100, 500} {
 		x := slices.Concat(floats.ScaleTo(make([]float64, 1000), scale, draws(1000)), []float64{0, math.NaN()})

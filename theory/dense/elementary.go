@@ -39,15 +39,39 @@ func Exp(x float64) float64 {
 	if !(math.Abs(x) < 700) {
 		return math.Exp(x)
 	}
+	k, r := splitPower(x)
+	return timesPowerOfTwo(k, expSeries(r))
+}
+
+// ExpOfEach fills out with Exp of each x. Its steps are short enough to be inlined, which saves a fifth of the time.
+func ExpOfEach(out, x []float64) {
+	out = out[:len(x)]
+	for i, power := range x {
+		k, r := splitPower(power)
+		if out[i] = timesPowerOfTwo(k, expSeries(r)); !(math.Abs(power) < 700) {
+			out[i] = math.Exp(power)
+		}
+	}
+}
+
+// splitPower writes x as r + k ln 2 / steps.
+func splitPower(x float64) (k int32, r float64) {
 	const rounder = 0x1.8p52 // adding it leaves the nearest whole number in the last bits
 	shifted := x*(steps/math.Ln2) + rounder
-	k, whole := int32(math.Float64bits(shifted)), shifted-rounder
-	r := x - whole*(ln2High/steps) - whole*(ln2Low/steps)
+	whole := shifted - rounder
+	return int32(math.Float64bits(shifted)), x - whole*(ln2High/steps) - whole*(ln2Low/steps)
+}
+
+// expSeries is eʳ − 1.
+func expSeries(r float64) float64 {
 	square := r * r
-	series := r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)))
+	return r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)))
+}
+
+// timesPowerOfTwo returns (1 + rest) 2^(k/steps).
+func timesPowerOfTwo(k int32, rest float64) float64 {
 	power := &powersOfTwo[k&(steps-1)]
-	scale := math.Float64frombits(uint64(k>>7+1023) << 52)
-	return (power.high + (power.low + power.high*series)) * scale
+	return (power.high + (power.low + power.high*rest)) * math.Float64frombits(uint64(k>>7+1023)<<52)
 }
 
 // Exps replaces each x by eˣ, in half the time of Exp and with the error that x has if it is off by a few units in its last place.
@@ -108,13 +132,35 @@ var centres = func() (table [256]centre) {
 // Log returns the natural logarithm, as k ln 2, that of a centre from a table, and a short series for the rest (Tang 1990).
 // It is nearly always the nearest float, and close to 1 within two units in the last place.
 func Log(x float64) float64 {
-	bits := math.Float64bits(x)
-	if bits-1<<52 >= 0x7fe<<52 {
+	if isUnusual(x) {
 		return unusualLog(x)
 	}
+	k, c, r := splitAtCentre(x)
+	return c.logOf(k, r)
+}
+
+// LogOfEach is to Log as ExpOfEach is to Exp.
+func LogOfEach(out, x []float64) {
+	out = out[:len(x)]
+	for i, number := range x {
+		k, c, r := splitAtCentre(number)
+		if out[i] = c.logOf(k, r); isUnusual(number) {
+			out[i] = unusualLog(number)
+		}
+	}
+}
+
+func isUnusual(x float64) bool { return math.Float64bits(x)-1<<52 >= 0x7fe<<52 }
+
+// splitAtCentre writes x as 2ᵏ c (1 + r).
+func splitAtCentre(x float64) (k float64, c *centre, r float64) {
+	bits := math.Float64bits(x)
 	offset := bits + centreStep/2 - firstCentre
 	exponent, c := int64(offset)>>52, &centres[uint8(offset/centreStep)]
-	k, r := float64(exponent), (math.Float64frombits(bits-uint64(exponent)<<52)-c.at)*c.inverse
+	return float64(exponent), c, (math.Float64frombits(bits-uint64(exponent)<<52) - c.at) * c.inverse
+}
+
+func (c *centre) logOf(k, r float64) float64 {
 	square := r * r
 	series := square * ((-1./2 + r*(1./3)) + square*((-1./4+r*(1./5))-square*(1./6)))
 	return (k*ln2High + c.high) + (r + (series + (k*ln2Low + c.low)))

@@ -43,8 +43,12 @@ func fillExponential(rate, _ float64, g *montecarlo.Generator, draws []float64) 
 // Poisson draws a count with the given mean. From 10 on it uses Hörmann's transformed rejection (1993),
 // of which gonum's version never gives 0.
 func Poisson(rate float64, rng *rand.Rand) float64 {
-	if rate < 10 {
-		return distuv.Poisson{Lambda: rate, Src: rng}.Rand()
+	if rate < 10 { // gonum's draws, without its second generator around this one
+		arrivals := 0.0
+		for time := rng.ExpFloat64(); time < rate; time += rng.ExpFloat64() {
+			arrivals++
+		}
+		return arrivals
 	}
 	b := 0.931 + 2.53*math.Sqrt(rate)
 	a := -0.059 + 0.02483*b

@@ -2,6 +2,7 @@ package optim
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
@@ -93,17 +94,28 @@ type minimiser struct {
 	curvatures []float64
 	// bottomless says that the function has returned −Inf.
 	bottomless bool
+	// known holds values by the bits of their points. The differences for a gradient and for each Hessian meet the same ones.
+	known map[string]float64
 }
 
 func newMinimiser(f func([]float64) float64, start []float64, bounds Bounds) *minimiser {
-	m := &minimiser{f: f, start: start, curvatures: make([]float64, len(start))}
+	m := &minimiser{f: f, start: start, curvatures: make([]float64, len(start)), known: map[string]float64{}}
 	m.Problem = Problem{F: m.value, Steps: make([]float64, len(start)), Bounds: bounds}
 	m.best = Point{X: slices.Clone(start), Value: f(start)}
 	return m
 }
 
 func (m *minimiser) value(x []float64) (float64, []float64) {
-	value := m.f(x)
+	const mostNumbers = 1 << 18
+	bits, _ := binary.Append(nil, binary.LittleEndian, x)
+	value, isKnown := m.known[string(bits)]
+	if !isKnown {
+		if len(m.known)*len(x) > mostNumbers {
+			clear(m.known)
+		}
+		value = m.f(x)
+		m.known[string(bits)] = value
+	}
 	if !dense.IsFinite(value) {
 		m.bottomless = m.bottomless || value < 0
 		return math.Inf(1), nil

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/eval"
 	"litreport/internal/result"
@@ -39,6 +40,12 @@ type Func struct {
 // With returns f with a shortcut.
 func (f Func) With(shortcut eval.Shortcut) Func {
 	f.Shortcuts.Call = shortcut
+	return f
+}
+
+// Picking returns f, which picks one of two numbers by the comparison op.
+func (f Func) Picking(op syntax.Token) Func {
+	f.Shortcuts.Picks = op
 	return f
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 )
@@ -21,6 +22,8 @@ type Shortcuts struct {
 	// OfFloat is what the function makes of one float, and of one int unless it KeepsInts.
 	OfFloat   func(float64) float64
 	KeepsInts bool
+	// Picks is < or > for a function that gives the second of two numbers if that stands so to the first, and otherwise the first.
+	Picks syntax.Token
 	// IsPure says that the function has no effect, and gives a value that never changes. So constants need one call only.
 	IsPure bool
 	// Parameters lets Call have the calls that name some arguments.
@@ -82,6 +85,23 @@ func (c *compiler) call(e *syntax.CallExpr, taker *target) expression {
 		}
 		return authors.finish(inner)
 	}
+}
+
+// builtinOf returns the built-in with shortcuts that a call names, if the call has only positional arguments.
+func (c *compiler) builtinOf(e *syntax.CallExpr) *builtin {
+	name, ok := e.Fn.(*syntax.Ident)
+	if !ok || !areAllPositional(e.Args) || bindingOf(name).Scope != resolve.Predeclared {
+		return nil
+	}
+	b, _ := c.predeclared[name.Name].(*builtin)
+	return b
+}
+
+// pick compiles min(x, y) or max(x, y).
+func (c *compiler) pick(e *syntax.CallExpr, b *builtin) instruction {
+	args := c.arguments(e)
+	general := func(f *frame) Value { return args.passTo(f, Unbox(b)) }
+	return instruction{op: opPick, orders: acceptedBy(b.Picks), x: args.positional[0].slot, y: args.positional[1].slot, general: general}
 }
 
 // once remembers the value of an expression, for every thread.

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -90,11 +89,7 @@ func (c *compiler) arithmetic(e *syntax.BinaryExpr, isOperand bool) instruction 
 
 // stepper returns the built-in that a call names, if it has a step and gets one positional argument.
 func (c *compiler) stepper(e *syntax.CallExpr) *builtin {
-	name, ok := e.Fn.(*syntax.Ident)
-	if !ok || len(e.Args) != 1 || !areAllPositional(e.Args) || bindingOf(name).Scope != resolve.Predeclared {
-		return nil
-	}
-	if b, ok := c.predeclared[name.Name].(*builtin); ok && b.Step != nil {
+	if b := c.builtinOf(e); b != nil && b.Step != nil && len(e.Args) == 1 {
 		return b
 	}
 	return nil

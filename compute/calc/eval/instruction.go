@@ -40,6 +40,7 @@ const (
 	opPower
 	opOnInts
 	opOfFloat
+	opPick // y if it stands to x in one of the orders, and otherwise x
 	opElement
 
 	// These keep no value.

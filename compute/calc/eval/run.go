@@ -81,6 +81,14 @@ func (p program) run(f *frame) Value {
 				f.slots[in.to].setFloat(z)
 				continue
 			}
+		case opPick:
+			if found := orderOfNumbers(y, x); found != 0 {
+				if found&in.orders != 0 {
+					x = y
+				}
+				*to = *x
+				continue
+			}
 		case opElement:
 			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer {
 				if element, ok := vector.PlainAt(y.int()); ok {
@@ -95,6 +103,10 @@ func (p program) run(f *frame) Value {
 		case opStore:
 			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer && to.kind == float && vector.SetFloat(y.int(), to.float()) {
 				continue
+			} else if list, ok := x.boxed.(*starlark.List); ok && y.kind == integer && y.bits < uint64(list.Len()) && to.kind != unset {
+				if list.SetIndex(int(y.bits), to.Box()) == nil {
+					continue
+				}
 			}
 		case opDrop:
 			if _, isNone := x.boxed.(starlark.NoneType); isNone {
@@ -154,6 +166,17 @@ func (p program) run(f *frame) Value {
 			return outcome
 		}
 	}
+}
+
+// orderOfNumbers returns how x stands to y, if they are two floats or two ints, and otherwise 0.
+func orderOfNumbers(x, y *Value) order {
+	switch x.kind & y.kind {
+	case float:
+		return orderOf(x.float(), y.float())
+	case integer:
+		return orderOf(x.int(), y.int())
+	}
+	return 0
 }
 
 // areSmall reports whether two ints have 32 bits each, so that their product cannot overflow.

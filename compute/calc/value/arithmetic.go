@@ -2,6 +2,7 @@ package value
 
 import (
 	"fmt"
+	"math"
 	"math/big"
 
 	"github.com/tphakala/simd/f64"
@@ -11,7 +12,8 @@ import (
 	"litreport/theory/dense"
 )
 
-var operators = map[syntax.Token]loop{
+// operators has a place for every token, since a map would cost a short vector as much as its arithmetic.
+var operators = [math.MaxInt8 + 1]loop{
 	syntax.PLUS:       f64.Add,
 	syntax.MINUS:      f64.Sub,
 	syntax.STAR:       f64.Mul,
@@ -36,8 +38,8 @@ func floorQuotients(out, x, y []float64) {
 
 // arithmetic is the Binary method of the arrays.
 func arithmetic(op syntax.Token, self, other starlark.Value, side starlark.Side) (starlark.Value, error) {
-	l, ok := operators[op]
-	if !ok {
+	l := operators[op]
+	if l == nil {
 		if op == syntax.AMP || op == syntax.PIPE {
 			return nil, Hinted("put each comparison in parentheses: (a > 0) & (b < 1)", "%s joins masks, not numbers", op)
 		}
@@ -96,14 +98,29 @@ func (l loop) onShort(x, y starlark.Value) (*Vector, bool) {
 	if !ok || like.Len() > pieceSize || like.Origin != nil {
 		return nil, false
 	}
-	out := make([]float64, like.Len())
+	z := newShortVector(like.Len())
+	out := z.data
 	a, hasFirst := shortOperand(x, out)
 	b, hasSecond := shortOperand(y, out)
 	if !hasFirst || !hasSecond {
 		return nil, false
 	}
 	l(out, a, b)
-	return NewVector(out), true
+	return z, true
+}
+
+// newShortVector returns n zeros. The shortest take one allocation with their vector.
+func newShortVector(n int) *Vector {
+	const few = 12
+	if n > few {
+		return NewVector(make([]float64, n))
+	}
+	both := new(struct {
+		Vector
+		room [few]float64
+	})
+	both.data = both.room[:n:n]
+	return &both.Vector
 }
 
 // shortOperand returns the elements of a vector that is as long as out, or out filled with a number.
@@ -112,7 +129,9 @@ func shortOperand(v starlark.Value, out []float64) ([]float64, bool) {
 		return vector.data, vector.Len() == len(out) && vector.Origin == nil && vector.current() == nil
 	}
 	x, ok := Number(v)
-	repeat(out, []float64{x})
+	for i := range out {
+		out[i] = x
+	}
 	return out, ok
 }
 

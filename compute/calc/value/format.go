@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,10 +148,10 @@ func formatBy(written string, v starlark.Value) (string, error) {
 	case !isNumeric:
 		return "", fmt.Errorf("%q: got %s, want a number", written, v.Type())
 	case isInt && spec.Precision == "" && strings.Contains("dboxX", spec.Verb):
-		return formatInt(spec, n.BigInt()), nil
+		return formatInt(spec, n), nil
 	case spec.Verb == "d" && x == math.Trunc(x) && spec.Precision == "": // as a count comes out of a vector
 		whole, err := starlark.NumberToInt(v)
-		return formatInt(spec, whole.BigInt()), err
+		return formatInt(spec, whole), err
 	case spec.Verb == "" && isInt || !strings.Contains("eEfFgG%", spec.Verb):
 		return "", Hinted(`".0f" rounds`, "%q does not suit the %s %s", written, v.Type(), Str(v))
 	}
@@ -170,7 +169,7 @@ func formatText(spec numfmt.Spec, text string) (string, error) {
 	return spec.Pad("", text), nil
 }
 
-func formatInt(spec numfmt.Spec, n *big.Int) string {
+func formatInt(spec numfmt.Spec, n starlark.Int) string {
 	sign, base := spec.SignOf(n.Sign() < 0), 10
 	switch spec.Verb {
 	case "b":
@@ -180,7 +179,13 @@ func formatInt(spec numfmt.Spec, n *big.Int) string {
 	case "x", "X":
 		base = 16
 	}
-	digits := n.Abs(n).Text(base)
+	var digits string
+	if small, ok := n.Int64(); ok {
+		digits = strconv.FormatInt(small, base)
+	} else {
+		digits = n.BigInt().Text(base)
+	}
+	digits = strings.TrimPrefix(digits, "-")
 	if spec.Verb == "X" {
 		digits = strings.ToUpper(digits)
 	}

@@ -88,11 +88,11 @@ func (f *Formula) then(apply Mapper) *Formula {
 // Defer returns x op y as a formula, where x or y is large and ** is syntax.STARSTAR.
 // It declines all that is not plain arithmetic or would fail, and leaves that to Binary and Power.
 func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
-	l, isArithmetic := operators[op]
+	l := operators[op]
 	if op == syntax.STARSTAR {
-		l, isArithmetic = powers, true
+		l = powers
 	}
-	if !isArithmetic {
+	if l == nil {
 		return nil, false
 	}
 	a, ok := formulaOf(x)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -25,7 +26,7 @@ func ParseSpec(text string) (Spec, error) {
 	// take removes up to so many leading characters that are among some.
 	take := func(most int, some string) (taken string) {
 		n := 0
-		for n < min(most, len(rest)) && strings.IndexByte(some, rest[n]) >= 0 {
+		for n < min(most, len(rest)) && slices.Contains([]byte(some), rest[n]) {
 			n++
 		}
 		taken, rest = rest[:n], rest[n:]
@@ -70,11 +71,14 @@ func (s Spec) Lay(sign, whole, rest string) string {
 }
 
 func (s Spec) group(whole string) string {
+	if s.Separator == "" {
+		return whole
+	}
 	size := 3
 	if strings.ContainsAny(s.Verb, "boxX") {
 		size = 4
 	}
-	for i := len(whole) - size; i > 0 && s.Separator != ""; i -= size {
+	for i := len(whole) - size; i > 0; i -= size {
 		whole = whole[:i] + s.Separator + whole[i:]
 	}
 	return whole

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"sync"
 
 	"go.starlark.net/starlark"
+	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/lib/universe"
@@ -115,6 +118,9 @@ func tabulate(data []float64, f func(i int) float64) {
 	})
 }
 
+// counting is shared by the short runs of whole numbers that replicates ask for again and again. A write to a vector copies it first.
+var counting = sync.OnceValue(func() []float64 { return floats.Span(make([]float64, 4097), 0, 4096) })
+
 func arange(start float64, stop *float64, step float64) ([]float64, error) {
 	if stop == nil {
 		start, stop = 0, new(start)
@@ -123,6 +129,9 @@ func arange(start float64, stop *float64, step float64) ([]float64, error) {
 	n := math.Ceil((*stop-start)/step - 1e-9)
 	if math.IsNaN(n) || step == 0 {
 		return nil, errors.New("the ends must be numbers, and the step other than 0")
+	}
+	if step == 1 && start == math.Floor(start) && start >= 0 && n > 0 && start+n <= float64(len(counting())) {
+		return slices.Clip(counting()[int(start):int(start+n)]), nil
 	}
 	a, err := New(int(min(max(n, 0), 1e15)))
 	tabulate(a.Data, func(i int) float64 { return start + float64(float64(i)*step) })

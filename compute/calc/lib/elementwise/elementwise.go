@@ -43,9 +43,9 @@ var Topic = bind.Topic{
 	Values: starlark.StringDict{"pi": starlark.Float(math.Pi), "inf": starlark.Float(math.Inf(1)), "nan": starlark.Float(math.NaN())},
 	Funcs: []bind.Func{
 		eachWith("sqrt", "The square root", sqrt, f64.Sqrt),
-		each("exp", "The exponential", dense.Exp),
+		eachWith("exp", "The exponential", dense.Exp, dense.ExpOfEach),
 		each("expm1", "exp(x) − 1, accurate near 0", math.Expm1),
-		each("log", "The natural logarithm", dense.Log),
+		eachWith("log", "The natural logarithm", dense.Log, dense.LogOfEach),
 		each("log1p", "log(1 + x), accurate near 0", math.Log1p),
 		each("log2", "The logarithm to base 2", math.Log2),
 		each("log10", "The logarithm to base 10", math.Log10),

@@ -126,7 +126,7 @@ const maxSlices = 9
 
 // slice draws the function along coordinate i, to half that coordinate's size on either side.
 func (m Minimum) slice(i int, f func([]float64) float64, bounds optim.Bounds) result.Layer {
-	const steps = 20
+	const steps = 10
 	reach := math.Abs(m.X[i]) / 2
 	if reach < 1e-8 {
 		reach = 1

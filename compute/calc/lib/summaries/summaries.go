@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
@@ -37,10 +38,10 @@ var Topic = bind.Topic{
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]"),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
 			"min([3, 1, 2])", extreme("min", dense.Min, slices.Min)).
-			With(extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b })),
+			With(extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b })).Picking(syntax.LT),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max, slices.Max)).
-			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })),
+			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })).Picking(syntax.GT),
 		bind.NewFunc("argmin(x, axis=None)", "The index of the first least element."+alongAxis, "argmin([3, 1, 2])",
 			indexOf(dense.Min)).With(indexInVector(dense.Min)),
 		bind.NewFunc("argmax(x, axis=None)", "The index of the first greatest element."+alongAxis, "argmax([3, 1, 2])",
