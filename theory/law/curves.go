@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"litreport/theory/dense"
 	"litreport/theory/internal/bisect"
 )
 
@@ -26,6 +27,34 @@ func (l Law) Curves() *Curves {
 
 // PDF returns the density at x or, for a discrete law, the probability of x.
 func (l *Curves) PDF(x float64) float64 {
+	var density [1]float64
+	l.PDFs(density[:], []float64{x})
+	return density[0]
+}
+
+// PDFs fills out with the PDF at each x, which must lie elsewhere in memory.
+func (l *Curves) PDFs(out, x []float64) {
+	if l.name != "normal" {
+		for i := range x {
+			out[i] = l.densityAt(x[i])
+		}
+		return
+	}
+	// A likelihood asks for this one millions of times, and step by step it takes a quarter of the time.
+	for i := range x {
+		z := (x[i] - l.a) / l.b
+		out[i] = -z * z / 2
+	}
+	dense.ExpOfEach(out, out)
+	peak := 1 / (math.Sqrt2 * math.SqrtPi) / l.b
+	for i, share := range out {
+		if out[i] *= peak; !(share > 1e-300 && peak < 1e300) {
+			out[i] = l.densityAt(x[i])
+		}
+	}
+}
+
+func (l *Curves) densityAt(x float64) float64 {
 	f, a, b := l.family, l.a, l.b
 	switch {
 	case math.IsNaN(x):

@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"litreport/theory/dense"
 	"litreport/theory/montecarlo"
 )
 
@@ -43,22 +42,12 @@ func secondPositive(_, b float64) bool         { return b > 0 }
 func bothPositive(a, b float64) bool           { return a > 0 && b > 0 }
 func normalTail(z float64) float64             { return math.Erfc(z/math.Sqrt2) / 2 }
 
-// normal spares gonum's density a logarithm, since a likelihood asks for it millions of times.
-type normal struct{ distuv.Normal }
-
-func (n normal) Prob(x float64) float64 {
-	if z := (x - n.Mu) / n.Sigma; z*z < 1400 {
-		return dense.Exp(-z*z/2) * (1 / math.Sqrt2 / math.SqrtPi) / n.Sigma
-	}
-	return n.Normal.Prob(x)
-}
-
 var families = []*family{
 	{
 		name:  "normal",
 		needs: "sd above 0", valid: secondPositive, support: anyReal,
 		fill:     fillNormal,
-		gonum:    func(a, b float64) distribution { return normal{distuv.Normal{Mu: a, Sigma: b}} },
+		gonum:    func(a, b float64) distribution { return distuv.Normal{Mu: a, Sigma: b} },
 		survival: func(a, b, x float64) float64 { return normalTail((x - a) / b) },
 		density:  func(a, b, x float64) float64 { return distuv.UnitNormal.Prob((x-a)/b) / b },
 	},

@@ -19,8 +19,10 @@ func pointwise(signature, doc string, f func(*law.Curves, float64) float64) bind
 		curves := l.Curves()
 		return x.Map(func(x float64) float64 { return f(curves, x) })
 	}
-	return bind.Func{Signature: signature, Doc: doc, Do: do}.With(atNumber(func(l law.Law, x float64) float64 { return f(l.Curves(), x) }))
+	return bind.Func{Signature: signature, Doc: doc, Do: do}.With(atNumber(f))
 }
+
+func densities(l law.Law, x value.Array) starlark.Value { return x.MapMany(l.Curves().PDFs) }
 
 // oneParameter declares the function of a family. A default in the signature is given again as a number.
 func oneParameter(signature, doc, example string, defaults ...float64) bind.Func {
@@ -64,7 +66,8 @@ var lawsPart = bind.Topic{
 					Get: func(l law.Law) any { return l.Variance() }},
 			},
 			Methods: []bind.Func{
-				pointwise("pdf(x)", "The density or, for counts, the probability of x.", (*law.Curves).PDF),
+				{Signature: "pdf(x)", Doc: "The density or, for counts, the probability of x.",
+					Do: densities, Shortcuts: eval.Shortcuts{Call: atNumber((*law.Curves).PDF)}},
 				pointwise("cdf(x)", "P(X ≤ x).", (*law.Curves).CDF),
 				pointwise("sf(x)", "P(X > x), accurate far into the tail.", (*law.Curves).Survival),
 				{Signature: "quantile(p)", Doc: "The least x at which the cdf reaches p.", Do: quantileOf},

@@ -33,11 +33,11 @@ func lawIn(receiver eval.Value) law.Law {
 }
 
 // atNumber is the shortcut of a pointwise method.
-func atNumber(f func(law.Law, float64) float64) eval.Shortcut {
+func atNumber(f func(*law.Curves, float64) float64) eval.Shortcut {
 	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		if len(args) == 2 {
 			if x, ok := args[1].Number(); ok {
-				return eval.Float(f(lawIn(args[0]), x)), true
+				return eval.Float(f(lawIn(args[0]).Curves(), x)), true
 			}
 		}
 		return eval.Value{}, false
