@@ -178,6 +178,30 @@ func TestExpAndLogOfEachGiveTheSameBits(t *testing.T) {
 	}
 }
 
+func TestExpm1Log1pAndTanhAgreeWithTheStandardOnes(t *testing.T) {
+	numbers := slices.Concat(unusual, []float64{0, -1, 1, 0x1p-1074, 709.5, 1e308})
+	for _, scale := range []float64{1e-17, 1e-9, 0.003, 0.1, 1, 20, 400} {
+		numbers = append(numbers, floats.ScaleTo(make([]float64, 2000), scale, draws(2000))...)
+	}
+	for _, x := range numbers {
+		got := []float64{Expm1(x), Log1p(x), Tanh(x)}
+		for i, want := range []float64{math.Expm1(x), math.Log1p(x), math.Tanh(x)} {
+			wantClose(t, fmt.Sprint(i, " at ", x), got[i:i+1], []float64{want}, 1e-15*min(math.Abs(want), math.MaxFloat64))
+		}
+	}
+}
+
+func TestBinsAgreeWithCounting(t *testing.T) {
+	for _, edges := range [][]float64{floats.Span(make([]float64, 21), -1, 1), {-inf, -0.3, 0, 2, inf}, {0, 0.1, 3}, {-1e308, 1e308}} {
+		x := slices.Concat(unusual, edges, draws(500))
+		for i, bin := range Bins(edges, x) {
+			if want := floats.Count(func(edge float64) bool { return edge <= x[i] }, edges) - 1; int(bin) != want {
+				t.Fatalf("%v is in bin %d of %v, not %d", x[i], want, edges, bin)
+			}
+		}
+	}
+}
+
 func TestExpsAgreeWithExp(t *testing.T) {
 	for _, scale := range []float64{1e-9, 1, 100, 500} {
 		x := slices.Concat(floats.ScaleTo(make([]float64, 1000), scale, draws(1000)), []float64{0, math.NaN()})

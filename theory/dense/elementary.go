@@ -54,6 +54,23 @@ func ExpOfEach(out, x []float64) {
 	}
 }
 
+// Expm1 returns eˣ − 1, to within a few units in the last place. Like Log1p and Tanh, it has no branch that the usual numbers take by turns.
+func Expm1(x float64) float64 {
+	if !(math.Abs(x) < 700) || x == 0 {
+		return math.Expm1(x)
+	}
+	k, r := splitPower(x)
+	power, scale := &powersOfTwo[k&(steps-1)], twoToThe(k>>7)
+	cube := r * r * r
+	return (power.high*scale - 1) + (power.low+power.high*(expSeries(r)+cube*cube*(1./720)))*scale
+}
+
+// Tanh returns the hyperbolic tangent.
+func Tanh(x float64) float64 {
+	rise := Expm1(2 * min(math.Abs(x), 30))
+	return math.Copysign(rise/(rise+2), x)
+}
+
 // splitPower writes x as r + k ln 2 / steps.
 func splitPower(x float64) (k int32, r float64) {
 	const rounder = 0x1.8p52 // adding it leaves the nearest whole number in the last bits
@@ -71,8 +88,10 @@ func expSeries(r float64) float64 {
 // timesPowerOfTwo returns (1 + rest) 2^(k/steps).
 func timesPowerOfTwo(k int32, rest float64) float64 {
 	power := &powersOfTwo[k&(steps-1)]
-	return (power.high + (power.low + power.high*rest)) * math.Float64frombits(uint64(k>>7+1023)<<52)
+	return (power.high + (power.low + power.high*rest)) * twoToThe(k>>7)
 }
+
+func twoToThe(n int32) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
 // Exps replaces each x by eˣ, in half the time of Exp and with the error that x has if it is off by a few units in its last place.
 // It mends the six digits of the vector library's Exp with its Log. room must be twice as long as x.
@@ -148,6 +167,15 @@ func LogOfEach(out, x []float64) {
 			out[i] = unusualLog(number)
 		}
 	}
+}
+
+// Log1p returns log(1 + x). It puts back what the rounding of the sum took.
+func Log1p(x float64) float64 {
+	sum := 1 + x
+	if sum == 1 || isUnusual(sum) {
+		return math.Log1p(x)
+	}
+	return Log(sum) + (x-(sum-1))/sum
 }
 
 func isUnusual(x float64) bool { return math.Float64bits(x)-1<<52 >= 0x7fe<<52 }

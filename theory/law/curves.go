@@ -119,6 +119,8 @@ func (l *Curves) Quantile(p float64) float64 {
 		return bisect.Least(0, l.high, func(x float64) bool { return l.CDF(x) >= reached })
 	case l.name == "normal" || l.name == "lognormal" || l.name == "uniform":
 		return l.gonum.(distuv.Quantiler).Quantile(p)
+	case l.name == "exponential":
+		return -math.Log1p(-p) / l.a
 	case l.name == "student_t":
 		return StudentQuantile(l.a, p)
 	case p <= 0.5:

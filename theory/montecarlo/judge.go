@@ -2,10 +2,10 @@ package montecarlo
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
+	"litreport/theory/dense"
 )
 
 // Tail is the chance allowed on each side of an interval: that of a normal variable beyond four standard deviations.
@@ -75,11 +75,11 @@ func (e Estimate) Minus(other Estimate) Estimate {
 
 func (e Estimate) reach() float64 { return e.From(e.Value).Most }
 
-// Distance returns Kolmogorov's distance between a sample's distribution and cdf, which may have jumps.
+// Distance returns Kolmogorov's distance between the distribution of a sample with no NaN and cdf, which may have jumps.
 // Its bounds are those of Dvoretzky, Kiefer and Wolfowitz.
 func Distance(sample []float64, cdf func(float64) float64) Discrepancy {
-	sorted := slices.Clone(sample)
-	slices.Sort(sorted)
+	sorted := dense.Clone(sample)
+	dense.Sort(sorted)
 	n, gap := float64(len(sorted)), 0.0
 	for i, x := range sorted {
 		justBelow := math.Nextafter(x, math.Inf(-1))

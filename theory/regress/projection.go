@@ -8,6 +8,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"litreport/theory/dense"
 )
 
 // A projection has n² entries, and checking its identities takes n³ steps.
@@ -170,9 +172,8 @@ func compare(statement string, left, right mat.Matrix) Identity {
 }
 
 func product(a, b mat.Matrix) *mat.Dense {
-	var c mat.Dense
-	c.Mul(a, b)
-	return &c
+	c := dense.Product(dense.Matrix(mat.DenseCopyOf(a).RawMatrix()), dense.Matrix(mat.DenseCopyOf(b).RawMatrix()))
+	return mat.NewDense(c.Rows, c.Cols, c.Data)
 }
 
 // complement returns I − P.

@@ -121,6 +121,23 @@ func (fn *Function) CallInternal(thread *starlark.Thread, args starlark.Tuple, k
 	return fn.call(t, t.pending[base:], kwargs).Box(), nil
 }
 
+// CallWith calls a function on one argument, without boxing a number. It is for a built-in that does so many times.
+func (t *Thread) CallWith(fn starlark.Callable, x Value) (_ Value, err error) {
+	base := len(t.pending)
+	defer t.catch(t.depth, base, &err)
+	t.pending = append(t.pending, x)
+	switch fn := fn.(type) {
+	case *Function:
+		return fn.call(t, t.pending[base:], nil), nil
+	case *builtin:
+		if result, ok := fn.Call(t, t.pending[base:]); ok {
+			return result, nil
+		}
+	}
+	result, err := starlark.Call(&t.Starlark, fn, starlark.Tuple{x.Box()}, nil)
+	return Unbox(result), err
+}
+
 func (fn *Function) call(t *Thread, args []Value, kwargs []starlark.Tuple) Value {
 	f := fn.open(t, nil)
 	if len(kwargs) == 0 && len(args) == fn.plain {

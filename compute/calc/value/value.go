@@ -42,7 +42,7 @@ func Whole(v starlark.Value) (int, error) {
 		return 0, fmt.Errorf("got %s, want a whole number", v.Type())
 	case x != math.Trunc(x):
 		return 0, fmt.Errorf("got %v, want a whole number", v)
-	case math.Abs(x) > 1<<53:
+	case math.Abs(x) > 1<<53 || TooLong(v):
 		return 0, fmt.Errorf("%g is too large", x)
 	}
 	return int(x), nil

@@ -119,5 +119,5 @@ func follows(sample *value.Vector, l law.Law, margin float64, name string) (*res
 	if sample.Len() == 0 || slices.ContainsFunc(sample.Data(), math.IsNaN) {
 		return inconclusive(c, "the sample is empty or holds NaN"), nil
 	}
-	return judged(c, montecarlo.Distance(sample.Data(), l.CDF), margin)
+	return judged(c, montecarlo.Distance(sample.Data(), l.Curves().CDF), margin)
 }

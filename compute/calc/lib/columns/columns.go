@@ -16,6 +16,7 @@ import (
 	"litreport/internal/large"
 	"litreport/internal/parallel"
 	"litreport/theory/column"
+	"litreport/theory/dense"
 )
 
 // Topic is what this package adds to the language.
@@ -160,29 +161,13 @@ func cut(x, breaks *value.Vector, labels []string) (value.Column, error) {
 		}
 	}
 	numbers := x.Data()
-	classes := large.Make[int32](len(numbers))
-	parallel.Spans(len(numbers), func(from, to int) {
-		for i := from; i < to; i++ {
-			classes[i] = int32(lastUpTo(edges, numbers[i]))
-		}
-	})
 	for _, v := range numbers {
 		if v < edges[0] || v >= edges[len(edges)-1] {
 			return nil, value.Hinted("a class does not include its upper break; the outer breaks may be -inf and inf",
 				"%v lies outside the breaks", v)
 		}
 	}
-	return value.Wrap(names.Spread(classes).From(x.Origin)), nil
-}
-
-// lastUpTo returns the index of the last of some rising edges that is at most x, or −1. Its search has no branch to be guessed.
-func lastUpTo(edges []float64, x float64) int {
-	passed := func(i int) int { return int(column.TruthOf(edges[i] <= x) / column.Yes) }
-	at := 0
-	for n := len(edges); n > 1; n -= n / 2 {
-		at += n / 2 * passed(at+n/2)
-	}
-	return at + passed(at) - 1
+	return value.Wrap(names.Spread(dense.Bins(edges, numbers)).From(x.Origin)), nil
 }
 
 // ParseTexts reads a text, or each of a column of texts, as a number or a date. A missing text stays missing.

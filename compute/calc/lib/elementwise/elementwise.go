@@ -44,9 +44,9 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		eachWith("sqrt", "The square root", sqrt, f64.Sqrt),
 		eachWith("exp", "The exponential", dense.Exp, dense.ExpOfEach),
-		each("expm1", "exp(x) − 1, accurate near 0", math.Expm1),
+		each("expm1", "exp(x) − 1, accurate near 0", dense.Expm1),
 		eachWith("log", "The natural logarithm", dense.Log, dense.LogOfEach),
-		each("log1p", "log(1 + x), accurate near 0", math.Log1p),
+		each("log1p", "log(1 + x), accurate near 0", dense.Log1p),
 		each("log2", "The logarithm to base 2", math.Log2),
 		each("log10", "The logarithm to base 10", math.Log10),
 		each("sin", "The sine", math.Sin),
@@ -55,19 +55,19 @@ var Topic = bind.Topic{
 		each("atan", "The inverse tangent", math.Atan),
 		each("asin", "The inverse sine", math.Asin),
 		each("acos", "The inverse cosine", math.Acos),
-		each("tanh", "The hyperbolic tangent", math.Tanh),
+		each("tanh", "The hyperbolic tangent", dense.Tanh),
 		each("lgamma", "The logarithm of the Gamma function", func(x float64) float64 { y, _ := math.Lgamma(x); return y }),
 		bind.NewFunc("factorial(n)", "The product of the whole numbers from 1 to n, exactly.", "factorial(5)",
 			func(n int) (starlark.Int, error) {
 				return wholeProduct(n, func(z *big.Int) { z.MulRange(1, int64(n)) })
-			}),
+			}).With(smallFactorial),
 		bind.NewFunc("choose(n, k)", "The number of ways to choose k of n things, exactly.", "choose(5, 2)",
 			func(n, k int) (starlark.Int, error) {
 				if k < 0 || k > n && n >= 0 {
 					return starlark.MakeInt(0), nil
 				}
 				return wholeProduct(min(k, n-k), func(z *big.Int) { z.Binomial(int64(n), int64(k)) })
-			}),
+			}).With(smallChoice),
 		eachWith("sign", "The sign, as −1, 0 or 1", sign, signs),
 		{
 			Signature: "abs(x)", Doc: "The absolute value, of a number or of each element.", Example: "abs([-1, 2])",

@@ -2,6 +2,10 @@ package elementwise
 
 import (
 	"math"
+	"math/big"
+	"sync"
+
+	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
@@ -79,4 +83,42 @@ func roundNumber(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		return eval.Value{}, false
 	}
 	return eval.Float(roundDecimals(x, int(digits))), true
+}
+
+// factorials holds those that a float can.
+var factorials = sync.OnceValue(func() []eval.Value {
+	all := make([]eval.Value, 171)
+	for n := range all {
+		all[n] = eval.Unbox(starlark.MakeBigInt(new(big.Int).MulRange(1, int64(n))))
+	}
+	return all
+})
+
+func smallFactorial(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) == 1 {
+		if n, isInt := args[0].Int(); isInt && 0 <= n && n < int64(len(factorials())) {
+			return factorials()[n], true
+		}
+	}
+	return eval.Value{}, false
+}
+
+// smallChoice is the shortcut of choose, for as long as its products fit in an int64.
+func smallChoice(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 2 {
+		return eval.Value{}, false
+	}
+	n, isWhole := args[0].Int()
+	k, isCount := args[1].Int()
+	if !isWhole || !isCount || k < 0 || k > n || n > 1<<53 {
+		return eval.Value{}, false
+	}
+	ways := int64(1)
+	for i := range min(k, n-k) {
+		if float64(ways)*float64(n-i) > 1<<62 {
+			return eval.Value{}, false
+		}
+		ways = ways * (n - i) / (i + 1)
+	}
+	return eval.Int(ways), true
 }

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
@@ -85,7 +86,12 @@ func minimize(r *bind.Run, f starlark.Callable, start, lower, upper starlark.Val
 	}
 	bounds := optim.Bounds{Lower: least, Upper: most}
 	p := &probe{run: r, f: f}
-	objective := func(x []float64) float64 { return p.at(m.shaped(slices.Clone(x))) }
+	objective := func(x []float64) float64 {
+		if m.Number {
+			return p.atNumber(x[0])
+		}
+		return p.at(eval.Unbox(value.NewVector(slices.Clone(x))))
+	}
 	m.Minimum, err = optim.Minimize(r.Context, objective, from, bounds)
 	if errors.Is(err, optim.ErrStart) {
 		err = cmp.Or(p.failure, err)

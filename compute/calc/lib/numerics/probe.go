@@ -9,6 +9,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/theory/calculus"
 )
@@ -22,20 +23,23 @@ type probe struct {
 	failure, mistake error
 }
 
-func (p *probe) atNumber(x float64) float64 { return p.at(x) }
+func (p *probe) atNumber(x float64) float64 { return p.at(eval.Float(x)) }
 
-func (p *probe) at(x any) float64 {
+func (p *probe) at(x eval.Value) float64 {
 	if p.mistake != nil {
 		return math.NaN()
 	}
-	v, err := p.run.Call(p.f, x)
+	v, err := p.run.CallWith(p.f, x)
 	if err != nil {
 		p.failure, p.mistake = err, p.run.Context.Err()
 		return math.NaN()
 	}
-	y, ok := value.Number(v)
+	y, ok := v.Float()
 	if !ok {
-		p.mistake = fmt.Errorf("at %.6g the function returned %s, not a number", x, v.Type())
+		y, ok = value.Number(v.Box())
+	}
+	if !ok {
+		p.mistake = fmt.Errorf("at %s the function returned %s, not a number", value.Text(x.Box()), v.Box().Type())
 		return math.NaN()
 	}
 	return y
@@ -45,7 +49,7 @@ func (p *probe) at(x any) float64 {
 func (p *probe) explain(err error) error {
 	if undefined, ok := errors.AsType[*calculus.UndefinedError](err); ok {
 		p.failure = nil
-		p.at(undefined.X)
+		p.atNumber(undefined.X)
 		return cmp.Or(p.mistake, p.failure, err)
 	}
 	return cmp.Or(p.mistake, err)

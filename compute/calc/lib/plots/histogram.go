@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sort"
 
 	"go.starlark.net/starlark"
 
@@ -13,6 +12,7 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
 	"litreport/internal/weave/numfmt"
+	"litreport/theory/dense"
 )
 
 const (
@@ -171,10 +171,10 @@ func binCounts(sample, edges result.Floats) result.Floats {
 	for i := range bins {
 		starts[i] = edges[i] - edgeSlack*(edges[i+1]-edges[i])
 	}
-	starts[bins] = edges[bins] + edgeSlack*(edges[bins]-edges[bins-1])
-	for _, v := range sample {
-		if v >= starts[0] && v <= starts[bins] {
-			counts[sort.Search(bins-1, func(i int) bool { return v < starts[i+1] })]++
+	starts[bins] = math.Nextafter(edges[bins]+edgeSlack*(edges[bins]-edges[bins-1]), math.Inf(1))
+	for _, bin := range dense.Bins(starts, sample) {
+		if 0 <= bin && int(bin) < bins {
+			counts[bin]++
 		}
 	}
 	return counts

@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/show"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
@@ -43,7 +44,7 @@ var Topic = bind.Topic{
 			Doc: "Writes a number as text, by one of Python's format specs. " +
 				"The ledger still holds an inline number at full precision.",
 			Example: `fmt(1234.5678, ",.2f")`,
-			Do:      formatNumber,
+			Do:      formatNumber, Shortcuts: eval.Shortcuts{Call: formatPlainNumber},
 		},
 	},
 }
@@ -79,10 +80,28 @@ func formatNumber(r *bind.Run, x starlark.Value, spec string) (string, error) {
 		return "", err
 	}
 	text, err := numfmt.Format(number, spec)
+	noteFormat(r, text, number, spec)
+	return text, err
+}
+
+func formatPlainNumber(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 2 {
+		return eval.Value{}, false
+	}
+	number, isNumber := args[0].Number()
+	spec, isText := args[1].Object().(starlark.String)
+	text, err := numfmt.Format(number, string(spec))
+	if !isNumber || !isText || err != nil {
+		return eval.Value{}, false
+	}
+	noteFormat(bind.RunOn(t), text, number, string(spec))
+	return eval.Unbox(starlark.String(text)), true
+}
+
+func noteFormat(r *bind.Run, text string, number float64, spec string) {
 	if r.Formats == nil {
 		r.Formats = map[string]result.Value{}
 	}
 	r.Formats[text] = result.Value{Numbers: result.Floats{number}, Format: spec}
 	r.NoteText(text, starlark.Float(number))
-	return text, err
 }

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/universe"
+	"litreport/theory/column"
 )
 
 // sortedList is Starlark's sorted, which is left only the keys that are not all numbers or all texts: its stable sort
@@ -25,7 +27,7 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 		keys = make([]starlark.Value, len(elements))
 		for i, element := range elements {
 			var err error
-			if keys[i], err = r.Call(key, element); err != nil {
+			if keys[i], err = keyOf(r.Thread, key, element); err != nil {
 				return nil, err
 			}
 		}
@@ -67,7 +69,7 @@ func asNumber(v starlark.Value) (float64, bool) {
 // arrange sorts places by their keys, which must be all numbers, all texts, or tuples of such; or it declines.
 // Equal keys keep their order, also in reverse. So tuples can be sorted by each part in turn, from the last.
 func arrange(places []int, keys []starlark.Value, reverse bool) bool {
-	if arrangeBy(places, keys, reverse, asNumber) || arrangeBy(places, keys, reverse, starlark.AsString) {
+	if arrangeNumbers(places, keys, reverse) || arrangeTexts(places, keys, reverse) {
 		return true
 	}
 	first, _ := keys[0].(starlark.Tuple)
@@ -87,33 +89,37 @@ func arrange(places []int, keys []starlark.Value, reverse bool) bool {
 	return len(first) > 0
 }
 
-func arrangeBy[K cmp.Ordered](places []int, keys []starlark.Value, reverse bool, convert func(starlark.Value) (K, bool)) bool {
-	type ranked struct {
-		key         K
-		rank, place int32
-	}
-	if len(keys) == 0 {
-		return true
-	}
-	if _, ok := convert(keys[0]); !ok {
-		return false
-	}
-	order := make([]ranked, len(places))
+func arrangeNumbers(places []int, keys []starlark.Value, reverse bool) bool {
+	numbers := make([]float64, len(places))
 	for i, place := range places {
-		converted, ok := convert(keys[place])
+		x, ok := asNumber(keys[place])
 		if !ok {
 			return false
 		}
-		order[i] = ranked{converted, int32(i), int32(place)}
+		numbers[i] = x
+	}
+	copy(places, column.Pick(places, column.SortedRows([]column.Column{{Values: numbers}}, []bool{reverse}), 0))
+	return true
+}
+
+func arrangeTexts(places []int, keys []starlark.Value, reverse bool) bool {
+	type ranked struct {
+		key         string
+		rank, place int32
+	}
+	order := make([]ranked, len(places))
+	for i, place := range places {
+		text, ok := starlark.AsString(keys[place])
+		if !ok {
+			return false
+		}
+		order[i] = ranked{text, int32(i), int32(place)}
 	}
 	slices.SortFunc(order, func(a, b ranked) int {
-		switch {
-		case a.key == b.key:
-			return int(a.rank - b.rank)
-		case (a.key < b.key) != reverse:
-			return -1
+		if reverse {
+			a.key, b.key = b.key, a.key
 		}
-		return 1
+		return cmp.Or(strings.Compare(a.key, b.key), int(a.rank-b.rank))
 	})
 	for i, element := range order {
 		places[i] = int(element.place)

@@ -271,21 +271,26 @@ func rankable(x starlark.Value) error {
 	return a.Complete()
 }
 
-// checkedKey returns the key of min, max or sorted as one that refuses to be missing.
+// checkedKey returns the key of min or max as one that refuses to be missing.
 func checkedKey(key starlark.Callable) starlark.Callable {
 	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-		rank, err := starlark.Call(thread, key, args, nil)
-		if err == nil && bind.HoldsNaN(rank, 0) {
-			return nil, fmt.Errorf("the key of %s is missing (NaN), so it has no rank", value.Text(args[0]))
-		}
-		return rank, err
+		return keyOf(eval.ThreadOf(thread), key, args[0])
 	}
 	return starlark.NewBuiltin("key", checked)
 }
 
+func keyOf(t *eval.Thread, key starlark.Callable, element starlark.Value) (starlark.Value, error) {
+	found, err := t.CallWith(key, eval.Unbox(element))
+	rank := found.Box()
+	if err == nil && bind.HoldsNaN(rank, 0) {
+		return nil, fmt.Errorf("the key of %s is missing (NaN), so it has no rank", value.Text(element))
+	}
+	return rank, err
+}
+
 func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
 	if key != nil {
-		return sortedList(r, x, checkedKey(key), reverse)
+		return sortedList(r, x, key, reverse)
 	}
 	if err := rankable(x); err != nil {
 		return nil, err
