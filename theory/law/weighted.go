@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sort"
 
+	"gonum.org/v1/gonum/floats"
+
 	"litreport/theory/column"
 	"litreport/theory/dense"
 )
@@ -36,6 +38,9 @@ func Weighted(generator *rand.Rand, weights []float64, n int, replace bool) ([]i
 	}
 	if n > positive {
 		return nil, fmt.Errorf("cannot draw %d of the %d elements whose weight is positive", n, positive)
+	}
+	if n == 1 {
+		return []int{floats.MinIdx(waits)}, nil
 	}
 	return column.Order(waits)[:n], nil
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"sync"
 
 	"litreport/theory/dense"
@@ -153,12 +154,18 @@ func indexBelow(size, u uint64) (index uint64, isSure bool) {
 	return index, rest >= size
 }
 
-// Permutation fills order as Perm would.
-func (g *Generator) Permutation(order []int) {
+var decks = sync.Pool{New: func() any { return new([]int32) }}
+
+// Permutation fills first with the start of Perm(n). That takes n draws, however few are kept.
+func (g *Generator) Permutation(first []int, n int) {
+	deck := decks.Get().(*[]int32)
+	defer decks.Put(deck)
+	*deck = slices.Grow((*deck)[:0], n)
+	order := (*deck)[:n]
 	for i := range order {
-		order[i] = i
+		order[i] = int32(i)
 	}
-	for i := len(order) - 1; i > 0; i-- {
+	for i := n - 1; i > 0; i-- {
 		before := g.source
 		j, isSure := indexBelow(uint64(i+1), g.source.Uint64())
 		if !isSure {
@@ -166,5 +173,8 @@ func (g *Generator) Permutation(order []int) {
 			j = g.Uint64N(uint64(i + 1))
 		}
 		order[i], order[j] = order[j], order[i]
+	}
+	for i := range first {
+		first[i] = int(order[i])
 	}
 }

@@ -50,10 +50,10 @@ func TestIndicesAreTheSingleDraws(t *testing.T) {
 
 func TestPermutationIsPerm(t *testing.T) {
 	for _, n := range []int{0, 1, 2, 64, 1000} {
-		stream, order := NewStream(1, "permutation"), make([]int, n)
+		stream, order := NewStream(1, "permutation"), make([]int, min(n, 100))
 		g, single := stream.Generator(), stream.Rand()
-		g.Permutation(order)
-		if !slices.Equal(order, single.Perm(n)) || g.Uint64() != single.Uint64() {
+		g.Permutation(order, n)
+		if !slices.Equal(order, single.Perm(n)[:len(order)]) || g.Uint64() != single.Uint64() {
 			t.Errorf("the permutation of %d differs", n)
 		}
 	}

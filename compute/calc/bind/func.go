@@ -49,6 +49,12 @@ func (f Func) Picking(op syntax.Token) Func {
 	return f
 }
 
+// Pure returns f, which has no effect and gives a value that never changes.
+func (f Func) Pure() Func {
+	f.Shortcuts.IsPure = true
+	return f
+}
+
 // InFormulas returns f with a step.
 func (f Func) InFormulas(step eval.Step) Func {
 	f.Shortcuts.Step = step

@@ -97,11 +97,28 @@ func (c *compiler) builtinOf(e *syntax.CallExpr) *builtin {
 	return b
 }
 
-// pick compiles min(x, y) or max(x, y).
-func (c *compiler) pick(e *syntax.CallExpr, b *builtin) instruction {
-	args := c.arguments(e)
-	general := func(f *frame) Value { return args.passTo(f, Unbox(b)) }
-	return instruction{op: opPick, orders: acceptedBy(b.Picks), x: args.positional[0].slot, y: args.positional[1].slot, general: general}
+// callInstruction compiles a call. The few that loops make most have opcodes of their own.
+func (c *compiler) callInstruction(e *syntax.CallExpr) instruction {
+	if dot, ok := e.Fn.(*syntax.DotExpr); ok && dot.Name.Name == "append" && len(e.Args) == 1 && areAllPositional(e.Args) {
+		list, args := c.operand(dot.X), c.arguments(e)
+		return instruction{op: opAppend, x: list.slot, y: args.positional[0].slot, general: methodCall(dot, list, args)}
+	}
+	b := c.builtinOf(e)
+	switch {
+	case b != nil && b.Picks != 0 && len(e.Args) == 2:
+		return c.builtinCall(e, b, instruction{op: opPick, orders: acceptedBy(b.Picks)})
+	case b != nil && b.Name() == "len" && len(e.Args) == 1:
+		return c.builtinCall(e, b, instruction{op: opLength})
+	}
+	return computing(c.call(e, nil))
+}
+
+// builtinCall gives an instruction the one or two arguments of a call.
+func (c *compiler) builtinCall(e *syntax.CallExpr, b *builtin, in instruction) instruction {
+	args, callee := c.arguments(e), Unbox(b)
+	in.x, in.y = args.positional[0].slot, args.positional[len(e.Args)-1].slot
+	in.general = func(f *frame) Value { return args.passTo(f, callee) }
+	return in
 }
 
 // once remembers the value of an expression, for every thread.

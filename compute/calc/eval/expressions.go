@@ -70,10 +70,7 @@ func (c *compiler) operation(e syntax.Expr) instruction {
 		if b := c.stepper(e); b != nil {
 			return c.step(e, b, false)
 		}
-		if b := c.builtinOf(e); b != nil && b.Picks != 0 && len(e.Args) == 2 {
-			return c.pick(e, b)
-		}
-		return computing(c.call(e, nil))
+		return c.callInstruction(e)
 	case *syntax.LambdaExpr:
 		return computing(c.function(e.Function.(*resolve.Function)))
 	}

@@ -243,6 +243,9 @@ func (c *compiler) slice(e *syntax.SliceExpr) expression {
 	}
 	x, from, to, step := c.operand(e.X), c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
 	return func(f *frame) Value {
+		if part, ok := f.partOfText(x.in(f), from.in(f), to.in(f), step.in(f)); ok {
+			return part
+		}
 		whole := x.in(f).Box()
 		f.check(&e.Lbrack, value.Current(whole))
 		bounds := value.Slice{From: from.in(f).Box(), To: to.in(f).Box(), Step: step.in(f).Box()}
@@ -250,4 +253,17 @@ func (c *compiler) slice(e *syntax.SliceExpr) expression {
 		f.check(&e.Lbrack, err)
 		return Unbox(part)
 	}
+}
+
+// partOfText takes the usual slice of a text, s[i:j] with 0 ≤ i ≤ j ≤ len(s).
+func (f *frame) partOfText(x, from, to, step Value) (Value, bool) {
+	s, isText := x.boxed.(starlark.String)
+	if !isText || from.kind&to.kind != integer || step.boxed != starlark.None {
+		return Value{}, false
+	}
+	letters := f.thread.Texts.Letters(s)
+	if from.bits > to.bits || to.bits > uint64(letters.Len()) {
+		return Value{}, false
+	}
+	return Value{kind: other, boxed: letters.Slice(int(from.bits), int(to.bits), 1)}, true
 }

@@ -42,6 +42,8 @@ const (
 	opOfFloat
 	opPick // y if it stands to x in one of the orders, and otherwise x
 	opElement
+	opLength // of a list
+	opAppend // to a list
 
 	// These keep no value.
 	opPerform

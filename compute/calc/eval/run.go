@@ -100,6 +100,16 @@ func (p program) run(f *frame) Value {
 				f.slots[in.to] = element
 				continue
 			}
+		case opLength:
+			if list, ok := x.boxed.(*starlark.List); ok {
+				to.setInt(int64(list.Len()))
+				continue
+			}
+		case opAppend:
+			if list, ok := x.boxed.(*starlark.List); ok && y.kind != unset && list.Append(y.Box()) == nil {
+				f.slots[in.to] = none
+				continue
+			}
 		case opStore:
 			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer && to.kind == float && vector.SetFloat(y.int(), to.float()) {
 				continue

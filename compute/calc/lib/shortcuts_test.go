@@ -35,6 +35,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 			calls = append(calls, starlark.Tuple{x, y}, starlark.Tuple{y, x})
 		}
 		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(7), starlark.True}, starlark.Tuple{x, starlark.None, starlark.False})
+		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(1), starlark.False, x}, starlark.Tuple{x, starlark.None, starlark.True, x})
 	}
 	functions := []string{"int", "float", "list", "tuple", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
 	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find count") {
@@ -71,7 +72,7 @@ func bothWays(t *testing.T, function string, args starlark.Tuple) (short, genera
 		}
 		return fmt.Sprint(v.Type(), value.Repr(v), run.Accuracy.Looseness, run.Drew)
 	}
-	written := []string{"args[0], ", "args[1], ", "args[2]"}[:len(args)]
+	written := []string{"args[0], ", "args[1], ", "args[2], ", "args[3]"}[:len(args)]
 	short = outcome(func(run *bind.Run) (starlark.Value, error) {
 		return evaluate(t, run, names, function+"("+strings.Join(written, "")+")")
 	})

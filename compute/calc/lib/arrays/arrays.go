@@ -91,7 +91,7 @@ var Topic = bind.Topic{
 			`len("平均")`, length).With(lengthOfOne),
 		bind.NewFunc("range(start, stop=None, step=1)",
 			"The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))",
-			wholeRange).With(rangeOfInts),
+			wholeRange).With(rangeOfInts).Pure(),
 		bind.NewFunc("bool(x=False)", "Whether a value counts as true.", "bool([])",
 			func(x starlark.Value) (bool, error) { return bool(x.Truth()), value.Condition(x) }),
 	},

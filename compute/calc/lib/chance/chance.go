@@ -47,7 +47,7 @@ var Topic = bind.Topic{
 				"With `weights`, each draw picks among those that are left in proportion to their weights, as in R.",
 			Example:   "sample(range(10), 3)",
 			Do:        sampleFrom,
-			Shortcuts: eval.Shortcuts{Call: sampleEvenly},
+			Shortcuts: eval.Shortcuts{Call: sampleFew},
 		},
 	},
 	Types: []bind.AnyType{
@@ -162,7 +162,7 @@ func sampleFrom(r *bind.Run, x starlark.Indexable, n *int, replace bool, weights
 	if *n > x.Len() && !replace {
 		return nil, value.Hinted("replace=True lets an element be drawn again", "cannot draw %d of %d elements", *n, x.Len())
 	}
-	rows, err := drawRows(generator, x, *n, replace, weights)
+	rows, err := drawRows(generator, nil, x, *n, replace, weights)
 	if err != nil {
 		return nil, err
 	}
@@ -185,7 +185,10 @@ func elementsAt(x starlark.Indexable, rows []int) *starlark.List {
 	return starlark.NewList(drawn)
 }
 
-func drawRows(generator *montecarlo.Generator, x starlark.Indexable, n int, replace bool, weights *value.Vector) ([]int, error) {
+// drawRows draws n of the rows of x. It may use room.
+func drawRows(
+	generator *montecarlo.Generator, room []int, x starlark.Indexable, n int, replace bool, weights *value.Vector,
+) ([]int, error) {
 	if weights != nil {
 		if weights.Len() != x.Len() {
 			return nil, fmt.Errorf("there are %d elements but %d weights", x.Len(), weights.Len())
@@ -197,17 +200,11 @@ func drawRows(generator *montecarlo.Generator, x starlark.Indexable, n int, repl
 		}
 		return law.Weighted(&generator.Rand, sizes, n, replace)
 	}
-	return drawEvenly(generator, nil, x.Len(), n, replace), nil
-}
-
-// drawEvenly draws n of so many rows, in room if that is large enough.
-func drawEvenly(generator *montecarlo.Generator, room []int, count, n int, replace bool) []int {
+	rows := slices.Grow(room, n)[:n]
 	if replace {
-		rows := slices.Grow(room, n)[:n]
-		generator.Indices(rows, count)
-		return rows
+		generator.Indices(rows, x.Len())
+	} else {
+		generator.Permutation(rows, x.Len())
 	}
-	rows := slices.Grow(room, count)[:count]
-	generator.Permutation(rows)
-	return rows[:n]
+	return rows, nil
 }

@@ -28,13 +28,13 @@ func densities(l law.Law, x value.Array) starlark.Value { return x.MapMany(l.Cur
 func oneParameter(signature, doc, example string, defaults ...float64) bind.Func {
 	family, _, _ := strings.Cut(signature, "(")
 	do := func(a float64) (law.Law, error) { return law.New(family, a) }
-	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, 1, defaults)}
+	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, nil, 1, defaults)}
 }
 
 func twoParameters(signature, doc, example string, defaults ...float64) bind.Func {
 	family, _, _ := strings.Cut(signature, "(")
 	do := func(a, b float64) (law.Law, error) { return law.New(family, a, b) }
-	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, 2, defaults)}
+	return bind.Func{Signature: signature, Doc: doc, Example: example, Do: do, Shortcuts: lawOfNumbers(family, nil, 2, defaults)}
 }
 
 var lawsPart = bind.Topic{
@@ -50,8 +50,9 @@ var lawsPart = bind.Topic{
 		twoParameters("lognormal(meanlog=0, sdlog=1)", "The law of the exponential of a normal variable.",
 			"lognormal().quantile(0.5)", 0, 1),
 		twoParameters("binomial(n, p)", "The number of successes in n trials.", "binomial(10, 0.3).pdf(3)"),
-		bind.NewFunc("bernoulli(p)", "One with probability p, and otherwise zero.", "bernoulli(0.3).sample(5)",
-			func(p float64) (law.Law, error) { return law.New("binomial", 1, p) }),
+		{Signature: "bernoulli(p)", Doc: "One with probability p, and otherwise zero.", Example: "bernoulli(0.3).sample(5)",
+			Do:        func(p float64) (law.Law, error) { return law.New("binomial", 1, p) },
+			Shortcuts: lawOfNumbers("binomial", []float64{1}, 1, nil)},
 		oneParameter("poisson(rate)", "The Poisson law.", "poisson(4).cdf(2)"),
 	},
 	Types: []bind.AnyType{

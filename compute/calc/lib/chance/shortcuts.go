@@ -5,19 +5,21 @@ import (
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
+	"litreport/compute/calc/value"
 	"litreport/theory/law"
 )
 
-// lawOfNumbers is the shortcut of a family's function. It takes so many numbers, of which the last have defaults.
-func lawOfNumbers(family string, n int, defaults []float64) eval.Shortcuts {
+// lawOfNumbers is the shortcut of a family's function. After any fixed parameters it takes n numbers, of which the last have defaults.
+func lawOfNumbers(family string, fixed []float64, n int, defaults []float64) eval.Shortcuts {
 	call := func(t *eval.Thread, args []eval.Value) (_ eval.Value, ok bool) {
 		if len(args) > n || len(args) < n-len(defaults) {
 			return eval.Value{}, false
 		}
-		params := make([]float64, n)
-		copy(params[n-len(defaults):], defaults)
+		params := make([]float64, len(fixed)+n)
+		copy(params, fixed)
+		copy(params[len(params)-len(defaults):], defaults)
 		for i, arg := range args {
-			if params[i], ok = arg.Number(); !ok {
+			if params[len(fixed)+i], ok = arg.Number(); !ok {
 				return eval.Value{}, false
 			}
 		}
@@ -67,9 +69,9 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	return eval.Unbox(vector), true
 }
 
-// sampleEvenly is the shortcut of sample with no weights, from a vector of floats, a list or a range.
-func sampleEvenly(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
-	if len(args) == 0 || len(args) > 3 {
+// sampleFew is the shortcut of sample, from a vector of floats, a list or a range.
+func sampleFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) == 0 || len(args) > 4 {
 		return eval.Value{}, false
 	}
 	numbers, isVector := eval.PlainFloats(args[:1])
@@ -88,12 +90,22 @@ func sampleEvenly(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if !ok || count == 0 || count > few || n < 0 || n > few || !bool(replace) && int(n) > count {
 		return eval.Value{}, false
 	}
+	var weights *value.Vector
+	if len(args) > 3 && args[3].Object() != starlark.None {
+		var err error
+		if weights, err = value.AsVector(args[3].Box()); err != nil || weights.Origin != nil || n > 1 && !replace {
+			return eval.Value{}, false // the last may fail after it has drawn
+		}
+	}
 	generator, err := bind.RunOn(t).Generator()
 	if err != nil {
 		return eval.Value{}, false
 	}
 	var room [128]int
-	rows := drawEvenly(generator, room[:0], count, int(n), bool(replace))
+	rows, err := drawRows(generator, room[:0], sequence, int(n), bool(replace), weights)
+	if err != nil {
+		return eval.Value{}, false
+	}
 	if !isVector {
 		return eval.Unbox(elementsAt(sequence, rows)), true
 	}
