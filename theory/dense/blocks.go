@@ -20,13 +20,39 @@ func Instructions() string { return cpu.Info() }
 // InBlocks calls do for each block of n elements, in parallel.
 func InBlocks(n int, do func(from, to int)) { InRanges(n, Block, do) }
 
+// InParts is InBlocks for element-wise work, whose outcome does not depend on the cuts. It also shares out shorter arrays.
+func InParts(n int, do func(from, to int)) {
+	const part = 1 << 12
+	if IsMiddling(n) {
+		inRangesBy(parallel.Briefly, n, part, do)
+	} else {
+		InBlocks(n, do)
+	}
+}
+
+// IsMiddling reports whether element-wise work on n elements is worth sharing, but only with a processor that is awake.
+func IsMiddling(n int) bool { return Block/4 <= n && n <= 4*Block }
+
 // InRanges cuts [0, n) into ranges of the given size, and calls do for each, in parallel.
-func InRanges(n, size int, do func(from, to int)) {
+func InRanges(n, size int, do func(from, to int)) { inRangesBy(parallel.Each, n, size, do) }
+
+// A sharer calls do for each index below n, in parallel.
+type sharer func(n int, do func(i int))
+
+// sharerOf returns the one that suits so many multiplications.
+func sharerOf(products int) sharer {
+	if products <= 32*Block {
+		return parallel.Briefly
+	}
+	return parallel.Each
+}
+
+func inRangesBy(share sharer, n, size int, do func(from, to int)) {
 	if 0 < n && n <= size {
 		do(0, n)
 		return
 	}
-	parallel.Each(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
+	share(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
 }
 
 // InRows is InBlocks for whole rows of a matrix.

@@ -29,9 +29,9 @@ func ReduceColumns[T any](m Matrix, reduce func([]float64) T, join func(a, b T) 
 // sumOverRows returns the sum of what add makes of some groups of n rows, each starting from zeros of the given shape.
 // The groups are worked on in parallel, and are fewer if their sums are large.
 func sumOverRows(n, rows, cols int, add func(sum Matrix, top, bottom int)) Matrix {
-	groups := max(1, min(16, n/(4*min(rows, cols)), n*rows*cols/(8*Block)))
+	groups := max(1, min(16, n/(4*min(rows, cols)), n*rows*cols/(4*Block)))
 	sums := make([]Matrix, groups)
-	InRanges(groups, 1, func(g, _ int) {
+	inRangesBy(sharerOf(n*rows*cols), groups, 1, func(g, _ int) {
 		sums[g] = Zeros(rows, cols)
 		add(sums[g], g*n/groups, (g+1)*n/groups)
 	})

@@ -50,7 +50,9 @@ func (m Matrix) Apply(x []float64) []float64 {
 		m.applyTo(y, x)
 		return y
 	}
-	InRanges(m.Rows, 8*pieces(Block/2, m.Cols), func(top, bottom int) { m.Part(top, bottom, 0, m.Cols).applyTo(y[top:bottom], x) })
+	inRangesBy(sharerOf(m.Rows*m.Cols), m.Rows, 8*pieces(Block/4, m.Cols), func(top, bottom int) {
+		m.Part(top, bottom, 0, m.Cols).applyTo(y[top:bottom], x)
+	})
 	return y
 }
 

@@ -103,10 +103,10 @@ func ForMany(f func(float64) float64) Mapper {
 // MapMany is Map for a function that takes many elements at once.
 func (a Array) MapMany(fill Mapper) starlark.Value {
 	data, x := large.Make[float64](len(a.Data)), a.Data
-	if len(x) <= dense.Block {
+	if len(x) <= pieceSize {
 		fill(data, x)
 	} else {
-		dense.InBlocks(len(x), func(from, to int) { fill(data[from:to], x[from:to]) })
+		dense.InParts(len(x), func(from, to int) { fill(data[from:to], x[from:to]) })
 	}
 	return a.With(data)
 }

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/internal/large"
+	"litreport/internal/parallel"
 	"litreport/theory/dense"
 )
 
@@ -183,7 +184,7 @@ func Settled(v starlark.Value) starlark.Value {
 
 func (f *Formula) elements() []float64 {
 	data := large.Make[float64](f.like.size())
-	dense.InBlocks(len(data), func(from, to int) {
+	dense.InParts(len(data), func(from, to int) {
 		room := dense.Borrow(1, f.rooms*min(pieceSize, to-from))
 		defer room.Release()
 		for ; from < to; from += pieceSize {
@@ -200,11 +201,18 @@ func (f *Formula) Total() (total dense.Total, n int, ok bool) {
 		return total, 0, false
 	}
 	n = f.like.size()
-	total = dense.Halves(0, n, 4*dense.Block, func(from, to int) dense.Total {
+	ofRange := func(from, to int) dense.Total {
 		room := dense.Borrow(1, (1+f.rooms)*min(pieceSize, to-from))
 		defer room.Release()
 		return f.totalOf(from, to, room.Rows[0])
-	}, dense.Total.Plus)
+	}
+	if dense.IsMiddling(n) {
+		var halves [2]dense.Total
+		parallel.Briefly(2, func(i int) { halves[i] = ofRange(i*n/2, (i+1)*n/2) })
+		total = halves[0].Plus(halves[1])
+	} else {
+		total = dense.Halves(0, n, 4*dense.Block, ofRange, dense.Total.Plus)
+	}
 	return total, n, !math.IsNaN(total.Sum)
 }
 
