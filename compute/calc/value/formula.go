@@ -3,6 +3,7 @@ package value
 import (
 	"math"
 
+	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -111,9 +112,34 @@ func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	if err != nil || like.size() == 0 { // a long vector also goes with a matrix of no rows
 		return nil, false
 	}
-	joined := l.join(a, b, like)
+	var joined *Formula
+	if step := withNumber(op, y, false); step != nil {
+		joined = a.then(step)
+	} else if step := withNumber(op, x, true); step != nil {
+		joined = b.then(step)
+	} else {
+		joined = l.join(a, b, like)
+	}
 	joined.whole = a.whole && b.whole && op != syntax.SLASH && op != syntax.STARSTAR
 	return joined, true
+}
+
+// withNumber returns the step x op c, or c op x, if c is a number that need not be written out for each element. The bits are the same.
+func withNumber(op syntax.Token, operand starlark.Value, isFirst bool) Mapper {
+	c, isNumber := starlark.AsFloat(operand)
+	fraction, exponent := math.Frexp(c)
+	switch {
+	case !isNumber:
+	case op == syntax.PLUS:
+		return func(out, x []float64) { f64.AddScalar(out, x, c) }
+	case op == syntax.MINUS && !isFirst:
+		return func(out, x []float64) { f64.AddScalar(out, x, -c) }
+	case op == syntax.STAR:
+		return func(out, x []float64) { f64.Scale(out, x, c) }
+	case op == syntax.SLASH && !isFirst && fraction == 0.5 && exponent > -1000:
+		return func(out, x []float64) { f64.Scale(out, x, 1/c) }
+	}
+	return nil
 }
 
 func isMask(v starlark.Value) bool {
