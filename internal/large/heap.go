@@ -33,7 +33,7 @@ func paceCollector(percent int) int {
 	metrics.Read(samples)
 	kept, scanned, cycles := max(1, samples[0].Value.Uint64()), samples[1].Value.Uint64(), samples[2].Value.Uint64()
 	// Fresh memory costs more than a collection or two, but less than the many of a simulation.
-	leastGarbage := min(16+8*cycles, 32) << 20
+	leastGarbage := min(16+8*cycles, 32+2*cycles, 96) << 20
 	garbage := max(leastGarbage, kept/3, 2*min(scanned, kept))
 	const leastKept = 4 << 20 // as Go takes it to be
 	next := int(100 * garbage / max(kept, leastKept))
