@@ -114,7 +114,7 @@ func (p program) run(f *frame) Value {
 			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer && to.kind == float && vector.SetFloat(y.int(), to.float()) {
 				continue
 			} else if list, ok := x.boxed.(*starlark.List); ok && y.kind == integer && y.bits < uint64(list.Len()) && to.kind != unset {
-				if list.SetIndex(int(y.bits), to.Box()) == nil {
+				if i := int(y.bits); list.SetIndex(i, to.Box()) == nil {
 					continue
 				}
 			}
