@@ -33,7 +33,7 @@ func (c *compiler) program(end instruction, write func()) program {
 	c.last, c.end = start, end
 	write()
 	c.emit(end)
-	return program{start}
+	return program{start, max(1, len(c.initial))}
 }
 
 func (c *compiler) emit(in instruction) *instruction {

@@ -65,7 +65,11 @@ const (
 )
 
 // A program is the compiled body of a function or a loop, or one top-level statement. It runs what follows start.
-type program struct{ start *instruction }
+type program struct {
+	start *instruction
+	// slots is how many its frame must have.
+	slots int
+}
 
 // A program ends with the value that it returns. If it returns none, it ends with one of these, which are unset.
 var (

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"unsafe"
+
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/value"
@@ -9,9 +11,9 @@ import (
 // run spells out the commonest cases, since a call would cost more than they do.
 // After any call it looks its slots up again: what lives across one, Go stores before every instruction.
 func (p program) run(f *frame) Value {
+	_ = f.slots[p.slots-1]
 	for in := p.start.next; ; in = in.next {
-		slots := f.slots
-		x, y, to := &slots[in.x], &slots[in.y], &slots[in.to]
+		x, y, to := f.slot(in.x), f.slot(in.y), f.slot(in.to)
 		both := x.kind & y.kind
 		switch in.op {
 		case opMove:
@@ -152,7 +154,7 @@ func (p program) run(f *frame) Value {
 			if x.kind == unset || x.bits == y.bits {
 				return onward
 			}
-			x.bits += slots[in.step].bits
+			x.bits += f.slots[in.step].bits
 			to.setInt(x.int())
 			in = in.target
 			continue
@@ -176,6 +178,11 @@ func (p program) run(f *frame) Value {
 			return outcome
 		}
 	}
+}
+
+// slot is &f.slots[i], for a slot of a program that has checked its last. A check of each would cost a loop a tenth of its time.
+func (f *frame) slot(i int) *Value {
+	return (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.slots)), uintptr(i)*unsafe.Sizeof(Value{}))) //nolint:gosec // see above
 }
 
 // orderOfNumbers returns how x stands to y, if they are two floats or two ints, and otherwise 0.
