@@ -86,14 +86,14 @@ func combine(a, b []Truth, both bool) []Truth {
 
 // combineInto takes eight truths to a word. It combines whether they are sure, and whether they are possible, and those two add up to a truth.
 func combineInto(joined, a, b []Truth, both bool) {
-	i := 0
+	out, first, second, i := asBytes(joined), asBytes(a), asBytes(b), 0
 	for ; i+8 <= len(a); i += 8 {
-		x, y := binary.LittleEndian.Uint64(asBytes(a[i:])), binary.LittleEndian.Uint64(asBytes(b[i:]))
+		x, y := binary.LittleEndian.Uint64(first[i:i+8]), binary.LittleEndian.Uint64(second[i:i+8])
 		sure, possible := (x|y)>>1, x|x>>1|y|y>>1
 		if both {
 			sure, possible = (x&y)>>1, (x|x>>1)&(y|y>>1)
 		}
-		binary.LittleEndian.PutUint64(asBytes(joined[i:]), sure&eachByte+possible&eachByte)
+		binary.LittleEndian.PutUint64(out[i:i+8], sure&eachByte+possible&eachByte)
 	}
 	for ; i < len(a); i++ {
 		joined[i] = max(a[i], b[i])
