@@ -161,8 +161,15 @@ func (s centred) directProducts(ctx context.Context, maxLag int) ([]float64, err
 // addProducts adds Σ block[t]·block[t−h] to each sums[h]. The first len(sums)−1 values of the block are only looked back on.
 func addProducts(sums, block []float64) {
 	maxLag := len(sums) - 1
-	for h := range sums {
-		sums[h] += f64.DotProduct(block[maxLag:], block[maxLag-h:len(block)-h])
+	var lagged [16][]float64
+	var products [16]float64
+	for first := 0; first <= maxLag; first += len(lagged) {
+		batch := lagged[:min(len(lagged), len(sums)-first)]
+		for i := range batch {
+			batch[i] = block[maxLag-first-i : len(block)-first-i]
+		}
+		f64.DotProductBatch(products[:], batch, block[maxLag:])
+		floats.Add(sums[first:first+len(batch)], products[:len(batch)])
 	}
 }
 

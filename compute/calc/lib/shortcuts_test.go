@@ -49,6 +49,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	for _, method := range []string{"pdf", "cdf", "sf", "sample"} {
 		functions = append(functions, "normal(1, 2)."+method, "poisson(3)."+method)
 	}
+	functions = append(functions, "ar_model([0.5]).simulate")
 	for _, function := range functions {
 		for _, args := range calls {
 			if short, general := bothWays(t, function, args); short != general {
@@ -59,9 +60,9 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 }
 
 func bothWays(t *testing.T, function string, args starlark.Tuple) (short, general string) {
-	names := starlark.StringDict{"args": args, "normal": Library().Names["normal"], "poisson": Library().Names["poisson"]}
-	if Library().Names.Has(function) {
-		names[function] = Library().Names[function]
+	names := starlark.StringDict{"args": args}
+	if first, _, _ := strings.Cut(function, "("); Library().Names.Has(first) {
+		names[first] = Library().Names[first]
 	}
 	outcome := func(call func(*bind.Run) (starlark.Value, error)) string {
 		run := Library().NewRun(t.Context())

@@ -9,6 +9,11 @@ import (
 
 // Binary is x op y, with Python's answer where Starlark has another. It does not format text.
 func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
+	if v, ok := x.(*Vector); ok && operators[op] != nil { // Starlark would try all its own types first
+		if z, err := v.Binary(op, y, starlark.Left); z != nil || err != nil {
+			return z, err
+		}
+	}
 	if op != syntax.AMP && op != syntax.PIPE && isNumber(asInt(x)) && isNumber(asInt(y)) { // as in hits += x > 0
 		x, y = asInt(x), asInt(y)
 	}

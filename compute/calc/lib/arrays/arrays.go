@@ -41,7 +41,7 @@ var Topic = bind.Topic{
 	Title: "Arrays",
 	Funcs: []bind.Func{
 		bind.NewFunc("vector(values)", "A vector of numbers, with arithmetic element by element. None is a missing value.",
-			"vector([1, 2, 3]) * 2", value.VectorOf),
+			"vector([1, 2, 3]) * 2", value.VectorOf).With(vectorOfNumbers),
 		bind.NewFunc("matrix(rows)", "A matrix from its rows, or from a frame of numbers.", "matrix([[1, 2], [3, 4]]).T",
 			(*value.Matrix).Copy),
 		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)),

@@ -16,6 +16,22 @@ func lengthOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	return eval.Int(int64(n)), n >= 0 && value.Current(x) == nil
 }
 
+// vectorOfNumbers is the shortcut of vector, for a short list of them.
+func vectorOfNumbers(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 1 {
+		return eval.Value{}, false
+	}
+	list, ok := args[0].Object().(*starlark.List)
+	if !ok || list.Len() == 0 || list.Len() > 1000 {
+		return eval.Value{}, false
+	}
+	numbers := make([]float64, list.Len())
+	for i := 0; ok && i < len(numbers); i++ {
+		numbers[i], ok = eval.Unbox(list.Index(i)).Number()
+	}
+	return eval.Unbox(value.NewVector(numbers)), ok
+}
+
 func arangeUpTo(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) != 1 {
 		return eval.Value{}, false

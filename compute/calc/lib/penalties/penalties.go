@@ -46,9 +46,10 @@ var Topic = bind.Topic{
 	},
 }
 
+var named = map[string]criterion.Penalty{"aic": criterion.AIC, "bic": criterion.BIC, "hq": criterion.HQ(1)}
+
 func asPenalty(r *bind.Run, v starlark.Value) (criterion.Penalty, error) {
 	if name, ok := starlark.AsString(v); ok {
-		named := map[string]criterion.Penalty{"aic": criterion.AIC, "bic": criterion.BIC, "hq": criterion.HQ(1)}
 		if penalty, ok := named[strings.ToLower(name)]; ok {
 			return penalty, nil
 		}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
@@ -42,6 +43,7 @@ var fitPart = bind.Topic{
 				s, err := ar.SelectOrder(ctx, x.Data(), maxOrder, penalty)
 				return s, placed(x, err)
 			},
+			Shortcuts: eval.Shortcuts{Call: orderByBIC},
 		},
 		{
 			Signature: "arma(x, p, q)",

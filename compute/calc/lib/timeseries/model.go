@@ -70,7 +70,7 @@ var modelPart = bind.Topic{
 					func(m ar.Model, frequency value.Array) starlark.Value { return frequency.Map(m.Spectrum) }),
 				bind.NewFunc("simulate(n)",
 					"Draws a series of length `n`. It starts in the stationary distribution, so no burn-in is needed.",
-					someModel+"acf(model.simulate(1000), 2)", simulateSeries),
+					someModel+"acf(model.simulate(1000), 2)", simulateSeries).With(simulateShort),
 			},
 			Show: func(m ar.Model) any {
 				return bind.FrameOf(word("term"), append(terms(m), word("sigma2")), word("value"),
