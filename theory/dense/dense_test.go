@@ -211,7 +211,7 @@ func TestExpsAgreeWithExp(t *testing.T) {
 		got := Clone(x)
 		Exps(got, make([]float64, 2*len(x)))
 		for i, power := range x {
-			wantClose(t, fmt.Sprint("exp ", power), got[i:], []float64{Exp(power)}, 1e-15*min(1+math.Abs(power), 700)*min(Exp(power), 1e308))
+			wantClose(t, fmt.Sprint("exp ", power), got[i:], []float64{Exp(power)}, 5e-16*min(Exp(power), 1e308))
 		}
 	}
 }

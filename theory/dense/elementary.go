@@ -16,7 +16,10 @@ const (
 	ln2Low  = math.Ln2 - ln2High
 )
 
-const steps = 128
+const (
+	steps   = 128
+	rounder = 0x1.8p52 // adding it leaves the nearest whole number in the last bits
+)
 
 // powersOfTwo holds 2^(i/steps), each as the nearest float and what that lacks.
 var powersOfTwo = func() (table [steps]struct{ high, low float64 }) {
@@ -73,7 +76,6 @@ func Tanh(x float64) float64 {
 
 // splitPower writes x as r + k ln 2 / steps.
 func splitPower(x float64) (k int32, r float64) {
-	const rounder = 0x1.8p52 // adding it leaves the nearest whole number in the last bits
 	shifted := x*(steps/math.Ln2) + rounder
 	whole := shifted - rounder
 	return int32(math.Float64bits(shifted)), x - whole*(ln2High/steps) - whole*(ln2Low/steps)
@@ -93,24 +95,36 @@ func timesPowerOfTwo(k int32, rest float64) float64 {
 
 func twoToThe(n int32) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
-// Exps replaces each x by eˣ, in half the time of Exp and with the error that x has if it is off by a few units in its last place.
-// It mends the six digits of the vector library's Exp with its Log. room must be twice as long as x.
+// Exps replaces each x by eˣ, to within two units in the last place. It takes the steps of Exp with vector instructions,
+// in half the time of ExpOfEach. room must be twice as long as x.
 func Exps(x, room []float64) {
-	rough, rest := room[:len(x)], room[len(x):2*len(x)]
-	f64.Exp(rough, x)
-	f64.Log(rest, rough)
-	f64.Sub(rest, x, rest)
+	if len(x) < few {
+		ExpOfEach(x, x)
+		return
+	}
+	scales, series := room[:len(x)], room[len(x):2*len(x)]
+	f64.Affine(scales, x, steps/math.Ln2, rounder)
+	wholes := series
+	f64.AddScalar(wholes, scales, -rounder)
+	for i, shifted := range scales {
+		k := math.Float64bits(shifted)
+		scales[i] = math.Float64frombits(math.Float64bits(powersOfTwo[k%steps].high) + k/steps<<52)
+	}
 	if !(Largest(x) < 700) {
 		for i, power := range x {
 			if !(math.Abs(power) < 700) {
-				rough[i], rest[i] = underOrOverflow(power), 0
+				scales[i], wholes[i], x[i] = underOrOverflow(power), 0, 0
 			}
 		}
 	}
-	f64.Affine(x, rest, 0.5, 1)
-	f64.Mul(x, x, rest)
-	f64.AddScalar(x, x, 1)
-	f64.Mul(x, x, rough)
+	f64.AddScaled(x, -ln2High/steps, wholes)
+	f64.AddScaled(x, -ln2Low/steps, wholes)
+	f64.Affine(series, x, 1./120, 1./24)
+	for _, coefficient := range [...]float64{1. / 6, 1. / 2, 1, 1} {
+		f64.Mul(series, series, x)
+		f64.AddScalar(series, series, coefficient)
+	}
+	f64.Mul(x, series, scales)
 }
 
 func underOrOverflow(x float64) float64 {

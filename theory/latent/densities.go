@@ -49,3 +49,14 @@ func (d densities) mix(out, weights []float64) {
 		f64.AddScaled(out, weights[k], row)
 	}
 }
+
+// padded repeats the last point until there are whole vectors of them. A study's rows are so short that their ends would cost
+// as much as the rest.
+func padded(x []float64, dim int) []float64 {
+	const vector = 8
+	x = slices.Clip(x)
+	for len(x)%(vector*dim) != 0 {
+		x = append(x, x[len(x)-dim:]...)
+	}
+	return x
+}

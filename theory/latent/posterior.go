@@ -133,11 +133,13 @@ func (o objective) integrate(ctx context.Context, starts []model, nodes rule, fr
 		return beliefs{}, errNoPosterior
 	}
 	k, compare := mode.k(), byRank(o.prior)
-	seen, unseen := newDensities(mode.model, o.data.x), newDensities(mode.model, fresh)
-	b := beliefs{label: grid(k, o.data.len()), joint: grid(k, len(unseen.logUnit)), logUnit: unseen.logUnit}
-	room := dense.Borrow(2, o.data.len())
+	seen, unseen := newDensities(mode.model, padded(o.data.x, o.data.dim)), newDensities(mode.model, padded(fresh, o.data.dim))
+	b := beliefs{label: grid(k, len(seen.logUnit)), joint: grid(k, len(unseen.logUnit)), logUnit: unseen.logUnit}
+	room := dense.Borrow(3, len(seen.logUnit))
 	defer room.Release()
-	marginal, spare, atMode := room.Rows[0], room.Rows[1], f64.DotProduct(o.data.weight, seen.logUnit)
+	marginal, spare, counts := room.Rows[0], room.Rows[1], room.Rows[2]
+	copy(counts, o.data.weight)
+	atMode := f64.DotProduct(counts, seen.logUnit)
 	var mass, squares float64 // of the weights, in units of exp(largest)
 	largest := math.Inf(-1)
 	for m, logWeight := range nodes(newFrame(mode.model, root, o.prior)) {
@@ -150,7 +152,7 @@ func (o objective) integrate(ctx context.Context, starts []model, nodes rule, fr
 		seen.moveTo(m)
 		seen.mix(marginal, m.weights)
 		f64.Log(spare, marginal)
-		logWeight += atMode + f64.DotProduct(o.data.weight, spare)
+		logWeight += atMode + f64.DotProduct(counts, spare)
 		if !(logWeight > largest-30) { // Negligible, or so far out that a parameter has overflowed.
 			continue
 		}
@@ -170,6 +172,10 @@ func (o objective) integrate(ctx context.Context, starts []model, nodes rule, fr
 	}
 	if mass == 0 {
 		return beliefs{}, errNoPosterior
+	}
+	b.logUnit = b.logUnit[:len(fresh)/o.data.dim]
+	for k := range b.label {
+		b.label[k], b.joint[k] = b.label[k][:o.data.len()], b.joint[k][:len(b.logUnit)]
 	}
 	b.scale(1 / mass)
 	b.logEvidence, b.effective = largest+math.Log(mass), mass*mass/squares

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -148,11 +149,11 @@ func chanceInOrder(laws []marginal) float64 {
 	}
 	var ends []float64
 	for _, law := range laws {
-		for u := -60; u <= 60; u++ {
-			ends = append(ends, law.centre+law.scale*math.Sinh(float64(u)/10))
+		for _, offset := range widening() {
+			ends = append(ends, law.centre+law.scale*offset)
 		}
 	}
-	slices.Sort(ends)
+	dense.Sort(ends)
 	// Even entries belong to the ends of the intervals, and odd ones to their middles.
 	below := slices.Repeat([]float64{1}, 2*len(ends)-1)
 	for _, law := range laws {
@@ -168,6 +169,14 @@ func chanceInOrder(laws []marginal) float64 {
 	}
 	return min(max(below[len(below)-1], tiny), 1)
 }
+
+// widening returns points about 0 that lie ever further apart.
+var widening = sync.OnceValue(func() (points []float64) {
+	for u := -60; u <= 60; u++ {
+		points = append(points, math.Sinh(float64(u)/10))
+	}
+	return points
+})
 
 func surelyInOrder(laws []marginal) bool {
 	for k := 1; k < len(laws); k++ {
