@@ -102,6 +102,8 @@ func TestSortAndSelectAgreeWithTheStandardSort(t *testing.T) {
 		"infinite": func(_ int, x float64) float64 { return x * 1e308 * 2 },
 		"falling":  func(i int, _ float64) float64 { return float64(-i) },
 		"saw":      func(i int, _ float64) float64 { return float64(i % 111) },
+		"skewed":   func(_ int, x float64) float64 { return math.Exp(100 * x) },
+		"tiny":     func(_ int, x float64) float64 { return x * 1e-320 },
 	}
 	for name, pattern := range patterns {
 		for _, n := range lengths {

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
+
 	"litreport/internal/parallel"
 )
 
@@ -31,6 +33,8 @@ func arrange(x []float64, first int, places []int, patience int) {
 	case patience == 0:
 		slices.Sort(x)
 		return
+	case places == nil && 32 < len(x) && len(x) <= Block/2 && distribute(x, patience):
+		return
 	}
 	pivot := pivotOf(x)
 	end := partition(x, pivot)
@@ -50,6 +54,38 @@ func arrange(x []float64, first int, places []int, patience int) {
 	}
 	parts, firsts, wanted := [][]float64{x[:end], x[start:]}, []int{first, first + start}, [][]int{places[:below], places[above:]}
 	parallel.Each(2, func(i int) { arrange(parts[i], firsts[i], wanted[i], patience-1) })
+}
+
+// distribute sorts x by dealing it into as many buckets of one width, in half the time that splits would take.
+// It declines numbers that are too far apart, or too close, to be scaled.
+func distribute(x []float64, patience int) bool {
+	least := f64.Min(x)
+	scale := float64(len(x)-1) / (f64.Max(x) - least)
+	if !(scale > 0 && IsFinite(scale)) {
+		return false
+	}
+	room := Borrow(2, len(x)+1)
+	defer room.Release()
+	dealt, places := room.Rows[0][:len(x)], room.Rows[1]
+	copy(dealt, x)
+	for _, element := range dealt {
+		places[int((element-least)*scale)+1]++
+	}
+	f64.CumulativeSum(places, places)
+	for _, element := range dealt {
+		place := &places[int((element-least)*scale)]
+		x[int(*place)] = element
+		*place++
+	}
+	from := 0.0
+	for _, to := range places {
+		if to-from > 16 {
+			arrange(x[int(from):int(to)], 0, nil, patience/2)
+		}
+		from = to
+	}
+	insertionSort(x)
+	return true
 }
 
 // partition moves the elements below the pivot to the front, and returns their number. It has no branch for the processor
