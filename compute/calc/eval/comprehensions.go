@@ -62,8 +62,8 @@ func (c *compiler) collect(collected operand, e *syntax.Comprehension) {
 		return
 	}
 	element := c.operand(e.Body)
-	c.perform(func(f *frame) Value {
+	c.put(c.temporary(), instruction{op: opAppend, x: collected.slot, y: element.slot, general: func(f *frame) Value {
 		f.check(&e.Lbrack, collected.in(f).boxed.(*starlark.List).Append(element.in(f).Box()))
 		return none
-	})
+	}})
 }

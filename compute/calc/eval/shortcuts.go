@@ -113,6 +113,7 @@ func split(_ *Thread, args []Value) (Value, bool) {
 	whole := string(args[0].boxed.(starlark.String))
 	var pieces []starlark.Value
 	if len(args) == 1 {
+		pieces = make([]starlark.Value, 0, 1+min(strings.Count(whole, " "), len(whole)/4))
 		for piece := range strings.FieldsSeq(whole) {
 			pieces = append(pieces, starlark.String(piece))
 		}
