@@ -105,6 +105,7 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 		height *= 2
 	}
 	across := pieces(m.Cols, width)
+	height, width = pieces(m.Rows, pieces(m.Rows, height)), panelCols*pieces(m.Cols, across*panelCols) // of about one size
 	parallel.Each(pieces(m.Rows, height)*across, func(tile int) {
 		top, left := tile/across*height, tile%across*width
 		bottom, right := min(top+height, m.Rows), min(left+width, m.Cols)

@@ -65,6 +65,8 @@ func (l *loop) run(f *frame, sequence starlark.Value) Value {
 		return l.overVector(f, sequence)
 	case *starlark.List:
 		return l.overList(f, sequence)
+	case starlark.Tuple:
+		return l.overTuple(f, sequence)
 	case *value.Texts:
 		if l.mapped != nil && sequence.Repeats() {
 			return l.overDistinct(f, sequence)
@@ -81,6 +83,16 @@ func (l *loop) overList(f *frame, list *starlark.List) Value {
 	defer iterator.Done()
 	for i := range list.Len() {
 		l.variables.take(f, Unbox(list.Index(i)))
+		if ended := l.body.run(f); ended.endsLoop() {
+			return ended
+		}
+	}
+	return onward
+}
+
+func (l *loop) overTuple(f *frame, tuple starlark.Tuple) Value {
+	for _, element := range tuple {
+		l.variables.take(f, Unbox(element))
 		if ended := l.body.run(f); ended.endsLoop() {
 			return ended
 		}

@@ -141,7 +141,7 @@ func (p program) run(f *frame) Value {
 				continue
 			}
 		case opTest:
-			if x.kind == boolean {
+			if x.kind&(boolean|integer) != 0 {
 				if (x.bits != 0) == in.when {
 					in = in.target
 				}

@@ -97,13 +97,10 @@ func formatOne(flags, width, precision, verb string, v starlark.Value) (string, 
 	if flags == "" && width == "" && precision == "" && (verb == "s" || verb == "d" && v.Type() == "int") {
 		return Str(v), nil
 	}
-	x, isNumeric := Number(v)
-	if flags == "" && verb == "f" && isNumeric && 1 <= math.Abs(x) && !math.IsInf(x, 0) { // the commonest, without fmt
-		places, _ := strconv.Atoi(cmp.Or(precision, ".6")[1:])
-		least, _ := strconv.Atoi(cmp.Or(width, "0"))
-		digits := strconv.FormatFloat(x, 'f', places, 64)
-		return strings.Repeat(" ", max(0, least-len(digits))) + digits, nil
+	if text, ok := formatCommon(flags, width, precision, verb, v); ok {
+		return text, nil
 	}
+	x, isNumeric := Number(v)
 	padded := "%" + strings.ReplaceAll(flags, "0", "") + width
 	switch {
 	case verb == "s":
@@ -133,4 +130,23 @@ func formatOne(flags, width, precision, verb string, v starlark.Value) (string, 
 		x = 0
 	}
 	return fmt.Sprintf("%"+flags+width+precision+verb, x), nil
+}
+
+// formatCommon writes the likes of %8.2f and %02d without package fmt, which takes three times as long.
+func formatCommon(flags, width, precision, verb string, v starlark.Value) (string, bool) {
+	x, isNumeric := Number(v)
+	var digits string
+	switch _, isInt := v.(starlark.Int); {
+	case !isNumeric || !(math.Abs(x) < 1<<53) || flags != "" && flags != "0" || math.Signbit(x) && (flags == "0" || x > -1):
+		return "", false
+	case verb == "f":
+		places, _ := strconv.Atoi(cmp.Or(precision, ".6")[1:])
+		digits = strconv.FormatFloat(x, 'f', places, 64)
+	case verb == "d" && isInt && precision == "":
+		digits = strconv.FormatInt(int64(x), 10)
+	default:
+		return "", false
+	}
+	least, _ := strconv.Atoi(cmp.Or(width, "0"))
+	return strings.Repeat(cmp.Or(flags, " "), max(0, least-len(digits))) + digits, true
 }

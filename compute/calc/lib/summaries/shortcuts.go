@@ -158,9 +158,23 @@ func sumShortcut() eval.Shortcut {
 			if total, ok := sumOfInts(sequence); ok {
 				return eval.Unbox(total), true
 			}
+			if trues, ok := truesAmongBooleans(sequence); ok {
+				return eval.Int(int64(trues)), true
+			}
 		}
 		return ofFloats(t, args)
 	}
+}
+
+func truesAmongBooleans(sequence starlark.Indexable) (trues int, ok bool) {
+	for i := range sequence.Len() {
+		truth, ok := sequence.Index(i).(starlark.Bool)
+		if !ok {
+			return 0, false
+		}
+		trues += dense.OneIf(bool(truth))
+	}
+	return trues, true
 }
 
 // sortPlainly is the shortcut of sorted, for numbers or for texts.

@@ -341,6 +341,16 @@ func countTruths(x starlark.Iterable) (trues, falses int, err error) {
 		trues, err := countMask(mask)
 		return trues, mask.Len() - trues, err
 	}
+	if list, ok := x.(*starlark.List); ok {
+		if trues, ok := truesAmongBooleans(list); ok {
+			return trues, list.Len() - trues, nil
+		}
+	}
+	return countEach(x)
+}
+
+// countEach stands apart, since its loop would make every call allocate.
+func countEach(x starlark.Iterable) (trues, falses int, err error) {
 	for element := range starlark.Elements(x) {
 		if err := value.Condition(element); err != nil {
 			return 0, 0, err
