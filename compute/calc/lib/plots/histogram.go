@@ -168,8 +168,10 @@ func binWidth(sample result.Floats, low, high float64) float64 {
 func binCounts(sample, edges result.Floats) result.Floats {
 	bins := len(edges) - 1
 	counts, starts := make(result.Floats, bins), make([]float64, bins+1)
+	before := math.Inf(1)
 	for i := range bins {
-		starts[i] = edges[i] - edgeSlack*(edges[i+1]-edges[i])
+		width := edges[i+1] - edges[i]
+		starts[i], before = edges[i]-edgeSlack*min(before, width), width // a vast bin must not swallow those before it
 	}
 	starts[bins] = math.Nextafter(edges[bins]+edgeSlack*(edges[bins]-edges[bins-1]), math.Inf(1))
 	for _, bin := range dense.Bins(starts, sample) {
