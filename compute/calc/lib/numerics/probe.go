@@ -39,7 +39,11 @@ func (p *probe) at(x eval.Value) float64 {
 		y, ok = value.Number(v.Box())
 	}
 	if !ok {
-		p.mistake = fmt.Errorf("at %s the function returned %s, not a number", value.Text(x.Box()), v.Box().Type())
+		var point any = x.Box()
+		if vector, ok := point.(*value.Vector); ok {
+			point = vector.Data()
+		}
+		p.mistake = fmt.Errorf("at %.6g the function returned %s, not a number", point, v.Box().Type())
 		return math.NaN()
 	}
 	return y
