@@ -68,16 +68,13 @@ func Open(data []byte) (*Book, error) {
 	if unpacked > MaxUnpacked {
 		return nil, ErrTooLarge
 	}
-	links, _ := fs.Glob(archive, "*/_rels/workbook*.xml.rels")
-	if len(links) == 0 {
-		links, _ = fs.Glob(archive, "_rels/workbook*.xml.rels")
-	}
-	if len(links) == 0 {
+	b := &Book{archive: archive}
+	links := cmp.Or(b.match("*/_rels/workbook*.xml.rels"), b.match("_rels/workbook*.xml.rels"))
+	if links == "" {
 		return nil, ErrNoWorkbook
 	}
-	b := &Book{archive: archive}
 	b.readMakers()
-	if err := cmp.Or(b.readOutline(links[0]), b.readFormats(), b.readTexts()); err != nil {
+	if err := cmp.Or(b.readOutline(links), b.readFormats(), b.readTexts()); err != nil {
 		return nil, fmt.Errorf("the workbook is damaged (%w)", err)
 	}
 	return b, nil
@@ -88,6 +85,17 @@ func (b *Book) find(base string) string {
 	named := func(entry *zip.File) bool { return strings.EqualFold(path.Base(slashed(entry.Name)), base) }
 	if i := slices.IndexFunc(b.archive.File, named); i >= 0 {
 		return strings.TrimPrefix(slashed(b.archive.File[i].Name), "/")
+	}
+	return ""
+}
+
+// match returns the name of the first part that fits a pattern, or "". fs.Glob would miss names with backslashes.
+func (b *Book) match(pattern string) string {
+	for _, entry := range b.archive.File {
+		name := strings.TrimPrefix(slashed(entry.Name), "/")
+		if fits, _ := path.Match(pattern, name); fits {
+			return name
+		}
 	}
 	return ""
 }
