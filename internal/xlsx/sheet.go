@@ -159,6 +159,8 @@ func (w *walker) start(ctx context.Context) (err error) {
 	case "v", "t":
 		w.cell.HasValue = true
 		w.cell.Value, err = w.xml.appendContent(w.cell.Value)
+	case "is": // some programs put a <v> before the text
+		w.cell.Value = ""
 	case "f":
 		w.cell.Formula = true
 	case "mergeCell":

@@ -118,3 +118,9 @@ func TestSharedTextsWithRunsAndPronunciations(t *testing.T) {
 	rich := `<r><t>東</t></r><r><rPr><b/></rPr><t>京_x0041__x005F_x0042_</t></r><rPh><t>とうきょう</t></rPh>`
 	checkWorkbooks(t, []form{{name: "runs", content: edited(book, "sharedStrings.xml", "<t>a</t>", rich), want: `t="東京A_x0042_","b"`}})
 }
+
+func TestAnInlineTextReplacesAStoredValue(t *testing.T) {
+	book := edited(oneSheet([]any{"t"}, []any{"a"}, []any{7}), "sheet1.xml", `r="A3"`, `r="A3" t="inlineStr"`)
+	both := edited(book, "sheet1.xml", "<v>7</v>", "<v>7</v><is><r><t>No. </t></r><r><t>7</t></r></is>")
+	checkWorkbooks(t, []form{{name: "both", content: both, want: `t="a","No. 7"`}})
+}
