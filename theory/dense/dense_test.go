@@ -167,6 +167,7 @@ func TestExpAndLogAtTheirEdges(t *testing.T) {
 	}
 	exact := []float64{Exp(0), Exp(1), Log(1), Log(math.E), Log(2), Log(10)}
 	wantClose(t, "exact", exact, []float64{1, math.E, 0, 1, math.Ln2, math.Ln10}, 0)
+	wantClose(t, "largest", []float64{Exp(709.77) / 1e308}, []float64{1.7749839095320252}, 1e-15)
 	wantClose(t, "subnormal", []float64{Log(0x1p-1074)}, []float64{-1074 * math.Ln2}, 2e-13)
 }
 

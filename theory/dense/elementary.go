@@ -40,7 +40,7 @@ var powersOfTwo = func() (table [steps]struct{ high, low float64 }) {
 // Exp returns eˣ to within 0.52 units in the last place, as 2^(k/steps) from a table times a short series for the rest (Tang 1989).
 func Exp(x float64) float64 {
 	if !(math.Abs(x) < 700) {
-		return math.Exp(x)
+		return unusualExp(x)
 	}
 	k, r := splitPower(x)
 	return timesPowerOfTwo(k, expSeries(r))
@@ -52,7 +52,7 @@ func ExpOfEach(out, x []float64) {
 	for i, power := range x {
 		k, r := splitPower(power)
 		if out[i] = timesPowerOfTwo(k, expSeries(r)); !(math.Abs(power) < 700) {
-			out[i] = math.Exp(power)
+			out[i] = unusualExp(power)
 		}
 	}
 }
@@ -113,7 +113,7 @@ func Exps(x, room []float64) {
 	if !(Largest(x) < 700) {
 		for i, power := range x {
 			if !(math.Abs(power) < 700) {
-				scales[i], wholes[i], x[i] = underOrOverflow(power), 0, 0
+				scales[i], wholes[i], x[i] = unusualExp(power), 0, 0
 			}
 		}
 	}
@@ -127,9 +127,13 @@ func Exps(x, room []float64) {
 	f64.Mul(x, series, scales)
 }
 
-func underOrOverflow(x float64) float64 {
-	if x < -746 {
+// unusualExp takes the powers that may underflow or overflow. On amd64, math.Exp overflows too early.
+func unusualExp(x float64) float64 {
+	switch {
+	case x < -746:
 		return 0
+	case x > 709:
+		return math.Exp(x-1) * math.E
 	}
 	return math.Exp(x)
 }
