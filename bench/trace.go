@@ -48,6 +48,7 @@ func paperPage(fits []regression) string {
 // trace times a PDF against a log that has each page's regressions somewhere among many others.
 func (b *bench) trace() []line {
 	l := line{"`trace`, of a PDF"}
+	withPdftotext := strings.TrimSpace(execute(b.peer("", "printenv", "PATH")).output)
 	for _, size := range []struct{ pages, megabytes int }{{10, 1}, {40, 50}} {
 		p, random := project{bench: b, dir: must(os.MkdirTemp(b.scratch, ""))}, rand.New(rand.NewPCG(1, 2))
 		var paper, log strings.Builder
@@ -63,7 +64,9 @@ func (b *bench) trace() []line {
 		write(p.path("analysis.log"), log.String())
 		execute(b.peer(p.dir, "quarto", "typst", "compile", "paper.typ"))
 		took := best(func() float64 {
-			o := execute(p.report("trace", "paper.pdf", "--from", "analysis.log", "--json"))
+			trace := p.report("trace", "paper.pdf", "--from", "analysis.log", "--json")
+			trace.Env = append(trace.Environ(), "PATH="+withPdftotext)
+			o := execute(trace)
 			var report struct{ Found int }
 			check(json.Unmarshal([]byte(o.output), &report))
 			require(report.Found >= 64*size.pages, "only %d numbers were found, fewer than the tables have", report.Found)
