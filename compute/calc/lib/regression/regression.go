@@ -13,6 +13,7 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/words"
 	"litreport/theory/column"
+	"litreport/theory/dense"
 	"litreport/theory/formula"
 	"litreport/theory/regress"
 )
@@ -36,11 +37,7 @@ func predictorsOr(d *value.Frame, predictors []string, but ...string) []string {
 func VariableNames(d *value.Frame) []string {
 	var names []string
 	for _, c := range d.Columns {
-		distinct := len(c.UsedLevels())
-		if c.FirstMissing() >= 0 {
-			distinct++
-		}
-		if c.Kind != column.Texts || c.Flaw != nil || distinct < c.Len() {
+		if c.Kind != column.Texts || c.Flaw != nil || len(c.UsedLevels())+dense.OneIf(c.FirstMissing() >= 0) < c.Len() {
 			names = append(names, c.Name)
 		}
 	}
