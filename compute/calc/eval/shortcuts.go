@@ -12,14 +12,21 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": popFromList}
-	dictShortcuts = map[string]Shortcut{"get": getFromDict, "setdefault": setDefault}
+	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": ownOfList("pop"), "insert": ownOfList("insert")}
+	dictShortcuts = map[string]Shortcut{
+		"get":        getFromDict,
+		"setdefault": setDefault,
+		"keys":       listOf((*value.Dict).Keys),
+		"values":     listOf((*value.Dict).Values),
+	}
 	setShortcuts  = map[string]Shortcut{"add": addToSet}
 	textShortcuts = map[string]Shortcut{
 		"format":     formatText,
 		"split":      split,
 		"join":       join,
-		"find":       ofTexts(2, find),
+		"find":       ofTexts(2, finding(strings.Index)),
+		"rfind":      ofTexts(2, finding(strings.LastIndex)),
+		"index":      ifFound(ofTexts(2, finding(strings.Index))),
 		"strip":      stripping(strings.TrimFunc, strings.Trim),
 		"lstrip":     stripping(strings.TrimLeftFunc, strings.TrimLeft),
 		"rstrip":     stripping(strings.TrimRightFunc, strings.TrimRight),
@@ -48,11 +55,19 @@ func stripping(spaces func(string, func(rune) bool) string, some func(string, st
 	}
 }
 
-// popFromList calls Starlark's own method, which fails before it has any effect.
-func popFromList(t *Thread, args []Value) (Value, bool) {
-	pop, _ := args[0].boxed.(*starlark.List).Attr("pop")
-	result, err := pop.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
-	return Unbox(result), err == nil
+// ownOfList calls one of Starlark's own methods, which fails before it has any effect.
+func ownOfList(name string) Shortcut {
+	return func(t *Thread, args []Value) (Value, bool) {
+		method, _ := args[0].boxed.(*starlark.List).Attr(name)
+		result, err := method.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
+		return Unbox(result), err == nil
+	}
+}
+
+func listOf(elements func(*value.Dict) []starlark.Value) Shortcut {
+	return func(_ *Thread, args []Value) (Value, bool) {
+		return Unbox(starlark.NewList(elements(args[0].boxed.(*value.Dict)))), len(args) == 1
+	}
 }
 
 func appendToList(_ *Thread, args []Value) (Value, bool) {
@@ -146,12 +161,21 @@ func join(_ *Thread, args []Value) (Value, bool) {
 	return text(strings.Join(pieces, string(args[0].boxed.(starlark.String)))), true
 }
 
-func find(x [3]string) Value {
-	before, _, found := strings.Cut(x[0], x[1])
-	if !found {
-		return Int(-1)
+func finding(offsetOf func(whole, part string) int) func([3]string) Value {
+	return func(x [3]string) Value {
+		offset := offsetOf(x[0], x[1])
+		if offset < 0 {
+			return Int(-1)
+		}
+		return Int(int64(utf8.RuneCountInString(x[0][:offset])))
 	}
-	return Int(int64(utf8.RuneCountInString(before)))
+}
+
+func ifFound(find Shortcut) Shortcut {
+	return func(t *Thread, args []Value) (Value, bool) {
+		place, ok := find(t, args)
+		return place, ok && place.int() >= 0
+	}
 }
 
 func text(s string) Value { return Value{kind: other, boxed: starlark.String(s)} }

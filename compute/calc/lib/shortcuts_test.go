@@ -38,7 +38,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(1), starlark.False, x}, starlark.Tuple{x, starlark.None, starlark.True, x})
 	}
 	functions := []string{"int", "float", "list", "tuple", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
-	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find count") {
+	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find rfind index count") {
 		functions = append(functions, "'é{:5}É é'."+method, "'\\u00a0 ß\\t'."+method)
 	}
 	for _, f := range Library().Funcs() {
@@ -49,7 +49,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	for _, method := range []string{"pdf", "cdf", "sf", "sample"} {
 		functions = append(functions, "normal(1, 2)."+method, "poisson(3)."+method)
 	}
-	functions = append(functions, "ar_model([0.5]).simulate")
+	functions = append(functions, "ar_model([0.5]).simulate", "[1, 2].insert", "{1: 2}.keys", "{1: 2}.values")
 	for _, function := range functions {
 		for _, args := range calls {
 			if short, general := bothWays(t, function, args); short != general {

@@ -44,8 +44,9 @@ var Topic = bind.Topic{
 			"vector([1, 2, 3]) * 2", value.VectorOf).With(vectorOfNumbers),
 		bind.NewFunc("matrix(rows)", "A matrix from its rows, or from a frame of numbers.", "matrix([[1, 2], [3, 4]]).T",
 			(*value.Matrix).Copy),
-		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)),
-		bind.NewFunc("ones(n, columns=None)", "A vector of n ones, or a matrix of n rows.", "ones(3)", filled(1)),
+		bind.NewFunc("zeros(n, columns=None)", "A vector of n zeros, or a matrix of n rows.", "zeros(2, 3)", filled(0)).
+			With(fewOf(0)),
+		bind.NewFunc("ones(n, columns=None)", "A vector of n ones, or a matrix of n rows.", "ones(3)", filled(1)).With(fewOf(1)),
 		bind.NewFunc("arange(start, stop=None, step=1)", "The vector start, start + step, … up to but not including stop.",
 			"arange(0, 1, 0.25)", arange).With(arangeUpTo),
 		bind.NewFunc("linspace(start, stop, n=50)", "A vector of n evenly spaced numbers, with both ends.", "linspace(0, 1, 5)",
@@ -93,7 +94,7 @@ var Topic = bind.Topic{
 			"The whole numbers from start up to but not including stop, for loops and indices.", "list(range(3))",
 			wholeRange).With(rangeOfInts).Pure(),
 		bind.NewFunc("bool(x=False)", "Whether a value counts as true.", "bool([])",
-			func(x starlark.Value) (bool, error) { return bool(x.Truth()), value.Condition(x) }),
+			func(x starlark.Value) (bool, error) { return bool(x.Truth()), value.Condition(x) }).With(truthOfOne),
 	},
 }
 

@@ -1,6 +1,8 @@
 package arrays
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/eval"
@@ -12,6 +14,9 @@ func lengthOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		return eval.Value{}, false
 	}
 	x := args[0].Box()
+	if text, ok := x.(starlark.String); ok {
+		return eval.Int(int64(t.Texts.Letters(text).Len())), true
+	}
 	n := starlark.Len(t.Texts.Indexed(x))
 	return eval.Int(int64(n)), n >= 0 && value.Current(x) == nil
 }
@@ -30,6 +35,26 @@ func vectorOfNumbers(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		numbers[i], ok = eval.Unbox(list.Index(i)).Number()
 	}
 	return eval.Unbox(value.NewVector(numbers)), ok
+}
+
+func truthOfOne(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 1 {
+		return eval.Value{}, false
+	}
+	x := args[0].Box()
+	return eval.Bool(bool(x.Truth())), value.Condition(x) == nil
+}
+
+// fewOf is the shortcut of zeros(n) or ones(n).
+func fewOf(x float64) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) == 1 {
+			if n, isInt := args[0].Int(); isInt && 0 <= n && n <= 1000 {
+				return eval.Unbox(value.NewVector(slices.Repeat([]float64{x}, int(n)))), true
+			}
+		}
+		return eval.Value{}, false
+	}
 }
 
 func arangeUpTo(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {

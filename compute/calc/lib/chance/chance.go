@@ -126,7 +126,9 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 	for i, o := range outcomes {
 		values[i] = o.value
 		r.Accuracy.Noise = max(r.Accuracy.Noise, o.noise)
-		value.Freeze(o.value) // as one that came from another process is
+		if !value.IsScalar(o.value) {
+			value.Freeze(o.value) // as one that came from another process is
+		}
 	}
 	return gather(values), nil
 }

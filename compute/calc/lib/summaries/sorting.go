@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -17,7 +16,7 @@ import (
 // sortedList is Starlark's sorted, which is left only the keys that are not all numbers or all texts: its stable sort
 // moves each element many times. key may be nil.
 func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
-	iterable, ok := x.(starlark.Iterable)
+	iterable, ok := r.Texts.Indexed(x).(starlark.Iterable)
 	if !ok {
 		return universe.Call(r, "sorted", starlark.Tuple{x}) // which words the error
 	}
@@ -69,7 +68,7 @@ func asNumber(v starlark.Value) (float64, bool) {
 // arrange sorts places by their keys, which must be all numbers, all texts, or tuples of such; or it declines.
 // Equal keys keep their order, also in reverse. So tuples can be sorted by each part in turn, from the last.
 func arrange(places []int, keys []starlark.Value, reverse bool) bool {
-	if arrangeNumbers(places, keys, reverse) || arrangeTexts(places, keys, reverse) {
+	if arrangeNumbers(places, keys, reverse) || arrangeBy(places, keys, reverse, starlark.AsString) {
 		return true
 	}
 	first, _ := keys[0].(starlark.Tuple)
@@ -90,6 +89,9 @@ func arrange(places []int, keys []starlark.Value, reverse bool) bool {
 }
 
 func arrangeNumbers(places []int, keys []starlark.Value, reverse bool) bool {
+	if len(places) < 100 {
+		return arrangeBy(places, keys, reverse, asNumber)
+	}
 	numbers := make([]float64, len(places))
 	for i, place := range places {
 		x, ok := asNumber(keys[place])
@@ -102,24 +104,24 @@ func arrangeNumbers(places []int, keys []starlark.Value, reverse bool) bool {
 	return true
 }
 
-func arrangeTexts(places []int, keys []starlark.Value, reverse bool) bool {
+func arrangeBy[K cmp.Ordered](places []int, keys []starlark.Value, reverse bool, convert func(starlark.Value) (K, bool)) bool {
 	type ranked struct {
-		key         string
+		key         K
 		rank, place int32
 	}
-	order := make([]ranked, len(places))
+	order := make([]ranked, 0, 16) // on the stack, for the few of a loop
 	for i, place := range places {
-		text, ok := starlark.AsString(keys[place])
+		key, ok := convert(keys[place])
 		if !ok {
 			return false
 		}
-		order[i] = ranked{text, int32(i), int32(place)}
+		order = append(slices.Grow(order, len(places)-i), ranked{key, int32(i), int32(place)})
 	}
 	slices.SortFunc(order, func(a, b ranked) int {
 		if reverse {
 			a.key, b.key = b.key, a.key
 		}
-		return cmp.Or(strings.Compare(a.key, b.key), int(a.rank-b.rank))
+		return cmp.Or(cmp.Compare(a.key, b.key), int(a.rank-b.rank))
 	})
 	for i, element := range order {
 		places[i] = int(element.place)

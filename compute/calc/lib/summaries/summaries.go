@@ -213,7 +213,7 @@ func extreme(name string, pick func([]float64) float64, pickText func([]string) 
 			all = values[0]
 		}
 		if key != nil {
-			return universe.Call(r, name, values, starlark.Tuple{starlark.String("key"), checkedKey(key)})
+			return extremeByKey(r, name, values, key)
 		}
 		if picked, ok := extremeOfColumn(all, pick, pickText); ok && axis == nil {
 			return picked, nil
@@ -271,14 +271,40 @@ func rankable(x starlark.Value) error {
 	return a.Complete()
 }
 
-// checkedKey returns the key of min or max as one that refuses to be missing.
-func checkedKey(key starlark.Callable) starlark.Callable {
-	checked := func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-		return keyOf(eval.ThreadOf(thread), key, args[0])
+// extremeByKey is min or max with a key. The first of equals counts.
+func extremeByKey(r *bind.Run, name string, values starlark.Tuple, key starlark.Callable) (starlark.Value, error) {
+	all, beats := starlark.Iterable(values), syntax.LT
+	if len(values) == 1 {
+		all, _ = values[0].(starlark.Iterable)
 	}
-	return starlark.NewBuiltin("key", checked)
+	if name == "max" {
+		beats = syntax.GT
+	}
+	var chosen, best, element starlark.Value
+	if all != nil {
+		elements := all.Iterate()
+		defer elements.Done()
+		for elements.Next(&element) {
+			rank, err := keyOf(r.Thread, key, element)
+			isBetter := chosen == nil
+			if err == nil && !isBetter {
+				isBetter, err = starlark.Compare(beats, rank, best)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if isBetter {
+				chosen, best = element, rank
+			}
+		}
+	}
+	if chosen == nil {
+		return universe.Call(r, name, values) // which words the error
+	}
+	return chosen, nil
 }
 
+// keyOf refuses a key that is missing.
 func keyOf(t *eval.Thread, key starlark.Callable, element starlark.Value) (starlark.Value, error) {
 	found, err := t.CallWith(key, eval.Unbox(element))
 	rank := found.Box()
