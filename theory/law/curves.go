@@ -63,6 +63,8 @@ func (l *Curves) densityAt(x float64) float64 {
 		return 0
 	case l.low == l.high:
 		return 1
+	case l.name == "exponential" && a*x < 700: // gonum's goes through a logarithm
+		return a * dense.Exp(-a*x)
 	}
 	density := l.gonum.Prob(x)
 	if f.density != nil && (max(a, b) > large || !(density > 0)) {
