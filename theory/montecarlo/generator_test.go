@@ -50,11 +50,13 @@ func TestIndicesAreTheSingleDraws(t *testing.T) {
 
 func TestPermutationIsPerm(t *testing.T) {
 	for _, n := range []int{0, 1, 2, 64, 1000} {
-		stream, order := NewStream(1, "permutation"), make([]int, min(n, 100))
-		g, single := stream.Generator(), stream.Rand()
-		g.Permutation(order, n)
-		if !slices.Equal(order, single.Perm(n)[:len(order)]) || g.Uint64() != single.Uint64() {
-			t.Errorf("the permutation of %d differs", n)
+		for _, kept := range []int{n, n / 10} {
+			stream, order := NewStream(1, "permutation"), make([]int, kept)
+			g, single := stream.Generator(), stream.Rand()
+			g.Permutation(order, n)
+			if !slices.Equal(order, single.Perm(n)[:kept]) || g.Uint64() != single.Uint64() {
+				t.Errorf("the first %d of a permutation of %d differ", kept, n)
+			}
 		}
 	}
 }
