@@ -96,7 +96,7 @@ func timesPowerOfTwo(k int32, rest float64) float64 {
 func twoToThe(n int32) float64 { return math.Float64frombits(uint64(n+1023) << 52) }
 
 // Exps replaces each x by eˣ, to within two units in the last place. It takes the steps of Exp with vector instructions,
-// in half the time of ExpOfEach. room must be twice as long as x.
+// in about two thirds of the time of ExpOfEach. room must be twice as long as x.
 func Exps(x, room []float64) {
 	if len(x) < few {
 		ExpOfEach(x, x)

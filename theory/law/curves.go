@@ -40,7 +40,7 @@ func (l *Curves) PDFs(out, x []float64) {
 		}
 		return
 	}
-	// A likelihood asks for this one millions of times, and step by step it takes a quarter of the time.
+	// A likelihood asks for this one millions of times, so it goes step by step, with no call for each x.
 	for i := range x {
 		z := (x[i] - l.a) / l.b
 		out[i] = -z * z / 2

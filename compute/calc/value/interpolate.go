@@ -132,7 +132,7 @@ func formatOne(flags, width, precision, verb string, v starlark.Value) (string, 
 	return fmt.Sprintf("%"+flags+width+precision+verb, x), nil
 }
 
-// formatCommon writes the likes of %8.2f and %02d without package fmt, which takes three times as long.
+// formatCommon writes the likes of %8.2f and %02d without package fmt, which is far slower.
 func formatCommon(flags, width, precision, verb string, v starlark.Value) (string, bool) {
 	x, isNumeric := Number(v)
 	var digits string
