@@ -12,7 +12,6 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
@@ -82,18 +81,20 @@ func Open(data []byte) (*Book, error) {
 
 // find returns the name of the part that has this base name in any case, or "".
 func (b *Book) find(base string) string {
-	named := func(entry *zip.File) bool { return strings.EqualFold(path.Base(slashed(entry.Name)), base) }
-	if i := slices.IndexFunc(b.archive.File, named); i >= 0 {
-		return strings.TrimPrefix(slashed(b.archive.File[i].Name), "/")
-	}
-	return ""
+	return b.firstPart(func(name string) bool { return strings.EqualFold(path.Base(name), base) })
 }
 
 // match returns the name of the first part that fits a pattern, or "". fs.Glob would miss names with backslashes.
 func (b *Book) match(pattern string) string {
+	return b.firstPart(func(name string) bool {
+		fits, _ := path.Match(pattern, name)
+		return fits
+	})
+}
+
+func (b *Book) firstPart(fits func(name string) bool) string {
 	for _, entry := range b.archive.File {
-		name := strings.TrimPrefix(slashed(entry.Name), "/")
-		if fits, _ := path.Match(pattern, name); fits {
+		if name := strings.TrimPrefix(slashed(entry.Name), "/"); fits(name) {
 			return name
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat/distuv"
+
 	"litreport/theory/dense"
 )
 

@@ -12,7 +12,7 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"append": appendToList, "pop": ownOfList("pop"), "insert": ownOfList("insert")}
+	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert")}
 	dictShortcuts = map[string]Shortcut{
 		"get":        getFromDict,
 		"setdefault": setDefault,
@@ -68,10 +68,6 @@ func listOf(elements func(*value.Dict) []starlark.Value) Shortcut {
 	return func(_ *Thread, args []Value) (Value, bool) {
 		return Unbox(starlark.NewList(elements(args[0].boxed.(*value.Dict)))), len(args) == 1
 	}
-}
-
-func appendToList(_ *Thread, args []Value) (Value, bool) {
-	return none, len(args) == 2 && args[0].boxed.(*starlark.List).Append(args[1].Box()) == nil
 }
 
 func getFromDict(_ *Thread, args []Value) (Value, bool) {

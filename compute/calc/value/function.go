@@ -11,6 +11,9 @@ type Function interface {
 
 // Freeze makes all that v reaches immutable, so that it is safe to share between goroutines.
 func Freeze(v starlark.Value) {
+	if isPlain(v) { // as most replicates are
+		return
+	}
 	seen := map[starlark.Value]bool{}
 	for pending := []starlark.Value{v}; len(pending) > 0; {
 		v, pending = pending[len(pending)-1], pending[:len(pending)-1]

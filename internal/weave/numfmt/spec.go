@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -26,7 +25,7 @@ func ParseSpec(text string) (Spec, error) {
 	// take removes up to so many leading characters that are among some.
 	take := func(most int, some string) (taken string) {
 		n := 0
-		for n < min(most, len(rest)) && slices.Contains([]byte(some), rest[n]) {
+		for n < min(most, len(rest)) && strings.IndexByte(some, rest[n]) >= 0 {
 			n++
 		}
 		taken, rest = rest[:n], rest[n:]

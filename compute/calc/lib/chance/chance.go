@@ -126,9 +126,7 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 	for i, o := range outcomes {
 		values[i] = o.value
 		r.Accuracy.Noise = max(r.Accuracy.Noise, o.noise)
-		if !value.IsScalar(o.value) {
-			value.Freeze(o.value) // as one that came from another process is
-		}
+		value.Freeze(o.value) // as one that came from another process is
 	}
 	return gather(values), nil
 }

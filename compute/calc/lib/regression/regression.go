@@ -13,7 +13,6 @@ import (
 	"litreport/compute/calc/value"
 	"litreport/internal/words"
 	"litreport/theory/column"
-	"litreport/theory/dense"
 	"litreport/theory/formula"
 	"litreport/theory/regress"
 )
@@ -37,11 +36,20 @@ func predictorsOr(d *value.Frame, predictors []string, but ...string) []string {
 func VariableNames(d *value.Frame) []string {
 	var names []string
 	for _, c := range d.Columns {
-		if c.Kind != column.Texts || c.Flaw != nil || len(c.UsedLevels())+dense.OneIf(c.FirstMissing() >= 0) < c.Len() {
+		if c.Kind != column.Texts || c.Flaw != nil || hasRepeats(&c.Column) {
 			names = append(names, c.Name)
 		}
 	}
 	return names
+}
+
+// hasRepeats reports whether some text stands twice. A missing one counts as a text.
+func hasRepeats(texts *column.Column) bool {
+	distinct := len(texts.UsedLevels())
+	if texts.FirstMissing() >= 0 {
+		distinct++
+	}
+	return distinct < texts.Len()
 }
 
 // ModelColumns returns the named columns as numbers or as categories.

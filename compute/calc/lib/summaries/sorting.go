@@ -109,19 +109,28 @@ func arrangeBy[K cmp.Ordered](places []int, keys []starlark.Value, reverse bool,
 		key         K
 		rank, place int32
 	}
-	order := make([]ranked, 0, 16) // on the stack, for the few of a loop
+	if len(keys) == 0 {
+		return true
+	}
+	if _, ok := convert(keys[0]); !ok {
+		return false
+	}
+	order := make([]ranked, len(places))
 	for i, place := range places {
-		key, ok := convert(keys[place])
+		converted, ok := convert(keys[place])
 		if !ok {
 			return false
 		}
-		order = append(slices.Grow(order, len(places)-i), ranked{key, int32(i), int32(place)})
+		order[i] = ranked{converted, int32(i), int32(place)}
 	}
 	slices.SortFunc(order, func(a, b ranked) int {
-		if reverse {
-			a.key, b.key = b.key, a.key
+		switch {
+		case a.key == b.key:
+			return int(a.rank - b.rank)
+		case (a.key < b.key) != reverse:
+			return -1
 		}
-		return cmp.Or(cmp.Compare(a.key, b.key), int(a.rank-b.rank))
+		return 1
 	})
 	for i, element := range order {
 		places[i] = int(element.place)
