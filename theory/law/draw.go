@@ -3,9 +3,11 @@ package law
 import (
 	"math"
 	"math/rand/v2"
+	"sync"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"litreport/theory/dense"
 	"litreport/theory/montecarlo"
 )
 
@@ -80,21 +82,36 @@ func Binomial(n, p float64, rng *rand.Rand) float64 {
 			}
 		}
 		return float64(successes)
-	case n <= large || n*p < 1 && n <= 1<<53:
+	case n*p < 1 && n <= 1<<53:
 		return distuv.Binomial{N: n, P: p, Src: rng}.Rand()
 	case n*p < 1:
 		return Poisson(n*p, rng)
 	}
 	// Rejection under a Cauchy density.
 	width := math.Sqrt(2 * n * p * (1 - p))
+	mass := func(k float64) float64 { return binomialMass(n, p, k) }
+	if n <= large {
+		logs, ofSuccess, ofFailure := logFactorials(), dense.Log(p), dense.Log1p(-p)
+		mass = func(k float64) float64 {
+			return dense.Exp(logs[int(n)] - logs[int(k)] - logs[int(n-k)] + k*ofSuccess + (n-k)*ofFailure)
+		}
+	}
 	for {
 		slope := math.Tan(math.Pi * rng.Float64())
 		k := math.Floor(width*slope + n*p)
-		if k >= 0 && k <= n && rng.Float64() <= 1.2*width*(1+slope*slope)*binomialMass(n, p, k) {
+		if k >= 0 && k <= n && rng.Float64() <= 1.2*width*(1+slope*slope)*mass(k) {
 			return k
 		}
 	}
 }
+
+var logFactorials = sync.OnceValue(func() *[large + 1]float64 {
+	var logs [large + 1]float64
+	for k := range logs {
+		logs[k], _ = math.Lgamma(float64(k + 1))
+	}
+	return &logs
+})
 
 // A gammaDraw is a Gamma variable of rate 1. With a small shape it may underflow, and then only its logarithm is of use.
 type gammaDraw struct{ value, logIfTiny float64 }

@@ -13,7 +13,7 @@ import (
 	"litreport/theory/montecarlo"
 )
 
-func of(family string, params ...float64) Law { return Law{family, params} }
+func of(family string, params ...float64) Law { return Law{family, params[0], append(params, 0)[1]} }
 
 func sample(l Law, n int, stream string) []float64 {
 	draws := make([]float64, n)
@@ -114,10 +114,10 @@ func TestASeedKeepsItsDraws(t *testing.T) {
 	}
 }
 
-func TestFewTrialsDrawAsGonumDoes(t *testing.T) {
+func TestBinomialDrawsAsGonumDoes(t *testing.T) {
 	ours, theirs := rand.New(rand.NewPCG(1, 2)), rand.New(rand.NewPCG(1, 2))
-	for i := range 3000 {
-		n, p := float64(i%30), float64(1+i%7)/8
+	for i := range 300_000 {
+		n, p := float64(i%[]int{30, 101, 10_001}[i%3]), float64(1+i%97)/98
 		if got, want := Binomial(n, p, ours), (distuv.Binomial{N: n, P: p, Src: theirs}).Rand(); got != want {
 			t.Fatalf("draw %d, of %v trials at %v: got %v, want %v", i, n, p, got, want)
 		}

@@ -21,6 +21,7 @@ type distribution interface {
 // A family takes its one or two parameters as a and b.
 type family struct {
 	name, needs string
+	takesOne    bool
 	valid       func(a, b float64) bool
 	// support is the closed interval that holds all the mass.
 	support func(a, b float64) (low, high float64)
@@ -71,7 +72,7 @@ var families = []*family{
 		gonum:   func(a, b float64) distribution { return distuv.Uniform{Min: a, Max: b} },
 	},
 	{
-		name:  "chi2",
+		name: "chi2", takesOne: true,
 		needs: "df above 0", valid: firstPositive, support: positive,
 		draw:     func(a, _ float64, rng *rand.Rand) float64 { return drawGamma(a/2, 0.5, rng) },
 		gonum:    func(a, _ float64) distribution { return distuv.Gamma{Alpha: a / 2, Beta: 0.5} },
@@ -80,7 +81,7 @@ var families = []*family{
 		density:  func(a, _, x float64) float64 { return gammaDensity(a/2, 0.5, x) },
 	},
 	{
-		name:  "student_t",
+		name: "student_t", takesOne: true,
 		needs: "df above 0", valid: firstPositive, support: anyReal, draw: drawStudent,
 		gonum:    func(a, _ float64) distribution { return distuv.StudentsT{Sigma: 1, Nu: a} },
 		cdf:      func(a, _, x float64) float64 { return studentTail(a, 0, -x) },
@@ -113,7 +114,7 @@ var families = []*family{
 		cdf:   gammaCDF, survival: gammaSurvival, density: gammaDensity,
 	},
 	{
-		name:  "exponential",
+		name: "exponential", takesOne: true,
 		needs: "a rate above 0", valid: firstPositive, support: positive,
 		fill:  fillExponential,
 		gonum: func(a, _ float64) distribution { return distuv.Exponential{Rate: a} },
@@ -129,7 +130,7 @@ var families = []*family{
 		draw:     Binomial, density: binomialMass,
 	},
 	{
-		name:  "poisson",
+		name: "poisson", takesOne: true,
 		needs: "a rate above 0", valid: firstPositive, support: positive,
 		draw:     func(a, _ float64, rng *rand.Rand) float64 { return Poisson(a, rng) },
 		gonum:    func(a, _ float64) distribution { return distuv.Poisson{Lambda: a} },

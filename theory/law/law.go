@@ -4,21 +4,21 @@ package law
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"litreport/theory/montecarlo"
 )
 
-// A Law is a family of distributions and its parameters.
+// A Law is a family of distributions and its parameters. B is 0 if there is only one.
 type Law struct {
 	Family string
-	Params []float64
+	A, B   float64
 }
 
 // New returns a law of the named family, or an error that says what its parameters must be.
 func New(name string, params ...float64) (Law, error) {
-	l := Law{name, params}
+	var both [2]float64
+	copy(both[:], params)
+	l := Law{name, both[0], both[1]}
 	f, a, b := l.parts()
 	if f == nil {
 		return Law{}, fmt.Errorf("there is no family of laws named %q", name)
@@ -30,7 +30,7 @@ func New(name string, params ...float64) (Law, error) {
 }
 
 func (l Law) parts() (f *family, a, b float64) {
-	return familyNamed(l.Family), l.Params[0], l.Params[len(l.Params)-1]
+	return familyNamed(l.Family), l.A, l.B
 }
 
 // Support returns the closed interval that holds all the mass.
@@ -43,11 +43,10 @@ func (l Law) Support() (low, high float64) {
 func (l Law) Discrete() bool { return l.Family == "binomial" || l.Family == "poisson" }
 
 func (l Law) String() string {
-	texts := make([]string, len(l.Params))
-	for i, p := range l.Params {
-		texts[i] = strconv.FormatFloat(p, 'g', 6, 64)
+	if familyNamed(l.Family).takesOne {
+		return fmt.Sprintf("%s(%.6g)", l.Family, l.A)
 	}
-	return l.Family + "(" + strings.Join(texts, ", ") + ")"
+	return fmt.Sprintf("%s(%.6g, %.6g)", l.Family, l.A, l.B)
 }
 
 // Mean returns the mean, which may be infinite, or NaN if there is none.

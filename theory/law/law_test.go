@@ -5,7 +5,6 @@ import (
 	"errors"
 	"math"
 	"os"
-	"slices"
 	"testing"
 
 	"litreport/theory/montecarlo"
@@ -54,14 +53,14 @@ func TestAgainstR(t *testing.T) {
 // The figures are SciPy's.
 func TestFarQuantilesAndEdges(t *testing.T) {
 	for _, c := range []struct{ got, want float64 }{
-		{Law{"beta", []float64{0.5, 1e6}}.Quantile(1 - 1e-9), 1.86622771e-05},
-		{Law{"student_t", []float64{1e9}}.Quantile(1e-20), -9.26234029},
-		{Law{"chi2", []float64{1e7}}.Quantile(1e-300), 9835233.41385647},
-		{Law{"f_law", []float64{1, 1}}.Quantile(1 - 1e-9), 4.05284757e+17},
-		{Law{"student_t", []float64{3}}.Quantile(0.5), 0},
-		{Law{"chi2", []float64{1}}.PDF(0), math.Inf(1)},
-		{Law{"chi2", []float64{2}}.PDF(0), 0.5},
-		{Law{"chi2", []float64{3}}.PDF(0), 0},
+		{of("beta", 0.5, 1e6).Quantile(1 - 1e-9), 1.86622771e-05},
+		{of("student_t", 1e9).Quantile(1e-20), -9.26234029},
+		{of("chi2", 1e7).Quantile(1e-300), 9835233.41385647},
+		{of("f_law", 1, 1).Quantile(1 - 1e-9), 4.05284757e+17},
+		{of("student_t", 3).Quantile(0.5), 0},
+		{of("chi2", 1).PDF(0), math.Inf(1)},
+		{of("chi2", 2).PDF(0), 0.5},
+		{of("chi2", 3).PDF(0), 0},
 	} {
 		if c.got != c.want && !(math.Abs(c.got/c.want-1) < 1e-7) {
 			t.Errorf("got %g, want %g", c.got, c.want)
@@ -71,17 +70,17 @@ func TestFarQuantilesAndEdges(t *testing.T) {
 
 func TestExtremeParametersAgainstR(t *testing.T) {
 	var answers []struct {
-		Law
-		X, PDF, CDF, Survival []float64
+		Family                        string
+		Params, X, PDF, CDF, Survival []float64
 	}
 	text, err := os.ReadFile("testdata/answers.json")
 	if err = errors.Join(err, json.Unmarshal(text, &answers)); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range answers {
-		l := c.Law
+		l := of(c.Family, c.Params...)
 		// R's density of chi2(1e7) has only nine digits, and a last bit of x moves a far tail by the second term.
-		tolerance := 1e-9 + 1e-14*math.Sqrt(min(slices.Max(l.Params), 1e12))
+		tolerance := 1e-9 + 1e-14*math.Sqrt(min(max(l.A, l.B), 1e12))
 		for i, x := range c.X {
 			want := []float64{c.PDF[i], c.CDF[i], c.Survival[i]}
 			for j, got := range []float64{l.PDF(x), l.CDF(x), l.Survival(x)} {

@@ -10,8 +10,14 @@ import (
 	"litreport/internal/parallel"
 )
 
-// MaxReplicates bounds one call of Replicate, which keeps every outcome in memory.
-const MaxReplicates = 100_000_000
+// CheckReplicates refuses a number of replicates whose outcomes would not fit in memory.
+func CheckReplicates(n int) error {
+	const most = 100_000_000
+	if n < 1 || n > most {
+		return fmt.Errorf("the number of replicates must be from 1 to %d, not %d", most, n)
+	}
+	return nil
+}
 
 // Replicate calls fn n times in parallel and returns the outcomes in index order. Replicate i gets stream.Child(i),
 // so no outcome depends on n, the order of work or the number of workers.
@@ -19,71 +25,64 @@ const MaxReplicates = 100_000_000
 // A Runner may compute ranges of the outcomes in other processes, so T must survive encoding/gob
 // (exported fields, no pointers to zero values), and fn must have no effect beyond its result.
 func Replicate[T any](ctx context.Context, stream Stream, n int, fn func(context.Context, Stream) (T, error)) ([]T, error) {
-	return ReplicateWith(ctx, stream, n, gobCodec[T]{}, fn)
+	if err := CheckReplicates(n); err != nil {
+		return nil, err
+	}
+	outcomes := gobOutcomes[T](large.Make[T](n))
+	return outcomes, InBatches(ctx, stream, n, outcomes, func(ctx context.Context, from, to int) (err error) {
+		for i := from; i < to && err == nil; i++ {
+			if outcomes[i], err = fn(ctx, stream.Child(i)); err == nil {
+				err = ctx.Err()
+			}
+		}
+		return err
+	})
 }
 
-// ReplicateWith is Replicate for outcomes that a codec stores.
-func ReplicateWith[T any](
-	ctx context.Context, stream Stream, n int, codec Codec[T], fn func(context.Context, Stream) (T, error),
-) ([]T, error) {
-	if n < 1 || n > MaxReplicates {
-		return nil, fmt.Errorf("the number of replicates must be from 1 to %d, not %d", MaxReplicates, n)
-	}
-	outcomes := large.Make[T](n)
+// InBatches is Replicate for a caller that keeps the outcomes itself. Each call of batch computes those in [from, to).
+func InBatches(ctx context.Context, stream Stream, n int, outcomes Outcomes, batch func(ctx context.Context, from, to int) error) error {
 	inner := WithRunner(ctx, nil)
 	if n >= 64 {
 		inner = parallel.Serial(inner)
 	}
-	study := &Study{
-		Stream: stream,
-		N:      n,
-		Run: func(from, to int) error {
-			// Many replicates go in batches, since handing one to another processor can cost as much as running it.
-			batch := min(1+(to-from)/1024, 32)
-			return parallel.For(ctx, (to-from+batch-1)/batch, func(k int) (err error) {
-				for i := from + k*batch; i < min(from+(k+1)*batch, to) && err == nil; i++ {
-					if outcomes[i], err = fn(inner, stream.Child(i)); err == nil {
-						err = ctx.Err()
-					}
-				}
-				return err
-			})
-		},
-		Save: func(w io.Writer, from, to int) error { return codec.SaveAll(w, outcomes[from:to]) },
-		Load: func(r io.Reader, from, to int) error { return codec.LoadAll(r, outcomes[from:to]) },
+	run := func(from, to int) error {
+		size := min(1+(to-from)/1024, 512) // handing one replicate to another processor can cost more than running it
+		return parallel.For(ctx, (to-from+size-1)/size, func(k int) error {
+			return batch(inner, from+k*size, min(from+(k+1)*size, to))
+		})
 	}
 	if runner, _ := ctx.Value(runnerKey{}).(Runner); runner != nil {
-		return outcomes, runner(study)
+		return runner(&Study{Stream: stream, N: n, Run: run, Save: outcomes.Save, Load: outcomes.Load})
 	}
-	return outcomes, study.Run(0, n)
+	return run(0, n)
 }
 
-// A Codec stores ranges of outcomes.
-type Codec[T any] interface {
-	SaveAll(w io.Writer, outcomes []T) error
-	LoadAll(r io.Reader, outcomes []T) error
+// Outcomes can pass from one process to another, in ranges.
+type Outcomes interface {
+	Save(w io.Writer, from, to int) error
+	Load(r io.Reader, from, to int) error
 }
 
-type gobCodec[T any] struct{}
+type gobOutcomes[T any] []T
 
-func (gobCodec[T]) SaveAll(w io.Writer, outcomes []T) error {
+func (o gobOutcomes[T]) Save(w io.Writer, from, to int) error {
 	encoder := gob.NewEncoder(w) // one by one, since gob holds a whole message in memory
-	for i := range outcomes {
-		if err := encoder.Encode(&outcomes[i]); err != nil {
+	for i := from; i < to; i++ {
+		if err := encoder.Encode(&o[i]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (gobCodec[T]) LoadAll(r io.Reader, outcomes []T) error {
+func (o gobOutcomes[T]) Load(r io.Reader, from, to int) error {
 	decoder := gob.NewDecoder(r)
-	for i := range outcomes {
+	for i := from; i < to; i++ {
 		var outcome T // gob leaves alone the fields that were saved as zero
 		if err := decoder.Decode(&outcome); err != nil {
 			return err
 		}
-		outcomes[i] = outcome
+		o[i] = outcome
 	}
 	return nil
 }

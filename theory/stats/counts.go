@@ -160,12 +160,12 @@ func atLeast(k, n, p float64) float64 {
 	return beta(k, n-k+1).CDF(p)
 }
 
-func beta(a, b float64) law.Law { return law.Law{Family: "beta", Params: []float64{a, b}} }
+func beta(a, b float64) law.Law { return law.Law{Family: "beta", A: a, B: b} }
 
 // bothTails returns the two-sided p-value for k up to np. The slack keeps rounding from parting equal probabilities.
 func bothTails(k, n, p float64) float64 {
 	const slack = 1e-7
-	counts, middle := law.Law{Family: "binomial", Params: []float64{n, p}}, math.Ceil(n*p)
+	counts, middle := law.Law{Family: "binomial", A: n, B: p}, math.Ceil(n*p)
 	mirror := middle + float64(sort.Search(int(n-middle)+1, func(i int) bool {
 		return counts.PDF(middle+float64(i)) <= counts.PDF(k)*(1+slack)
 	}))

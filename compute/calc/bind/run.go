@@ -28,15 +28,25 @@ type Run struct {
 	*eval.Thread
 	Context context.Context
 	Library *Library
-
 	// Files and Programs are nil where no file may be read, and Random is nil where nothing may be drawn.
 	Files    *kernel.Files
 	Programs kernel.Programs
 	Random   *montecarlo.Stream
-	kernel.Effects
 	// InReplicate says that nothing may be shown, and that accuracy is followed less closely.
 	InReplicate bool
+	// Room is for a shortcut to use until it returns.
+	Room struct {
+		Number [1]float64
+		Places [128]int
+	}
+	history
+	stream montecarlo.Stream
+	spares *spares
+}
 
+// history is what the code has done so far. Each replicate starts with none.
+type history struct {
+	kernel.Effects
 	// Printed is the text of the latest output from print, with room for more.
 	Printed strings.Builder
 	// Formats remembers what fmt wrote, so that a formatted number is still a number in the results.
@@ -50,9 +60,7 @@ type Run struct {
 	// Failed are the checks made here that do not hold.
 	Failed []*Object
 
-	stream    montecarlo.Stream
 	generator montecarlo.Generator
-	spares    *spares
 	studies   int
 	step      step
 }
@@ -67,28 +75,34 @@ func (l *Library) NewRun(ctx context.Context) *Run {
 // released holds the runs of finished replicates, since making a thread costs more than a small replicate does.
 var released sync.Pool
 
-// Replicate returns the run of one replicate, which may be on another goroutine. It draws from random, if that is not nil.
-func (r *Run) Replicate(ctx context.Context, random *montecarlo.Stream) *Run {
+// Replicate returns a run for replicates, which may be on another goroutine. It cannot draw until it is restarted.
+func (r *Run) Replicate(ctx context.Context) *Run {
 	inner, ok := released.Get().(*Run)
 	if !ok {
 		inner = r.Library.NewRun(ctx)
 	}
 	inner.Context, inner.Library, inner.InReplicate = ctx, r.Library, true
-	if random != nil {
-		inner.stream = *random
-		inner.Random = &inner.stream
-	}
 	return inner
 }
 
-// Release lets a later replicate take over the run of one that has finished.
+// Restart begins a replicate that draws from random.
+func (r *Run) Restart(random montecarlo.Stream) {
+	r.forget()
+	r.stream, r.Random = random, &r.stream
+}
+
+// Release lets later replicates take over the run.
 func (r *Run) Release() {
-	r.Texts, r.Lists, r.Vacuous = value.TextReader{}, value.ListRows{}, false
+	r.forget()
+	r.Texts, r.Lists, r.Context, r.Random = value.TextReader{}, value.ListRows{}, nil, nil
+	released.Put(r)
+}
+
+func (r *Run) forget() {
+	r.history, r.Vacuous = history{}, false
 	if r.spares != nil && r.spares.taken > 0 {
 		r.spares = nil
 	}
-	*r = Run{Thread: r.Thread, spares: r.spares}
-	released.Put(r)
 }
 
 // RunOf returns the run that a thread belongs to.

@@ -3,7 +3,6 @@ package eval
 import (
 	"math"
 	"slices"
-	"sync/atomic"
 
 	"go.starlark.net/resolve"
 	"go.starlark.net/starlark"
@@ -24,7 +23,7 @@ type Shortcuts struct {
 	KeepsInts bool
 	// Picks is < or > for a function that gives the second of two numbers if that stands so to the first, and otherwise the first.
 	Picks syntax.Token
-	// IsPure says that the function has no effect, and gives a value that never changes. So constants need one call only.
+	// IsPure says that the function has no effect, and gives a value that never changes. So the compiler calls it on constants.
 	IsPure bool
 	// Parameters lets Call have the calls that name some arguments.
 	Parameters func() []Parameter
@@ -58,9 +57,9 @@ type keyword struct {
 }
 
 // call compiles a call. If taker is not nil, it will take the result apart.
-func (c *compiler) call(e *syntax.CallExpr, taker *target) expression {
+func (c *compiler) call(e *syntax.CallExpr, taker *target) instruction {
 	if dot, ok := e.Fn.(*syntax.DotExpr); ok && areAllPositional(e.Args) {
-		return methodCall(dot, c.operand(dot.X), c.arguments(e))
+		return computing(methodCall(dot, c.operand(dot.X), c.arguments(e)))
 	}
 	fn, args := c.operand(e.Fn), c.arguments(e)
 	if b, ok := c.initial[fn.slot].boxed.(*builtin); ok && fn.isConstant() {
@@ -68,9 +67,16 @@ func (c *compiler) call(e *syntax.CallExpr, taker *target) expression {
 			c.placeKeywords(args, b.Parameters())
 		}
 		if b.IsPure && args.arePositional() && areConstant(args.positional) {
-			return once(func(f *frame) Value { return args.passTo(f, fn.in(f)) })
+			if result, ok := b.Call(c.thread, c.valuesOf(args.positional)); ok {
+				return moving(c.constant(result.Box()))
+			}
 		}
 	}
+	return computing(functionCall(fn, args, taker))
+}
+
+//go:noinline
+func functionCall(fn operand, args *arguments, taker *target) expression {
 	isPlain := args.arePositional()
 	return func(f *frame) Value {
 		callee := fn.in(f)
@@ -110,7 +116,7 @@ func (c *compiler) callInstruction(e *syntax.CallExpr) instruction {
 	case b != nil && b.Name() == "len" && len(e.Args) == 1:
 		return c.builtinCall(e, b, instruction{op: opLength})
 	}
-	return computing(c.call(e, nil))
+	return c.call(e, nil)
 }
 
 // builtinCall gives an instruction the one or two arguments of a call.
@@ -119,17 +125,6 @@ func (c *compiler) builtinCall(e *syntax.CallExpr, b *builtin, in instruction) i
 	in.x, in.y = args.positional[0].slot, args.positional[len(e.Args)-1].slot
 	in.general = func(f *frame) Value { return args.passTo(f, callee) }
 	return in
-}
-
-// once remembers the value of an expression, for every thread.
-func once(evaluate expression) expression {
-	var known atomic.Pointer[Value]
-	return func(f *frame) Value {
-		if known.Load() == nil {
-			known.Store(new(evaluate(f)))
-		}
-		return *known.Load()
-	}
 }
 
 func (c *compiler) arguments(e *syntax.CallExpr) *arguments {

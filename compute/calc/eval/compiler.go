@@ -12,7 +12,8 @@ type layout struct {
 type compiler struct {
 	*Module
 	layout
-	isTop bool
+	thread *Thread
+	isTop  bool
 	// last is the latest instruction of the program at hand, and end the one that will end it, or a round of it.
 	last *instruction
 	end  instruction

@@ -43,7 +43,7 @@ func (c *compiler) function(resolved *resolve.Function) expression {
 			defaults = append(defaults, new(c.operand(parameter.Y)))
 		}
 	}
-	inner := &compiler{Module: c.Module, layout: layout{initial: make([]Value, max(1, len(resolved.Locals)))}}
+	inner := &compiler{Module: c.Module, thread: c.thread, layout: layout{initial: make([]Value, max(1, len(resolved.Locals)))}}
 	body := inner.program(instruction{op: opEnd}, func() { inner.block(resolved.Body) })
 	shared := &code{
 		globals:  globalsIn(resolved.Body),
@@ -121,20 +121,20 @@ func (fn *Function) CallInternal(thread *starlark.Thread, args starlark.Tuple, k
 	return fn.call(t, t.pending[base:], kwargs).Box(), nil
 }
 
-// CallWith calls a function on one argument, without boxing a number. It is for a built-in that does so many times.
-func (t *Thread) CallWith(fn starlark.Callable, x Value) (_ Value, err error) {
+// CallWith calls a function without boxing a number. It is for a built-in that does so many times.
+func (t *Thread) CallWith(fn starlark.Callable, args ...Value) (_ Value, err error) {
 	base := len(t.pending)
 	defer t.catch(t.depth, base, &err)
-	t.pending = append(t.pending, x)
-	switch fn := fn.(type) {
-	case *Function:
-		return fn.call(t, t.pending[base:], nil), nil
-	case *builtin:
+	if fn, ok := fn.(*Function); ok {
+		return fn.call(t, args, nil), nil
+	}
+	t.pending = append(t.pending, args...)
+	if fn, ok := fn.(*builtin); ok {
 		if result, ok := fn.Call(t, t.pending[base:]); ok {
 			return result, nil
 		}
 	}
-	result, err := starlark.Call(&t.Starlark, fn, starlark.Tuple{x.Box()}, nil)
+	result, err := fn.CallInternal(&t.Starlark, boxAll(args), nil)
 	return Unbox(result), err
 }
 
@@ -155,6 +155,9 @@ func (fn *Function) open(t *Thread, taker *target) *frame {
 	if f.function != fn || fn.isCaptured { // or else the constants are in place
 		if f.function == nil || f.function.isCaptured || fn.isCaptured {
 			f.slots = nil
+		}
+		if cap(f.slots) < len(fn.initial) && !fn.isCaptured {
+			f.slots = unshared(len(fn.initial))
 		}
 		f.function, f.slots = fn, append(f.slots[:0], fn.initial...)
 	}

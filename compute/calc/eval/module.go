@@ -79,7 +79,7 @@ func (m *Module) Evaluate(t *Thread, e syntax.Expr) (starlark.Value, error) {
 // atTop runs what write emits, in the module's own slots.
 func (m *Module) atTop(t *Thread, write func(*compiler)) (_ starlark.Value, err error) {
 	variables := len(m.slots)
-	c := &compiler{Module: m, layout: layout{initial: m.slots}, isTop: true}
+	c := &compiler{Module: m, thread: t, layout: layout{initial: m.slots}, isTop: true}
 	body := c.program(instruction{op: opEnd}, func() { write(c) })
 	m.slots = c.initial
 	defer func() { m.slots = slices.Delete(m.slots, variables, len(m.slots)) }()

@@ -34,6 +34,14 @@ func areConstant(operands []operand) bool {
 	return !slices.ContainsFunc(operands, func(o operand) bool { return !o.isConstant() })
 }
 
+func (c *compiler) valuesOf(constants []operand) []Value {
+	values := make([]Value, len(constants))
+	for i, o := range constants {
+		values[i] = c.initial[o.slot]
+	}
+	return values
+}
+
 func bindingOf(id *syntax.Ident) *resolve.Binding { return id.Binding.(*resolve.Binding) }
 
 // operand emits what computes e, which is nothing for a variable or a constant.

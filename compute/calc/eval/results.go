@@ -38,7 +38,7 @@ func (c *compiler) giveResult(e syntax.Expr) {
 
 // takeResults emits t = call.
 func (c *compiler) takeResults(t *target, e *syntax.CallExpr) {
-	call := c.call(e, t)
+	call := c.call(e, t).general
 	c.perform(func(f *frame) Value {
 		if result := call(f); result.kind != other || result.bits != handedOver.bits {
 			t.unpack(f, result)

@@ -51,9 +51,16 @@ const threadKey = "eval"
 
 // NewThread returns a thread that reports to host.
 func NewThread(host Host) *Thread {
-	t := &Thread{Host: host}
+	t := &Thread{Host: host, pending: unshared(16)}
 	t.Starlark.SetLocal(threadKey, t)
 	return t
+}
+
+// unshared returns room for n values, in cache lines of its own. Code that other threads read may lie beside a smaller one,
+// and each write would then stall them.
+func unshared(n int) []Value {
+	const perTwoLines = 4
+	return make([]Value, 0, (n+perTwoLines-1)/perTwoLines*perTwoLines)
 }
 
 // ThreadOf returns the thread on which a built-in function was called.

@@ -94,6 +94,9 @@ func (v Value) Float() (float64, bool) { return v.float(), v.kind == float }
 // Int returns an int that fits in 64 bits.
 func (v Value) Int() (int64, bool) { return v.int(), v.kind == integer }
 
+// Bool returns a Boolean.
+func (v Value) Bool() (truth, ok bool) { return v.bits != 0, v.kind == boolean }
+
 // Object returns any value but a number or a Boolean, for which it returns nil.
 func (v Value) Object() starlark.Value {
 	if v.kind != other {

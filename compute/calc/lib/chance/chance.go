@@ -2,11 +2,8 @@
 package chance
 
 import (
-	"bufio"
 	"cmp"
-	"context"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 
@@ -16,7 +13,6 @@ import (
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
-	"litreport/internal/large"
 	"litreport/theory/law"
 	"litreport/theory/montecarlo"
 )
@@ -70,79 +66,6 @@ func EstimateOf(values []float64) montecarlo.Estimate {
 		return montecarlo.Share(int(math.Round(e.Value*float64(e.N))), e.N)
 	}
 	return e
-}
-
-// An outcome is what one replicate returned, in a form that can come from another process.
-type outcome struct {
-	value starlark.Value
-	noise float64
-}
-
-// An outcomeCodec stores outcomes, which may hold any type of the library.
-type outcomeCodec struct{ library *bind.Library }
-
-// SaveAll writes the values as one tuple, and last the greatest noise, which is all that counts of it.
-func (outcomeCodec) SaveAll(w io.Writer, outcomes []outcome) error {
-	values, noise := make(starlark.Tuple, len(outcomes), len(outcomes)+1), 0.0
-	for i, o := range outcomes {
-		values[i], noise = o.value, max(noise, o.noise)
-	}
-	return value.Encode(w, append(values, starlark.Float(noise)))
-}
-
-// LoadAll reads what SaveAll wrote.
-func (c outcomeCodec) LoadAll(r io.Reader, outcomes []outcome) error {
-	saved, err := c.library.Decode(bufio.NewReaderSize(r, 64<<10))
-	if err != nil {
-		return err
-	}
-	values := saved.(starlark.Tuple)
-	for i := range outcomes {
-		outcomes[i] = outcome{values[i], float64(values[len(outcomes)].(starlark.Float))}
-	}
-	return nil
-}
-
-func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error) {
-	stream, err := r.Stream()
-	if err != nil {
-		return nil, err
-	}
-	value.Freeze(fn)
-	outcomes, err := montecarlo.ReplicateWith(r.Context, stream, n, outcomeCodec{r.Library},
-		func(ctx context.Context, stream montecarlo.Stream) (outcome, error) {
-			inner := r.Replicate(ctx, &stream)
-			defer inner.Release()
-			v, err := inner.Call(fn)
-			if err == nil && value.IsScalar(v) {
-				inner.FreeVectors()
-			}
-			return outcome{v, inner.Accuracy.Noise}, err
-		})
-	if err != nil {
-		return nil, err
-	}
-	values := starlark.Tuple(large.Make[starlark.Value](n))
-	for i, o := range outcomes {
-		values[i] = o.value
-		r.Accuracy.Noise = max(r.Accuracy.Noise, o.noise)
-		value.Freeze(o.value) // as one that came from another process is
-	}
-	return gather(values), nil
-}
-
-// gather returns replicates in the most useful form that they all fit.
-func gather(values starlark.Tuple) starlark.Value {
-	if mask, ok := value.AsMask(values); ok {
-		return mask
-	}
-	if a, err := value.AsArray(values); err == nil && !slices.Contains(values, starlark.Value(starlark.None)) {
-		return a.With(a.Data)
-	}
-	if f, ok := bind.RowsToFrame(values); ok {
-		return f
-	}
-	return starlark.NewList(values)
 }
 
 func sampleFrom(r *bind.Run, x starlark.Indexable, n *int, replace bool, weights *value.Vector) (starlark.Value, error) {

@@ -15,7 +15,7 @@ func lawOfNumbers(family string, fixed []float64, n int, defaults []float64) eva
 		if len(args) > n || len(args) < n-len(defaults) {
 			return eval.Value{}, false
 		}
-		params := make([]float64, len(fixed)+n)
+		params := make([]float64, len(fixed)+n, 2)
 		copy(params, fixed)
 		copy(params[len(params)-len(defaults):], defaults)
 		for i, arg := range args {
@@ -55,16 +55,17 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) > 2 || len(args) == 2 && (!isCount || n < 0 || n > few) {
 		return eval.Value{}, false
 	}
-	generator, err := bind.RunOn(t).Generator()
+	r := bind.RunOn(t)
+	generator, err := r.Generator()
 	if err != nil {
 		return eval.Value{}, false
 	}
 	if len(args) == 1 {
-		var draw [1]float64
-		lawIn(args[0]).Fill(draw[:], generator)
+		draw := r.Room.Number[:]
+		lawIn(args[0]).Fill(draw, generator)
 		return eval.Float(draw[0]), true
 	}
-	vector, draws := bind.RunOn(t).NewVector(int(n))
+	vector, draws := r.NewVector(int(n))
 	lawIn(args[0]).Fill(draws, generator)
 	return eval.Unbox(vector), true
 }
@@ -97,19 +98,19 @@ func sampleFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 			return eval.Value{}, false // the last may fail after it has drawn
 		}
 	}
-	generator, err := bind.RunOn(t).Generator()
+	r := bind.RunOn(t)
+	generator, err := r.Generator()
 	if err != nil {
 		return eval.Value{}, false
 	}
-	var room [128]int
-	rows, err := drawRows(generator, room[:0], sequence, int(n), bool(replace), weights)
+	rows, err := drawRows(generator, r.Room.Places[:0], sequence, int(n), bool(replace), weights)
 	if err != nil {
 		return eval.Value{}, false
 	}
 	if !isVector {
 		return eval.Unbox(elementsAt(sequence, rows)), true
 	}
-	vector, drawn := bind.RunOn(t).NewVector(len(rows))
+	vector, drawn := r.NewVector(len(rows))
 	for i, row := range rows {
 		drawn[i] = numbers[row]
 	}

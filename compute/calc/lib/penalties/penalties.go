@@ -67,7 +67,7 @@ func asPenalty(r *bind.Run, v starlark.Value) (criterion.Penalty, error) {
 	// A study may ask from several goroutines, so each call has a run of its own.
 	value.Freeze(fn)
 	at := func(n float64) (float64, error) {
-		inner := r.Replicate(r.Context, nil)
+		inner := r.Replicate(r.Context)
 		d, err := inner.Call(fn, n)
 		if err != nil {
 			return math.NaN(), err

@@ -164,7 +164,7 @@ func predictLoess(f Loess, r *bind.Run, x starlark.Value, level float64) (*value
 }
 
 func (f Loess) band(mean, se []float64, level float64) (low, high []float64) {
-	t := law.Law{Family: "student_t", Params: []float64{f.DF}}.Quantile((1 + level) / 2)
+	t := law.Law{Family: "student_t", A: f.DF}.Quantile((1 + level) / 2)
 	return floats.AddScaledTo(make([]float64, len(mean)), mean, -t, se), floats.AddScaledTo(make([]float64, len(mean)), mean, t, se)
 }
 

@@ -171,8 +171,9 @@ func bootstrap(r *bind.Run, x starlark.Value, fn starlark.Callable, replicates i
 	value.Freeze(fn)
 	return stats.Resample(r.Context, stream, d.Len(), replicates, level,
 		func(ctx context.Context, stream montecarlo.Stream, rows []int) (float64, error) {
-			inner := r.Replicate(ctx, &stream)
+			inner := r.Replicate(ctx)
 			defer inner.Release()
+			inner.Restart(stream)
 			statistic, err := inner.Call(fn, back(d.Take(rows)))
 			if err != nil {
 				return 0, err
