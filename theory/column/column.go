@@ -148,7 +148,7 @@ func (c Column) Window(start, end int) Column {
 
 // Pick returns the elements of data at rows, and missing for a negative row.
 func Pick[T any, Row int | int32 | Truth](data []T, rows []Row, missing T) []T {
-	picked := large.Make[T](len(rows))
+	picked := large.Blank[T](len(rows))
 	pickInto(picked, data, rows, missing)
 	return picked
 }

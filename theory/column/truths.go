@@ -17,7 +17,7 @@ func asBytes(truths []Truth) []byte {
 
 // Test returns a truth for each element, which fill gives for many at a time.
 func Test[T any](elements []T, fill func(truths []Truth, elements []T)) []Truth {
-	truths := large.Make[Truth](len(elements))
+	truths := large.Blank[Truth](len(elements))
 	parallel.Spans(len(truths), func(from, to int) { fill(truths[from:to], elements[from:to]) })
 	return truths
 }
@@ -79,7 +79,7 @@ func And(a, b []Truth) []Truth { return combine(a, b, true) }
 func Or(a, b []Truth) []Truth { return combine(a, b, false) }
 
 func combine(a, b []Truth, both bool) []Truth {
-	joined := large.Make[Truth](len(a))
+	joined := large.Blank[Truth](len(a))
 	parallel.Spans(len(a), func(from, to int) { combineInto(joined[from:to], a[from:to], b[from:to], both) })
 	return joined
 }

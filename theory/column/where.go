@@ -28,7 +28,7 @@ func Where(truths []Truth, yes, no Column) Column {
 
 // Blend is Where for slices.
 func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
-	blended, yesStep, noStep := large.Make[T](len(truths)), min(1, len(yes)-1), min(1, len(no)-1)
+	blended, yesStep, noStep := large.Blank[T](len(truths)), min(1, len(yes)-1), min(1, len(no)-1)
 	parallel.Spans(len(truths), func(from, to int) {
 		choices := [4]T{Unknown: missing}
 		for i := from; i < to; i++ {

@@ -23,7 +23,7 @@ type spare struct {
 // NewVector returns a vector of n elements, and their storage for the caller to fill.
 func (r *Run) NewVector(n int) (*value.Vector, []float64) {
 	if r.spares == nil || r.spares.taken == len(r.spares.all) {
-		data := large.Make[float64](n)
+		data := large.Blank[float64](n)
 		return value.NewVector(data), data
 	}
 	s := &r.spares.all[r.spares.taken]

@@ -102,7 +102,7 @@ func ForMany(f func(float64) float64) Mapper {
 
 // MapMany is Map for a function that takes many elements at once.
 func (a Array) MapMany(fill Mapper) starlark.Value {
-	data, x := large.Make[float64](len(a.Data)), a.Data
+	data, x := large.Blank[float64](len(a.Data)), a.Data
 	if len(x) <= pieceSize {
 		fill(data, x)
 	} else {

@@ -120,7 +120,7 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 	if err != nil {
 		return nil, err
 	}
-	truths := large.Make[column.Truth](len(like.Data))
+	truths := large.Blank[column.Truth](len(like.Data))
 	if len(truths) <= pieceSize {
 		room := make([]float64, len(truths)) // at most one side is short, and needs it
 		comparePairs(op, truths, spread(a.Data, room), spread(b.Data, room))

@@ -209,7 +209,7 @@ func Settled(v starlark.Value) starlark.Value {
 }
 
 func (f *Formula) elements() []float64 {
-	data := large.Make[float64](f.like.size())
+	data := large.Blank[float64](f.like.size())
 	dense.InParts(len(data), func(from, to int) {
 		room := dense.Borrow(1, f.rooms*min(pieceSize, to-from))
 		defer room.Release()

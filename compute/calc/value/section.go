@@ -89,7 +89,7 @@ func (s section) read() []float64 {
 
 func (s section) copied() []float64 {
 	s = s.flattened()
-	data := large.Make[float64](s.size())
+	data := large.Blank[float64](s.size())
 	dense.InRanges(len(data), 2*dense.Block, func(from, to int) { s.copyTo(data[from:to], from) })
 	return data
 }

@@ -159,7 +159,7 @@ func concat(parts []value.Array) ([]float64, error) {
 	if err := value.CheckSize(size); err != nil {
 		return nil, err
 	}
-	joined := large.Make[float64](size)
+	joined := large.Blank[float64](size)
 	rest := joined
 	for _, part := range parts {
 		large.Copy(rest, part.Data)

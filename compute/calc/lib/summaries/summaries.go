@@ -81,7 +81,7 @@ func summary(name, doc, argument string) bind.Func {
 
 // running declares a function that gathers a vector's elements from the first on.
 func running(name, doc string, gather func(to, from []float64) []float64) bind.Func {
-	do := func(x []float64) []float64 { return gather(large.Make[float64](len(x)), x) }
+	do := func(x []float64) []float64 { return gather(large.Blank[float64](len(x)), x) }
 	f := bind.Func{Signature: name + "(x)", Doc: doc, Example: name + "([1, 2, 3])", Do: do, Pairs: bind.PairArguments}
 	return f.With(func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		x, ok := finiteFloats(args)
