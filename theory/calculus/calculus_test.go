@@ -2,6 +2,7 @@ package calculus
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strings"
 	"testing"
@@ -57,7 +58,7 @@ func TestIntegralsMatchClosedForms(t *testing.T) {
 		"short and far":       {power(1), 1e9, 1e9 + 1, 1e9 + 0.5},
 		"steps far from zero": {func(x float64) float64 { return math.Floor(x - 2000.3) }, 2001, 2002, 0.7},
 	} {
-		got, err := Integrate(t.Context(), c.f, c.low, c.high)
+		got, err := integrate(t, c.f, c.low, c.high)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
@@ -69,7 +70,7 @@ func TestIntegralsMatchClosedForms(t *testing.T) {
 func TestGammaIntegralsAtAnyScale(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		shape, scale := rapid.Float64Range(0.05, 20).Draw(r, "shape"), math.Pow(10, rapid.Float64Range(-8, 8).Draw(r, "scale"))
-		got, err := Integrate(t.Context(), func(x float64) float64 { return math.Pow(x/scale, shape-1) * math.Exp(-x/scale) }, 0, inf)
+		got, err := integrate(t, func(x float64) float64 { return math.Pow(x/scale, shape-1) * math.Exp(-x/scale) }, 0, inf)
 		if want := scale * math.Gamma(shape); err != nil || math.Abs(got.Value/want-1) > 1e-10 {
 			r.Fatalf("got %v, %v; want %v", got, err, want)
 		}
@@ -98,11 +99,47 @@ func TestIntegralsWithoutAValueAreErrors(t *testing.T) {
 		"undefined":       {math.Sqrt, -1, 1, "has no value at -"},
 		"zero":            {normal(1e12, 1), 0, inf, "zero at every point"},
 	} {
-		got, err := Integrate(t.Context(), c.f, c.low, c.high)
+		got, err := integrate(t, c.f, c.low, c.high)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, %v; want %q", name, got, err, c.want)
 		}
 	}
+}
+
+// integrate also checks that values taken ahead change nothing.
+func integrate(t *testing.T, f function, low, high float64) (Estimate, error) {
+	atEach := func(x []float64) (y []float64) {
+		for _, point := range x {
+			y = append(y, f(point))
+		}
+		return y
+	}
+	got, err := Integrate(t.Context(), Integrand{At: f}, low, high)
+	if ahead, errAhead := Integrate(t.Context(), Integrand{f, atEach}, low, high); fmt.Sprint(got, err) != fmt.Sprint(ahead, errAhead) {
+		t.Errorf("one by one: %v, %v; with values ahead: %v, %v", got, err, ahead, errAhead)
+	}
+	return got, err
+}
+
+func TestOfManyRootsBisectionsIsFound(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		rate, tilt, high := rapid.Float64Range(0.1, 30).Draw(r, "rate"), rapid.Float64Range(0, 1).Draw(r, "tilt"), 10.0
+		f := func(x float64) float64 { return math.Sin(rate*x) + tilt*(x-4) - 0.1 }
+		got, err := Root(f, 0, high)
+		if f(high) <= 0 {
+			return
+		}
+		for low := 0.0; high-low > 1e-12; {
+			if middle := (low + high) / 2; f(middle) < 0 {
+				low = middle
+			} else {
+				high = middle
+			}
+		}
+		if err != nil || math.Abs(got-high) > 1e-9 {
+			r.Fatalf("got %v, %v; want %v", got, err, high)
+		}
+	})
 }
 
 func TestRootsAreExact(t *testing.T) {
@@ -124,6 +161,7 @@ func TestFalseRootsAreErrors(t *testing.T) {
 	for want, f := range map[string]function{
 		"no change of sign": math.Exp,
 		"at 1.5708 without": math.Tan,
+		"at 1.3 without":    func(x float64) float64 { return x - 1.3 + math.Copysign(1e-6, x-1.3) },
 		"from -0.5 to 0.5":  func(x float64) float64 { return math.Floor(x+0.3) - 1.5 },
 	} {
 		if got, err := Root(f, 1, 2); err == nil || !strings.Contains(err.Error(), want) {

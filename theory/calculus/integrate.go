@@ -19,12 +19,18 @@ const (
 // ErrZero is returned, with the integral 0, if the function was zero at every point that was tried.
 var ErrZero = errors.New("the function is zero at every point that was tried; if it has a narrow peak, give limits close around that")
 
+// An Integrand is a function At one point. AtEach, which may be nil, is a quicker way to many values, and may decline with nil.
+type Integrand struct {
+	At     func(x float64) float64
+	AtEach func(x []float64) []float64
+}
+
 // Integrate returns the integral of f from low to high. The limits may be infinite, and f may be
 // singular at them, or at a few points between.
 //
 // It never evaluates f at a limit. It approaches each through panels that halve the distance to it, or double that from the origin,
 // and extrapolates their sums. The panels of a divergent integral do not shrink, which is how it is told.
-func Integrate(ctx context.Context, f func(float64) float64, low, high float64) (Estimate, error) {
+func Integrate(ctx context.Context, f Integrand, low, high float64) (Estimate, error) {
 	switch {
 	case math.IsNaN(low) || math.IsNaN(high):
 		return Estimate{}, errors.New("the limits must be numbers")
@@ -55,7 +61,7 @@ func Integrate(ctx context.Context, f func(float64) float64, low, high float64) 
 
 type integrator struct {
 	ctx context.Context
-	f   func(float64) float64
+	f   Integrand
 	// cuts is the number of pieces with which a panel starts, and splits counts the singular points met so far.
 	cuts, splits int
 }
@@ -86,7 +92,7 @@ func (in *integrator) between(low, high float64) (Estimate, error) {
 }
 
 func (in *integrator) isolated(x float64) bool {
-	return dense.IsFinite(in.f(x*(1-1e-9))) && dense.IsFinite(in.f(x*(1+1e-9)))
+	return dense.IsFinite(in.f.At(x*(1-1e-9))) && dense.IsFinite(in.f.At(x*(1+1e-9)))
 }
 
 func (in *integrator) split(low, at, high float64) (Estimate, error) {
@@ -101,18 +107,16 @@ func (in *integrator) split(low, at, high float64) (Estimate, error) {
 // approach integrates between a point and an end. It stops early where rounding error takes over.
 func (in *integrator) approach(from, end, massElsewhere float64) (Estimate, error) {
 	const most = 300
-	var t tail
+	t := tail{sums: make([]float64, 0, 2*leastPanels), masses: make([]float64, 0, 2*leastPanels), limits: make([]float64, 0, 2*leastPanels)}
+	ahead := in.valuesAhead(from, end)
 	for k := range most {
-		to := end + (from-end)/2
-		if math.IsInf(end, 0) {
-			to = 2 * from
-		}
+		to := towards(from, end)
 		// Beside an end other than 0, the points themselves are soon too coarse.
 		if k > 0 && (!dense.IsFinite(to) || math.Abs(to-end) < 1e-14*math.Abs(end)) {
 			break
 		}
 		mass := massElsewhere + t.total.Mass
-		panel, resolved, err := in.panel(min(from, to), max(from, to), mass)
+		panel, resolved, err := in.panel(min(from, to), max(from, to), mass, ahead[min(k*nodes, len(ahead)):])
 		undefined, ok := errors.AsType[*UndefinedError](err)
 		if ok && (t.negligible(mass) || t.growing() && math.IsInf(undefined.Value, 0) && !in.isolated(undefined.X)) {
 			break // far out a formula overflows, even one as harmless as exp(x)/(1 + exp(x))²
@@ -137,6 +141,30 @@ func (in *integrator) approach(from, end, massElsewhere float64) (Estimate, erro
 	return t.best, nil
 }
 
+// leastPanels is how many an approach takes even where its sums have settled, since the function may change close to the end.
+const leastPanels = 41
+
+// towards returns the far side of the next panel.
+func towards(from, end float64) float64 {
+	if math.IsInf(end, 0) {
+		return 2 * from
+	}
+	return end + (from-end)/2
+}
+
+// valuesAhead returns the function at the nodes of the panels that every approach takes, or nil.
+func (in *integrator) valuesAhead(from, end float64) []float64 {
+	if in.f.AtEach == nil || in.cuts > 1 {
+		return nil
+	}
+	x := make([]float64, 0, leastPanels*nodes)
+	for range leastPanels {
+		to := towards(from, end)
+		x, from = appendNodes(x, min(from, to), max(from, to)), to
+	}
+	return in.f.AtEach(x)
+}
+
 // A tail is the panels on the way to an end.
 type tail struct {
 	total        Estimate
@@ -147,11 +175,10 @@ type tail struct {
 }
 
 func (t *tail) add(panel Estimate) {
-	const used = 13
 	t.total = t.total.plus(panel)
 	t.sums, t.masses = append(t.sums, t.total.Value), append(t.masses, panel.Mass)
 	n := len(t.sums)
-	t.limits = append(t.limits, extrapolate(t.sums[max(0, n-used):]))
+	t.limits = append(t.limits, extrapolate(t.sums[max(0, n-extrapolated):]))
 	next := t.total
 	switch {
 	case t.negligible(t.total.Mass):
@@ -170,8 +197,7 @@ func (t *tail) add(panel Estimate) {
 	t.best = next
 }
 
-// decided reports whether more panels would tell nothing new. Even where the sums have settled it takes 40, since the function
-// may change close to the end.
+// decided reports whether more panels would tell nothing new.
 func (t *tail) decided(mass float64) bool {
 	n := len(t.masses)
 	switch {
@@ -181,7 +207,7 @@ func (t *tail) decided(mass float64) bool {
 		// Level panels are those of 1/x. Further on, a formula such as x/(1 + x²) would overflow to a harmless 0.
 		return n > 60 && t.masses[n-1] < 1.01*t.masses[n-2]
 	}
-	return n > 40 && t.best.Doubt <= 10*aim*mass
+	return n >= leastPanels && t.best.Doubt <= 10*aim*mass
 }
 
 // negligible reports whether the last panels add nothing to a mass.
@@ -204,21 +230,24 @@ func (t *tail) settled(mass float64) bool {
 	return len(t.masses) > 0 && t.best.Doubt <= Accuracy/10*mass
 }
 
+// extrapolated is how many of the latest sums an extrapolation uses.
+const extrapolated = 13
+
 // extrapolate estimates the limit of a sequence whose steps are a sum of geometric ones, by Wynn's ε algorithm.
 // Of the table's even columns, it takes the one whose last entries agree best.
 func extrapolate(sums []float64) float64 {
-	before, column := make([]float64, len(sums)), sums
+	var room [2][extrapolated]float64
+	before, column := room[0][:], append(room[1][:0], sums...)
 	limit, least := sums[len(sums)-1], math.Inf(1)
-	for order := 0; len(column) >= 2; order++ {
+	for order := 0; len(column) >= 2 && least > 0; order++ {
 		last := len(column) - 1
 		if change := math.Abs(column[last] - column[last-1]); order%2 == 0 && change < least {
 			limit, least = column[last], change
 		}
-		next := make([]float64, last)
-		for i := range next {
-			next[i] = before[i+1] + 1/(column[i+1]-column[i])
+		for i := range last {
+			before[i] = before[i+1] + 1/(column[i+1]-column[i])
 		}
-		before, column = column, next
+		before, column = column, before[:last]
 	}
 	return limit
 }

@@ -11,13 +11,16 @@ import (
 )
 
 // degree is that of the polynomial which stands for the function on one piece.
-const degree = 24
+const (
+	degree = 24
+	nodes  = degree + 1
+)
 
 // A rule is that of Clenshaw and Curtis on [0, 1]. Unlike Gauss's it takes in the ends, so no step can hide beside one.
 type rule struct {
-	nodes, weights [degree + 1]float64
+	nodes, weights [nodes]float64
 	// highest gives the last Chebyshev coefficients, whose size is the estimate of the error.
-	highest [4][degree + 1]float64
+	highest [4][nodes]float64
 }
 
 var clenshawCurtis = sync.OnceValue(func() *rule {
@@ -59,38 +62,74 @@ type piece struct {
 	spike bool
 }
 
-func (in *integrator) piece(low, high float64) (piece, error) {
-	r, p := clenshawCurtis(), piece{low: low, high: high}
-	var y [degree + 1]float64
-	for j, node := range r.nodes {
-		x := min(low+(high-low)*node, high)
-		y[j] = in.f(x)
-		if !dense.IsFinite(y[j]) {
-			return p, &UndefinedError{x, y[j]}
+func appendNodes(x []float64, low, high float64) []float64 {
+	for _, node := range &clenshawCurtis().nodes {
+		if at := low + (high-low)*node; at < high {
+			x = append(x, at)
+		} else {
+			x = append(x, high)
 		}
-		p.Value += (high - low) * r.weights[j] * y[j]
-		p.Mass += (high - low) * r.weights[j] * math.Abs(y[j])
-		p.spike = p.spike || j >= 2 && math.Abs(y[j-1]) > 100*max(math.Abs(y[j-2]), math.Abs(y[j]))
 	}
+	return x
+}
+
+func (in *integrator) piece(low, high float64) (piece, error) {
+	var room [nodes]float64
+	y := appendNodes(room[:0], low, high)
+	for j, x := range y {
+		if y[j] = in.f.At(x); !dense.IsFinite(y[j]) {
+			return piece{}, &UndefinedError{x, y[j]}
+		}
+	}
+	return pieceOf(low, high, y), in.ctx.Err()
+}
+
+// pieceOf applies the rule to the values at its nodes.
+func pieceOf(low, high float64, y []float64) piece {
+	r, width := clenshawCurtis(), high-low
+	var value, mass, last, before float64
+	var spike bool
+	for j, weight := range &r.weights {
+		size := math.Abs(y[j])
+		value, mass = value+width*weight*y[j], mass+width*weight*size
+		spike = spike || last > 100*size && last > 100*before && j >= 2
+		last, before = size, last
+	}
+	p := piece{low, high, Estimate{Value: value, Mass: mass}, spike}
 	for i := range r.highest {
-		p.Doubt += (high - low) * math.Abs(floats.Dot(r.highest[i][:], y[:]))
+		p.Doubt += width * math.Abs(floats.Dot(r.highest[i][:], y))
 	}
-	return p, in.ctx.Err()
+	return p
+}
+
+// firstPieces cuts a panel. known, unless it is empty, starts with the values for a panel of one piece.
+func (in *integrator) firstPieces(pieces []piece, low, high float64, known []float64) ([]piece, error) {
+	if len(known) > 0 {
+		if whole := pieceOf(low, high, known[:nodes]); dense.IsFinite(whole.Mass) {
+			return append(pieces, whole), nil
+		}
+	}
+	edges := floats.Span(make([]float64, in.cuts+1), low, high)
+	edges[in.cuts] = high
+	for i := range in.cuts {
+		p, err := in.piece(edges[i], edges[i+1])
+		if err != nil {
+			return nil, err
+		}
+		pieces = append(pieces, p)
+	}
+	return pieces, nil
 }
 
 // panel integrates over a closed interval, by halving the most doubtful piece until the doubt is a tiny share of the mass, here
 // and elsewhere. If that fails it returns its best estimate, with resolved false.
-func (in *integrator) panel(low, high, massElsewhere float64) (total Estimate, resolved bool, err error) {
+func (in *integrator) panel(low, high, massElsewhere float64, known []float64) (total Estimate, resolved bool, err error) {
 	const maxPieces, spikeHalvings = 3000, 40
 	// In a short panel far from 0, the points themselves are rounded.
 	coarseness := 2e-16 * math.Abs(high) / (high - low)
-	pieces := make([]piece, in.cuts)
-	edges := floats.Span(make([]float64, in.cuts+1), low, high)
-	edges[in.cuts] = high
-	for i := range pieces {
-		if pieces[i], err = in.piece(edges[i], edges[i+1]); err != nil {
-			return total, false, err
-		}
+	pieces, err := in.firstPieces(make([]piece, 0, 1), low, high, known)
+	if err != nil {
+		return total, false, err
 	}
 	for {
 		total = Estimate{}

@@ -229,19 +229,22 @@ func Pow(x, y float64) float64 {
 	switch {
 	case y == 0.5 && x > 0:
 		return math.Sqrt(x)
-	case !(size > 0x1p-60 && size < 0x1p60 && whole < 16) || rest != 0 && x < 0 || y == -0.5:
+	case !(size > 0x1p-60 && size < 0x1p60 && whole < 1<<30) || rest != 0 && x < 0 || y == -0.5:
 		return math.Pow(x, y)
 	}
 	power := 1.0
 	if rest != 0 {
 		power = Exp(rest * Log(x))
 	}
-	for n := int(whole); n > 0; n, x = n/2, x*x {
+	for n, factor := uint(whole), x; n > 0; n, factor = n/2, factor*factor {
 		if n%2 == 1 {
-			power *= x
+			power *= factor
 		}
 	}
-	if y < 0 {
+	switch {
+	case !(math.Abs(power) > 0x1p-900 && math.Abs(power) < 0x1p900):
+		return math.Pow(x, y)
+	case y < 0:
 		return 1 / power
 	}
 	return power

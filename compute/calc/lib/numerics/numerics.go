@@ -40,7 +40,7 @@ func root(r *bind.Run, f starlark.Callable, low, high float64) (float64, error) 
 
 func integrate(r *bind.Run, f starlark.Callable, low, high float64) (float64, error) {
 	p := &probe{run: r, f: f}
-	integral, err := calculus.Integrate(r.Context, p.atNumber, low, high)
+	integral, err := calculus.Integrate(r.Context, p.integrand(), low, high)
 	if errors.Is(err, calculus.ErrZero) && !math.IsInf(high-low, 0) {
 		r.Warn("integrate: %v", err)
 		err = nil

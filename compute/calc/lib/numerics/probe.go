@@ -58,3 +58,21 @@ func (p *probe) explain(err error) error {
 	}
 	return cmp.Or(p.mistake, err)
 }
+
+// integrand gives the function whole vectors of points, if it would treat each as it does one.
+func (p *probe) integrand() calculus.Integrand {
+	f := calculus.Integrand{At: p.atNumber}
+	if !eval.IsElementwise(p.f) {
+		return f
+	}
+	f.AtEach = func(x []float64) []float64 {
+		first := p.atNumber(x[0]) // which is no number if the function holds a vector of its own
+		v, err := p.run.CallWith(p.f, eval.Unbox(value.NewVector(x)))
+		y, ok := v.Object().(*value.Vector)
+		if err != nil || !ok || y.Len() != len(x) || y.Data()[0] != first {
+			return nil
+		}
+		return y.Data()
+	}
+	return f
+}
