@@ -14,8 +14,9 @@ import (
 
 // lookAround confirms that the function rises on every side of the best point. If it finds a lower point, that becomes the best.
 // A search also stops on a saddle, a plateau or the edge of the domain, and this tells those from a minimum.
-func (m *minimiser) lookAround(ctx context.Context, smooth bool) (confirmed bool, err error) {
-	for _, direction := range m.directions(ctx) {
+func (m *minimiser) lookAround(ctx context.Context, inverse *mat.SymDense) (confirmed bool, err error) {
+	smooth := inverse != nil
+	for _, direction := range m.directions(ctx, m.narrowness(inverse) > wide) {
 		for _, sign := range []float64{1, -1} {
 			next, distance := m.firstChange(direction, sign, smooth)
 			switch {
@@ -33,9 +34,9 @@ func (m *minimiser) lookAround(ctx context.Context, smooth bool) (confirmed bool
 	return true, nil
 }
 
-// directions returns each coordinate, the way that the search came, and the direction of least curvature.
+// directions returns each coordinate, the way that the search came, and in a valley the direction of least curvature.
 // Each is scaled so that it changes no coordinate by more than its size.
-func (m *minimiser) directions(ctx context.Context) [][]float64 {
+func (m *minimiser) directions(ctx context.Context, inValley bool) [][]float64 {
 	k := len(m.start)
 	var all [][]float64
 	for i := range k {
@@ -45,8 +46,10 @@ func (m *minimiser) directions(ctx context.Context) [][]float64 {
 	if !slices.Equal(m.best.X, m.start) {
 		all = append(all, floats.SubTo(make([]float64, k), m.best.X, m.start))
 	}
-	if axes := m.axes(ctx); axes != nil {
-		all = append(all, mat.Col(nil, 0, axes))
+	if inValley {
+		if axes := m.axes(ctx); axes != nil {
+			all = append(all, mat.Col(nil, 0, axes))
+		}
 	}
 	for _, direction := range all {
 		floats.Scale(1/m.relative(direction), direction)
@@ -101,7 +104,7 @@ func (m *minimiser) firstChange(direction []float64, sign float64, smooth bool) 
 	return Point{}, math.Inf(1)
 }
 
-// levelReach returns a distance within which, by its curvatures, the function rises less than its noise.
+// levelReach returns a distance within which, by its curvatures, the function rises less than a few times what firstChange must see.
 func (m *minimiser) levelReach(direction []float64) float64 {
 	var bend float64
 	for i, c := range m.curvatures {
@@ -110,5 +113,5 @@ func (m *minimiser) levelReach(direction []float64) float64 {
 	if bend == 0 {
 		return 0
 	}
-	return min(math.Sqrt(m.noise())/bend, 1e-4)
+	return min(8*math.Sqrt(m.noise())/bend, 1e-4)
 }

@@ -16,10 +16,7 @@ func (p Problem) at(x []float64) Point {
 }
 
 // withGradient fills in a gradient that the function did not give.
-func (p Problem) withGradient(at Point) Point { return p.withSlopesFrom(0, at) }
-
-// withSlopesFrom is withGradient for a caller that needs no coordinate before the first.
-func (p Problem) withSlopesFrom(first int, at Point) Point {
+func (p Problem) withGradient(at Point) Point {
 	if at.Gradient != nil {
 		return at
 	}
@@ -27,13 +24,27 @@ func (p Problem) withSlopesFrom(first int, at Point) Point {
 	if !dense.IsFinite(at.Value) {
 		return at
 	}
-	for i := first; i < len(p.Steps); i++ {
-		if slope, _ := p.parabola(at, i, p.Steps[i]); dense.IsFinite(slope) {
+	for i := range p.Steps {
+		if slope := p.slope(at, i); dense.IsFinite(slope) {
 			at.Gradient[i] = slope
 		}
 	}
 	return at
 }
+
+func (p Problem) slope(at Point, i int) float64 {
+	if p.oneSided {
+		h := feasible(at.X[i], p.Steps[i]/100) // since the error is now in proportion to the step
+		if slope := p.rise(at, i, h) / h; dense.IsFinite(slope) {
+			return slope
+		}
+	}
+	slope, _ := p.parabola(at, i, p.Steps[i])
+	return slope
+}
+
+// feasible returns the step nearest h that floating point can take from x.
+func feasible(x, h float64) float64 { return (x + h) - x }
 
 // rise returns how far the function rises when coordinate i moves by h.
 func (p Problem) rise(at Point, i int, h float64) float64 {
@@ -49,7 +60,7 @@ func (p Problem) rise(at Point, i int, h float64) float64 {
 // parabola returns the first and second derivatives along coordinate i, from three points h apart. Near the edge of the
 // domain those lie to one side.
 func (p Problem) parabola(at Point, i int, h float64) (slope, curvature float64) {
-	h = (at.X[i] + h) - at.X[i] // a step that floating point can take
+	h = feasible(at.X[i], h)
 	ahead, behind := p.rise(at, i, h), p.rise(at, i, -h)
 	if dense.IsFinite(ahead) && dense.IsFinite(behind) {
 		return (ahead - behind) / (2 * h), (ahead + behind) / (h * h)
@@ -61,57 +72,81 @@ func (p Problem) parabola(at Point, i int, h float64) (slope, curvature float64)
 	return (4*ahead - further) / (2 * h), (further - 2*ahead) / (h * h)
 }
 
-// hessian takes central differences of the gradient, and is nil if they leave the domain. A pinned coordinate has the row of
-// the identity matrix.
+// hessian takes central differences, and is nil if they leave the domain. A pinned coordinate has the row of the identity matrix.
 func (p Problem) hessian(ctx context.Context, at Point) *mat.SymDense {
 	k, pinned := len(at.X), p.pinned(at)
 	hessian := mat.NewSymDense(k, nil)
-	for i, h := range p.Steps {
+	for i := range k {
 		if pinned[i] {
 			hessian.SetSym(i, i, 1)
 			continue
 		}
-		h = (at.X[i] + h) - at.X[i]
-		for _, step := range []float64{h, -h} {
-			x := slices.Clone(at.X)
-			x[i] += step
-			if !p.allows(i, x[i]) || ctx.Err() != nil {
-				return nil
-			}
-			value, gradient := p.F(x)
-			near := p.withSlopesFrom(i, Point{x, gradient, value})
-			if !dense.IsFinite(near.Value) {
+		for _, sign := range []float64{1, -1} {
+			near, h := p.moved(at, i, sign)
+			if !dense.IsFinite(near.Value) || ctx.Err() != nil {
 				return nil
 			}
 			for j := i; j < k; j++ {
 				if !pinned[j] {
-					hessian.SetSym(i, j, hessian.At(i, j)+near.Gradient[j]/(2*step))
+					hessian.SetSym(i, j, hessian.At(i, j)+p.slopeChange(at, near, i, j, sign)/(2*h))
 				}
 			}
 		}
 	}
+	if !dense.IsFinite(mat.Sum(hessian)) {
+		return nil
+	}
 	return hessian
 }
 
+// moved returns the point one step ahead or behind along coordinate i, with a gradient only if the function gives one.
+func (p Problem) moved(at Point, i int, sign float64) (near Point, h float64) {
+	h = sign * feasible(at.X[i], p.Steps[i])
+	near = Point{X: slices.Clone(at.X), Value: math.Inf(1)}
+	if near.X[i] += h; p.allows(i, near.X[i]) {
+		near.Value, near.Gradient = p.F(near.X)
+	}
+	return near, h
+}
+
+// slopeChange returns how the slope along coordinate j differs at near, which is a step along i. Its errors cancel with those
+// of the other sign, so it needs only one point that the gradient did not.
+func (p Problem) slopeChange(at, near Point, i, j int, sign float64) float64 {
+	h := sign * feasible(at.X[j], p.Steps[j])
+	switch {
+	case near.Gradient != nil:
+		return near.Gradient[j] - at.Gradient[j]
+	case i == j:
+		return 2 * (near.Value - at.Value) / h
+	}
+	return (p.rise(near, j, h) - p.rise(at, j, h)) / h
+}
+
 func (p Problem) inverseHessian(ctx context.Context, at Point) *mat.SymDense {
-	hessian := p.hessian(ctx, at)
-	if hessian == nil {
+	inverse := invert(p.hessian(ctx, at))
+	for i, pinned := range p.pinned(at) {
+		if pinned && inverse != nil {
+			inverse.SetSym(i, i, 0)
+		}
+	}
+	return inverse
+}
+
+// invert returns nil unless m is a positive definite matrix.
+func invert(m *mat.SymDense) *mat.SymDense {
+	if m == nil {
 		return nil
 	}
 	// With a unit diagonal, the coordinates' units cannot make the matrix look singular.
-	units := unitsOf(hessian)
-	rescale(hessian, units)
+	units, inverse := unitsOf(m), mat.NewSymDense(m.SymmetricDim(), nil)
+	inverse.CopySym(m)
+	rescale(inverse, units)
 	var factor mat.Cholesky
-	if !factor.Factorize(hessian) || factor.InverseTo(hessian) != nil {
+	if !factor.Factorize(inverse) || factor.InverseTo(inverse) != nil {
 		return nil
 	}
-	for i, pinned := range p.pinned(at) {
-		if pinned {
-			units[i] = 0
-		}
-	}
-	rescale(hessian, units)
-	return hessian
+	rescale(inverse, units)
+	return inverse
 }
 
 // unitsOf returns the length along each coordinate in which the second derivative is ±1, or 1 where that is 0.

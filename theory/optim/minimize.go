@@ -58,7 +58,7 @@ func Minimize(ctx context.Context, f func([]float64) float64, start []float64, b
 		if inverse == nil && m.best.Value < before-m.noise() {
 			continue
 		}
-		confirmed, err := m.lookAround(ctx, inverse != nil)
+		confirmed, err := m.lookAround(ctx, inverse)
 		if confirmed && m.curved() && m.narrowness(inverse) > 1e6 {
 			confirmed, err = m.followValley(ctx)
 		}
@@ -66,7 +66,7 @@ func Minimize(ctx context.Context, f func([]float64) float64, start []float64, b
 			return Minimum{}, err
 		}
 		if confirmed {
-			return m.minimum(ctx, inverse), ctx.Err()
+			return m.minimum(inverse), ctx.Err()
 		}
 	}
 	return Minimum{}, fmt.Errorf("the search did not converge: the function is still falling, past %.6g at %.6g, "+
@@ -89,6 +89,7 @@ type minimiser struct {
 	Problem
 	f     func([]float64) float64
 	start []float64
+	first float64 // the value there
 	best  Point
 	// curvatures has the second derivative along each coordinate, or 0 where there is none.
 	curvatures []float64
@@ -101,7 +102,8 @@ type minimiser struct {
 func newMinimiser(f func([]float64) float64, start []float64, bounds Bounds) *minimiser {
 	m := &minimiser{f: f, start: start, curvatures: make([]float64, len(start)), known: map[string]float64{}}
 	m.Problem = Problem{F: m.value, Steps: make([]float64, len(start)), Bounds: bounds}
-	m.best = Point{X: slices.Clone(start), Value: f(start)}
+	m.first = f(start)
+	m.best = Point{X: slices.Clone(start), Value: m.first}
 	return m
 }
 
@@ -128,11 +130,9 @@ func (m *minimiser) noise() float64 { return 1e-13 * math.Abs(m.best.Value) }
 
 // round improves the best point. It returns the inverse Hessian if that is now a smooth minimum.
 func (m *minimiser) round(ctx context.Context) *mat.SymDense {
-	search := NewSearch(m.best.X, m.measure())
-	m.Descend(ctx, search, m.noise())
-	m.best = search.Point
+	m.descend(ctx)
 	inverse := m.newton(ctx)
-	if m.curved() && m.narrowness(inverse) > 100 && !slices.Contains(m.pinned(m.best), true) {
+	if m.curved() && m.narrowness(inverse) > wide && !slices.Contains(m.pinned(m.best), true) {
 		inverse = m.newtonAlongAxes(ctx)
 	}
 	if inverse == nil {
@@ -141,11 +141,23 @@ func (m *minimiser) round(ctx context.Context) *mat.SymDense {
 	return inverse
 }
 
+// descend starts with rough differences, since the place at which they are measured is soon left behind.
+func (m *minimiser) descend(ctx context.Context) {
+	rough := m.Problem
+	rough.oneSided = true
+	m.measure(Problem.calibrateRoughly)
+	search := NewSearch(m.best.X, m.guess())
+	if !rough.Descend(ctx, search, m.noise()) {
+		m.Descend(ctx, search, m.noise())
+	}
+	m.best = search.Point
+}
+
 // newton polishes the best point, and returns the inverse Hessian if that converges.
 func (m *minimiser) newton(ctx context.Context) *mat.SymDense {
 	// If the steps go far, the differences no longer suit the place, and are measured again.
 	for range 3 {
-		m.measure()
+		m.measure(Problem.calibrate)
 		if !m.curved() {
 			break
 		}
@@ -162,12 +174,21 @@ func (m *minimiser) newton(ctx context.Context) *mat.SymDense {
 	return nil
 }
 
-// measure sets the steps and curvatures for the best point, and returns a guess at the diagonal of the inverse Hessian.
-func (m *minimiser) measure() []float64 {
+// measure sets the steps and curvatures for the best point.
+func (m *minimiser) measure(calibrate func(p Problem, at Point, i int) (step, curvature float64)) {
+	for i, x := range m.best.X {
+		if math.Abs(m.best.Value) < 1e-12*math.Abs(m.first) {
+			m.grain = max(m.grain, 1e-22*math.Abs(m.curvatures[i])*x*x) // which makes that step 1e-8 x
+		}
+	}
 	for i := range m.Steps {
-		m.Steps[i], m.curvatures[i] = m.calibrate(m.best, i)
+		m.Steps[i], m.curvatures[i] = calibrate(m.Problem, m.best, i)
 	}
 	m.best = m.at(m.best.X)
+}
+
+// guess returns one at the diagonal of the inverse Hessian.
+func (m *minimiser) guess() []float64 {
 	guess := make([]float64, len(m.Steps))
 	for i, c := range m.curvatures {
 		if c != 0 {
@@ -211,13 +232,13 @@ func (m *minimiser) simplex(ctx context.Context) {
 	m.best = m.at(m.best.X)
 }
 
-func (m *minimiser) minimum(ctx context.Context, inverse *mat.SymDense) Minimum {
+func (m *minimiser) minimum(inverse *mat.SymDense) Minimum {
 	found := Minimum{X: m.best.X, Value: m.best.Value}
 	// Differences cannot tell a Hessian this close to singular from one that is.
 	if m.narrowness(inverse) > 1e11 || slices.Contains(m.pinned(m.best), true) {
 		return found
 	}
-	if hessian := m.hessian(ctx, m.best); hessian != nil {
+	if hessian := invert(inverse); hessian != nil {
 		found.Hessian, found.Inverse = rows(hessian), rows(inverse)
 	}
 	return found

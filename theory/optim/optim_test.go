@@ -107,6 +107,16 @@ func TestNarrowValleyKeepsItsStandardErrors(t *testing.T) {
 	}
 }
 
+// At a value of 0 the coordinates' own rounding must set the steps, or those of a coordinate near 0 shrink without end.
+func TestAPerfectFitKeepsItsHessian(t *testing.T) {
+	got, err := Minimize(t.Context(), functions.HelicalValley{}.Func, vector{1.3, 0.2, -0.1}, Bounds{})
+	if err != nil || got.Hessian == nil {
+		t.Fatal(got, err)
+	}
+	const turn = 10 / (2 * math.Pi)
+	reference.Close(t, "Hessian", got.Hessian[1][1:], vector{200 * turn * turn, -200 * turn}, 1e-5)
+}
+
 func TestBoundsHold(t *testing.T) {
 	bounds := Bounds{vector{math.Inf(-1), -5}, vector{0.5, 5}}
 	got, err := Minimize(t.Context(), func(x vector) float64 {

@@ -28,6 +28,10 @@ type Problem struct {
 	Fold func(x []float64)
 	// MaxMove bounds the change of a coordinate in one step. If it is 0, the bound is the coordinate's size, or 1 if that is more.
 	MaxMove float64
+	// oneSided takes slopes from one point each, which is enough far from a minimum.
+	oneSided bool
+	// grain is the rounding error of a value near 0, where that of the coordinates outweighs its own.
+	grain float64
 }
 
 // Bounds are either nil, or hold a limit for each coordinate, which may be infinite.
@@ -84,10 +88,11 @@ func (s *Search) forget(pinned []bool) {
 }
 
 // Descend lowers the value by quasi-Newton (BFGS) steps, until a step promises less than tolerance or gains nothing.
-func (p Problem) Descend(ctx context.Context, s *Search, tolerance float64) {
+// It reports which.
+func (p Problem) Descend(ctx context.Context, s *Search, tolerance float64) (converged bool) {
 	s.Point = p.at(s.X)
 	if !dense.IsFinite(s.Value) {
-		return
+		return false
 	}
 	k := len(s.X)
 	pinned := make([]bool, k)
@@ -99,14 +104,15 @@ func (p Problem) Descend(ctx context.Context, s *Search, tolerance float64) {
 		direction := times(s.inverse, s.Gradient)
 		promise := floats.Dot(direction, s.Gradient)
 		if !(promise > tolerance) || ctx.Err() != nil {
-			return
+			return true
 		}
 		next, ok := p.backtrack(s.Point, direction, 1e-4*promise)
 		if !ok || next.Value == s.Value {
-			return
+			break
 		}
 		s.moveTo(next)
 	}
+	return false
 }
 
 // moveTo learns the curvature along the step from the change of the gradient.

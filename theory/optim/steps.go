@@ -14,7 +14,7 @@ const ratio, steady, rough = math.Pi, 1e-6, 1e-2
 // of rounding error. It returns that derivative too, or 0 if there is no such step, as at a kink or on a straight line.
 func (p Problem) calibrate(at Point, i int) (step, curvature float64) {
 	shortest, longest := max(1e-13*math.Abs(at.X[i]), 1e-20), 1e12*size(at.X[i])
-	if likely := p.likelyStep(at, i); likely > shortest {
+	if likely, _ := p.likelyStep(at, i); likely > shortest {
 		if step, curvature, change := p.steadiest(at, i, likely, min(1000*likely, longest)); change <= steady {
 			return step, curvature
 		}
@@ -23,10 +23,18 @@ func (p Problem) calibrate(at Point, i int) (step, curvature float64) {
 	return step, curvature
 }
 
+// calibrateRoughly is calibrate without the proof that the second derivative is steady.
+func (p Problem) calibrateRoughly(at Point, i int) (step, curvature float64) {
+	if step, curvature = p.likelyStep(at, i); step > 1e-11*math.Abs(at.X[i]) && curvature != 0 {
+		return step, curvature
+	}
+	return p.calibrate(at, i)
+}
+
 // likelyStep returns about the least step at which rounding of the function's value leaves the second derivative steady,
-// or 0 if it finds none. To start there saves most of the calls of the function.
-func (p Problem) likelyStep(at Point, i int) float64 {
-	rounding := 0x1p-52 * math.Abs(at.Value)
+// and that derivative, or 0 if it finds none. To start there saves most of the calls of the function.
+func (p Problem) likelyStep(at Point, i int) (step, curvature float64) {
+	rounding := max(0x1p-52*math.Abs(at.Value), p.grain)
 	h := 1e-5 * size(at.X[i])
 	for range 6 {
 		_, c := p.parabola(at, i, h)
@@ -35,10 +43,10 @@ func (p Problem) likelyStep(at Point, i int) float64 {
 			break
 		}
 		if factor > 1e-2 && factor < 1e2 {
-			return h
+			return h, c
 		}
 	}
-	return 0
+	return 0, 0
 }
 
 // steadiest tries growing steps between two lengths, and also returns by what share the second derivative changed at the best.

@@ -10,6 +10,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
+// wide is the narrowness up to which there is no valley to speak of.
+const wide = 100
+
 // narrowness returns how many times more the function bends along a coordinate than along the floor of its valley. Differences
 // along the coordinates lose that factor of their accuracy.
 func (m *minimiser) narrowness(inverse *mat.SymDense) float64 {
@@ -32,7 +35,7 @@ func (m *minimiser) axes(ctx context.Context) *mat.Dense {
 	units := unitsOf(hessian)
 	rescale(hessian, units)
 	var eigen mat.EigenSym
-	if !dense.IsFinite(mat.Sum(hessian)) || !eigen.Factorize(hessian, true) {
+	if !eigen.Factorize(hessian, true) {
 		return nil
 	}
 	var axes mat.Dense
@@ -59,10 +62,10 @@ func (m *minimiser) newtonAlongAxes(ctx context.Context) *mat.SymDense {
 		return x
 	}
 	turned := newMinimiser(func(y []float64) float64 { return m.f(place(y)) }, make([]float64, k), Bounds{})
-	turned.MaxMove = math.Inf(1)
+	turned.MaxMove, turned.grain = math.Inf(1), m.grain
 	inverse := turned.newton(ctx)
 	m.best = m.at(place(turned.best.X))
-	m.measure()
+	m.measure(Problem.calibrate)
 	if inverse == nil {
 		return nil
 	}
@@ -88,7 +91,8 @@ func (m *minimiser) followValley(ctx context.Context) (confirmed bool, err error
 		if !dense.IsFinite(climb) {
 			continue
 		}
-		search := NewSearch(x, other.measure())
+		other.measure(Problem.calibrate)
+		search := NewSearch(x, other.guess())
 		other.Descend(ctx, search, 0)
 		move := floats.SubTo(make([]float64, len(x)), search.X, m.best.X)
 		doubt := 10*m.noise() + 1e-12*math.Abs(climb)

@@ -8,6 +8,8 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/interp"
 	"gonum.org/v1/gonum/mat"
 
 	"litreport/compute/calc/bind"
@@ -15,6 +17,7 @@ import (
 	"litreport/compute/calc/lib/plots"
 	"litreport/compute/calc/value"
 	"litreport/internal/result"
+	"litreport/theory/dense"
 	"litreport/theory/optim"
 )
 
@@ -131,15 +134,30 @@ func bound(name string, v starlark.Value, otherwise float64, n int) ([]float64, 
 const maxSlices = 9
 
 // slice draws the function along coordinate i, to half that coordinate's size on either side.
+// Around a smooth minimum it takes few values and joins them by a curve, since they would cost half of what the search did.
 func (m Minimum) slice(i int, f func([]float64) float64, bounds optim.Bounds) result.Layer {
-	const steps = 10
+	const few, many = 4, 12
+	if layer := m.values(i, few, f, bounds); m.Hessian != nil && len(layer.X) == 2*few+1 && dense.FirstNotFinite(layer.Y) < 0 {
+		var curve interp.FritschButland
+		_ = curve.Fit(layer.X, layer.Y) // which never fails
+		layer.X, layer.Y = floats.Span(make([]float64, 4*many+1), layer.X[0], layer.X[2*few]), nil
+		for _, x := range layer.X {
+			layer.Y = append(layer.Y, curve.Predict(x))
+		}
+		return layer
+	}
+	return m.values(i, many, f, bounds)
+}
+
+// values takes so many steps to either side along coordinate i.
+func (m Minimum) values(i, steps int, f func([]float64) float64, bounds optim.Bounds) result.Layer {
 	reach := math.Abs(m.X[i]) / 2
 	if reach < 1e-8 {
 		reach = 1
 	}
 	layer, x := result.Layer{Mark: result.Line}, slices.Clone(m.X)
 	for j := -steps; j <= steps; j++ {
-		x[i] = m.X[i] + reach*float64(j)/steps
+		x[i] = m.X[i] + reach*float64(j)/float64(steps)
 		if bounds.Lower[i] <= x[i] && x[i] <= bounds.Upper[i] {
 			layer.X, layer.Y = append(layer.X, x[i]), append(layer.Y, f(x))
 		}
