@@ -20,9 +20,11 @@ func Instructions() string { return cpu.Info() }
 // InBlocks calls do for each block of n elements, in parallel.
 func InBlocks(n int, do func(from, to int)) { InRanges(n, Block, do) }
 
+// part is what Block is to a middling array.
+const part = 1 << 12
+
 // InParts is InBlocks for element-wise work, whose outcome does not depend on the cuts. It also shares out shorter arrays.
 func InParts(n int, do func(from, to int)) {
-	const part = 1 << 12
 	if IsMiddling(n) {
 		inRangesBy(parallel.Briefly, n, part, do)
 	} else {
@@ -55,8 +57,14 @@ func inRangesBy(share sharer, n, size int, do func(from, to int)) {
 	share(pieces(n, size), func(i int) { do(i*size, min(n, (i+1)*size)) })
 }
 
-// InRows is InBlocks for whole rows of a matrix.
-func InRows(rows, cols int, do func(from, to int)) { InRanges(rows, max(1, Block/max(1, cols)), do) }
+// InRows is InParts for whole rows of a matrix.
+func InRows(rows, cols int, do func(from, to int)) {
+	if IsMiddling(rows * cols) {
+		inRangesBy(parallel.Briefly, rows, max(1, part/cols), do)
+	} else {
+		InRanges(rows, max(1, Block/max(1, cols)), do)
+	}
+}
 
 // perBlock returns what reduce makes of each block of x.
 func perBlock[T any](x []float64, reduce func(block []float64) T) []T {
@@ -67,6 +75,16 @@ func perBlock[T any](x []float64, reduce func(block []float64) T) []T {
 
 // pieces returns how many of the given size it takes to cover n.
 func pieces(n, size int) int { return (n + size - 1) / size }
+
+// Fill sets each element to x.
+func Fill(out []float64, x float64) {
+	for ; len(out) >= 4; out = out[4:] {
+		out[0], out[1], out[2], out[3] = x, x, x, x
+	}
+	for i := range out {
+		out[i] = x
+	}
+}
 
 // Clone returns a copy of x.
 func Clone(x []float64) []float64 { return large.Clone(x) }

@@ -26,6 +26,51 @@ func ReduceColumns[T any](m Matrix, reduce func([]float64) T, join func(a, b T) 
 	})
 }
 
+// RowSums fills sums with the Sum of each row.
+func (m Matrix) RowSums(sums []float64) {
+	for i := range sums {
+		sums[i] = Sum(m.Data[i*m.Stride:][:m.Cols])
+	}
+}
+
+// ColumnSums returns the Sum of each column of a matrix that is not empty and no part of another, and its Largest entry.
+func (m Matrix) ColumnSums() (sums []float64, largest float64) {
+	type totals struct {
+		sums    []float64
+		largest float64
+	}
+	join := func(above, below totals) totals {
+		f64.Add(above.sums, above.sums, below.sums)
+		return totals{above.sums, max(above.largest, below.largest)}
+	}
+	var ofRows func(top, bottom int) totals
+	ofRows = func(top, bottom int) totals {
+		if middle := top + (bottom-top)/2; bottom-top > longestRun {
+			return join(ofRows(top, middle), ofRows(middle, bottom))
+		}
+		run := m.Data[top*m.Cols : bottom*m.Cols]
+		return totals{shortColumnSums(run, m.Cols), Largest(run)}
+	}
+	all := Halves(0, m.Rows, max(longestRun, 2*Block/m.Cols), ofRows, join)
+	return all.sums, all.largest
+}
+
+// shortColumnSums adds as shortSum does, for every column at once. Four rows lie side by side, as its four sums do.
+func shortColumnSums(rows []float64, cols int) []float64 {
+	sums := make([]float64, 4*cols)
+	for ; len(rows) >= len(sums); rows = rows[len(sums):] {
+		f64.Add(sums, sums, rows)
+	}
+	a, b, c, d := sums[:cols:cols], sums[cols:2*cols], sums[2*cols:3*cols], sums[3*cols:]
+	for ; len(rows) > 0; rows = rows[cols:] {
+		f64.Add(a, a, rows)
+	}
+	for j := range a {
+		a[j] = (a[j] + b[j]) + (c[j] + d[j])
+	}
+	return a
+}
+
 // sumOverRows returns the sum of what add makes of some groups of n rows, each starting from zeros of the given shape.
 // The groups are worked on in parallel, and are fewer if their sums are large.
 func sumOverRows(n, rows, cols int, add func(sum Matrix, top, bottom int)) Matrix {

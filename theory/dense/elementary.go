@@ -63,15 +63,42 @@ func Expm1(x float64) float64 {
 		return math.Expm1(x)
 	}
 	k, r := splitPower(x)
+	return lessOne(k, longerSeries(r))
+}
+
+// longerSeries is expSeries with the term that counts where the 1 is taken off.
+func longerSeries(r float64) float64 {
+	square := r * r
+	return r + square*((1./2+r*(1./6))+square*(1./24+r*(1./120)+square*(1./720)))
+}
+
+// lessOne returns (1 + rest) 2^(k/steps) − 1.
+func lessOne(k int32, rest float64) float64 {
 	power, scale := &powersOfTwo[k&(steps-1)], twoToThe(k>>7)
-	cube := r * r * r
-	return (power.high*scale - 1) + (power.low+power.high*(expSeries(r)+cube*cube*(1./720)))*scale
+	return (power.high*scale - 1) + (power.low+power.high*rest)*scale
 }
 
 // Tanh returns the hyperbolic tangent.
 func Tanh(x float64) float64 {
-	rise := Expm1(2 * min(math.Abs(x), 30))
-	return math.Copysign(rise/(rise+2), x)
+	out := [1]float64{x}
+	TanhOfEach(out[:], out[:])
+	return out[0]
+}
+
+// TanhOfEach fills out with Tanh of each x.
+func TanhOfEach(out, x []float64) {
+	const sign, level = 1 << 63, 30
+	out = out[:len(x)]
+	for i, number := range x {
+		bits := math.Float64bits(number)
+		size := math.Float64frombits(bits &^ sign)
+		if size > level {
+			size = level
+		}
+		k, r := splitPower(size + size)
+		rise := lessOne(k, longerSeries(r))
+		out[i] = math.Float64frombits(math.Float64bits(rise/(rise+2)) | bits&sign)
+	}
 }
 
 // splitPower writes x as r + k ln 2 / steps.

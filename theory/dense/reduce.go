@@ -11,12 +11,15 @@ import (
 // Below this many elements a plain loop is as quick as a call of the vector library.
 const few = 16
 
+// longestRun is the most terms that Sum does not halve.
+const longestRun = 128
+
 // Sum adds pairwise, in an order that depends on nothing but the length. Its error grows as the length's logarithm.
 func Sum(x []float64) float64 {
 	if len(x) > 8*Block {
 		return Halves(0, len(x), 8*Block, func(from, to int) float64 { return Sum(x[from:to]) }, plus)
 	}
-	if len(x) > 128 {
+	if len(x) > longestRun {
 		return Sum(x[:len(x)/2]) + Sum(x[len(x)/2:])
 	}
 	return shortSum(x)

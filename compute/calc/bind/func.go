@@ -61,6 +61,12 @@ func (f Func) InFormulas(step eval.Step) Func {
 	return f
 }
 
+// OverRows returns f with a step for axis=1.
+func (f Func) OverRows(step eval.Step) Func {
+	f.Shortcuts.RowStep = step
+	return f
+}
+
 // NewFunc is the short way to write a Func.
 func NewFunc(signature, doc, example string, do any) Func {
 	return Func{Signature: signature, Doc: doc, Example: example, Do: do}

@@ -163,11 +163,11 @@ func (c *compiler) update(s *syntax.AssignStmt) {
 	case *syntax.Ident:
 		x := c.operand(e)
 		c.refuseKept(s, x)
-		c.put(x, o.on(x, c.operand(s.RHS)))
+		c.put(x, o.on(x, c.term(s.RHS)))
 	case *syntax.IndexExpr:
 		element, old := c.subscript(e), c.temporary()
 		c.put(old, detached(element))
-		c.put(old, o.on(old, c.operand(s.RHS)))
+		c.put(old, o.on(old, c.term(s.RHS)))
 		c.store(element, old, o.at)
 	default:
 		c.assignment(s) // which refuses a field

@@ -17,7 +17,9 @@ type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 // Shortcuts are the ways around a built-in function's general one. All need Call, and OfFloat needs Step.
 type Shortcuts struct {
 	Call Shortcut
-	Step Step
+	// Step takes one argument, or else StepTakes. RowStep takes one, in a call with axis=1.
+	Step, RowStep Step
+	StepTakes     int
 	// OfFloat is what the function makes of one float, and of one int unless it KeepsInts.
 	OfFloat   func(float64) float64
 	KeepsInts bool
@@ -93,10 +95,10 @@ func functionCall(fn operand, args *arguments, taker *target) expression {
 	}
 }
 
-// builtinOf returns the built-in with shortcuts that a call names, if the call has only positional arguments.
-func (c *compiler) builtinOf(e *syntax.CallExpr) *builtin {
-	name, ok := e.Fn.(*syntax.Ident)
-	if !ok || !areAllPositional(e.Args) || bindingOf(name).Scope != resolve.Predeclared {
+// builtinNamed returns the built-in with shortcuts that e names, or nil.
+func (c *compiler) builtinNamed(e syntax.Expr) *builtin {
+	name, ok := e.(*syntax.Ident)
+	if !ok || bindingOf(name).Scope != resolve.Predeclared {
 		return nil
 	}
 	b, _ := c.predeclared[name.Name].(*builtin)
@@ -109,11 +111,11 @@ func (c *compiler) callInstruction(e *syntax.CallExpr) instruction {
 		list, args := c.operand(dot.X), c.arguments(e)
 		return instruction{op: opAppend, x: list.slot, y: args.positional[0].slot, general: methodCall(dot, list, args)}
 	}
-	b := c.builtinOf(e)
-	switch {
-	case b != nil && b.Picks != 0 && len(e.Args) == 2:
+	switch b := c.builtinNamed(e.Fn); {
+	case b == nil || !areAllPositional(e.Args):
+	case b.Picks != 0 && len(e.Args) == 2:
 		return c.builtinCall(e, b, instruction{op: opPick, orders: acceptedBy(b.Picks)})
-	case b != nil && b.Name() == "len" && len(e.Args) == 1:
+	case b.Name() == "len" && len(e.Args) == 1:
 		return c.builtinCall(e, b, instruction{op: opLength})
 	}
 	return c.call(e, nil)

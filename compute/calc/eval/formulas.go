@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -10,8 +12,9 @@ import (
 // Arithmetic on large arrays is gathered into a value.Formula for as long as each outcome goes straight to the next step.
 // Only the expressions from compiler.term give one, and whatever takes them settles it if it cannot extend it.
 
-// A Step answers a built-in's call on one large array or formula, and may give a formula. It declines as a Shortcut does.
-type Step func(t *Thread, x starlark.Value) (result starlark.Value, ok bool)
+// A Step answers a built-in's call on arguments of which one is a large array or a formula, and may give a formula.
+// It declines as a Shortcut does.
+type Step func(t *Thread, args []Value) (result starlark.Value, ok bool)
 
 // PlainFloats returns the elements of a call's one argument, if that is a vector of floats and no frame's column.
 // They must be neither changed nor kept.
@@ -87,31 +90,49 @@ func (c *compiler) arithmetic(e *syntax.BinaryExpr, isOperand bool) instruction 
 	return (&operator{op: e.Op, at: &e.OpPos, isOperand: isOperand}).on(c.term(e.X), c.term(e.Y))
 }
 
-// stepper returns the built-in that a call names, if it has a step and gets one positional argument.
+// stepper returns the built-in that a call names, if it has a step for the arguments.
 func (c *compiler) stepper(e *syntax.CallExpr) *builtin {
-	if b := c.builtinOf(e); b != nil && b.Step != nil && len(e.Args) == 1 {
+	b := c.builtinNamed(e.Fn)
+	switch {
+	case b == nil:
+	case b.RowStep != nil && len(e.Args) == 2 && areAllPositional(e.Args[:1]) && isAlongRows(e.Args[1]):
+		return b
+	case b.Step != nil && len(e.Args) == max(1, b.StepTakes) && areAllPositional(e.Args):
 		return b
 	}
 	return nil
 }
 
-func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruction {
-	argument, isSummary := c.summarised(e)
-	if !isSummary {
-		argument = c.term(e.Args[0])
+// isAlongRows reports whether an argument is axis=1.
+func isAlongRows(arg syntax.Expr) bool {
+	keyword, ok := arg.(*syntax.BinaryExpr)
+	if !ok || keyword.Op != syntax.EQ || keyword.X.(*syntax.Ident).Name != "axis" {
+		return false
 	}
-	callee := Unbox(b)
+	axis, ok := keyword.Y.(*syntax.Literal)
+	return ok && axis.Value == int64(1)
+}
+
+func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruction {
+	step, terms, callee := b.Step, e.Args, Unbox(b)
+	var kwargs []starlark.Tuple
+	if !areAllPositional(terms) {
+		step, terms, kwargs = b.RowStep, terms[:1], []starlark.Tuple{{starlark.String("axis"), starlark.MakeInt(1)}}
+	}
+	var arguments []operand
+	if first, isSummary := c.summarised(e); isSummary {
+		arguments = append(arguments, first)
+	}
+	for _, term := range terms[len(arguments):] {
+		arguments = append(arguments, c.term(term))
+	}
 	general := func(f *frame) Value {
-		x, t := argument.in(f), f.thread
-		if x.kind == other && value.IsLarge(x.boxed) {
-			if result, ok := b.Step(t, x.boxed); ok {
-				return outcome(result, isOperand)
-			}
-			x.boxed = value.Settled(x.boxed)
+		t, base := f.thread, len(f.thread.pending)
+		f.push(arguments)
+		result, ok := t.takeStep(step, t.pending[base:], isOperand)
+		if !ok {
+			result = f.call(&e.Lparen, callee, t.pending[base:], kwargs)
 		}
-		base := len(t.pending)
-		t.pending = append(t.pending, x)
-		result := f.call(&e.Lparen, callee, t.pending[base:], nil)
 		t.popTo(base)
 		return result
 	}
@@ -122,7 +143,21 @@ func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruct
 	if b.KeepsInts {
 		takes = float
 	}
-	return instruction{op: opOfFloat, ofFloat: b.OfFloat, takes: takes, x: argument.slot, general: general}
+	return instruction{op: opOfFloat, ofFloat: b.OfFloat, takes: takes, x: arguments[0].slot, general: general}
+}
+
+// takeStep settles the arguments if the step declines them.
+func (t *Thread) takeStep(step Step, args []Value, isOperand bool) (Value, bool) {
+	if !slices.ContainsFunc(args, func(x Value) bool { return x.kind == other && value.IsLarge(x.boxed) }) {
+		return Value{}, false
+	}
+	if result, ok := step(t, args); ok {
+		return outcome(result, isOperand), true
+	}
+	for i := range args {
+		args[i].boxed = value.Settled(args[i].boxed)
+	}
+	return Value{}, false
 }
 
 func outcome(v starlark.Value, isOperand bool) Value {
@@ -134,19 +169,11 @@ func outcome(v starlark.Value, isOperand bool) Value {
 
 // onLarge is the operator where x or y is a large array or a formula.
 func (o *operator) onLarge(f *frame, x, y starlark.Value) Value {
-	if o.op == syntax.MINUS {
-		x = value.Settled(x) // the digits that cancel are judged by its size
-	}
 	formula, ok := value.Defer(o.op, x, y)
 	if !ok {
 		z, err := f.thread.binary(o.op, value.Settled(x), value.Settled(y))
 		f.check(o.at, err)
 		return Unbox(z)
-	}
-	if o.op == syntax.MINUS && !formula.StartsAbove(Close, x) {
-		difference := outcome(formula, false)
-		f.thread.Host.NoteSubtraction(Unbox(x), difference)
-		return difference
 	}
 	return outcome(formula, o.isOperand)
 }

@@ -73,9 +73,12 @@ func (o *operator) general(f *frame, x, y Value) Value {
 	}
 	operate := f.thread.binary
 	if o.inPlace {
+		if value.UpdateLarge(o.op, x.boxed, y.Box()) {
+			return x
+		}
 		operate = f.thread.update
 	}
-	z, err := operate(o.op, x.Box(), y.Box())
+	z, err := operate(o.op, x.Box(), value.Settled(y.Box()))
 	f.check(o.at, err)
 	return Unbox(z)
 }

@@ -48,12 +48,35 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		"‹m[2:, 1:-1]› - ‹2 * ‹m[:-2, ::-1]›[:, 2:]›", "sum(‹m[1:, :]›)", "-‹m[:, 1:]›", "‹m[1:, :]› + ‹m[:, 1:]›", "‹m[:, ::0]› + 1",
 		"(‹m.T› / y[:231]).T", "(‹m.T› - y[:231]).T", "(‹m.T› ** k[:231]).T", "(‹m.T› * row).T", "(‹m.T› - 1e-13 * m[:, 0] - m.T).T",
 		"t = (‹m.T› / y[:231]).T\nt[0, 0] = 1",
+		"sum(‹‹m - row›**2›, axis=1)", "mean(‹m * 2›, axis=1)", "max(‹m + row›, axis=1)", "min(‹-m›, axis=1)", "sum(‹x * 2›, axis=1)",
+		"sum(‹m[:, 1:]›, axis=1)", "max(‹reshape(odd, 231, 143) + 1›, axis=1)", "sum(‹‹m.T - mean(m, axis=1)›.T * 2›, axis=1)",
+		"‹maximum(‹x * 2›, ‹1 - y›)› + ‹minimum(0, ‹m * 2›)›.flatten()", "type(‹maximum(‹k * 2›, 3)›[0])", `maximum(‹x * 2›, "a")`,
+		"minimum(‹odd * 2›, row)", "‹‹x * 3› - ‹x * 2›› - x", "1 - ‹x * 0 + 1›", "‹2 - ‹odd * 1›› * 1",
 		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
 	} {
 		got, fused := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
 		want, apart := outcomeOf(t, strings.NewReplacer("‹", "same(", "›", ")").Replace(code))
 		if got != want || fused.Accuracy.Noise != apart.Accuracy.Noise {
 			t.Errorf("%s\n got %.200s %v\nwant %.200s %v", code, got, fused.Accuracy, want, apart.Accuracy)
+		}
+	}
+}
+
+// Whatever is done between two updates, a long vector behaves as a short one, which is never changed where it lies.
+func TestAnUpdateInPlaceReachesNothingElse(t *testing.T) {
+	for _, code := range []string{
+		"kept = v.copy()", "kept = v[:]; kept = kept.copy()", "kept = v[1:]", "kept = v", "kept = frame(a=v)['a']", "kept = v * 1", "kept = vector(v)",
+		"kept = v * 2 + bump()", "kept = v * 2 + keep()\nkept = box[0]", "kept = v * 2 + (v * 3 + bump()) + v", "kept = rbind(v)[0]",
+		"kept = concat(v * 2 + v.copy(), v)", "kept = [0 * sum(v * v), 0]\nv[0] = 5", "v += v * v\nkept = v - v", "v -= v\nkept = v.copy()",
+		"v = frame(a=v)['a']\nv += 1\nkept = v * 2 + keep()\nkept = box[0]", "v += rbind(v, v)\nkept = v.flatten()", "v //= 0.5\nkept = [0, 0]",
+		"v = rbind(v, v)\nv += 1\nv *= v[0]\nkept = v.flatten()", "v[1:] += v[:-1] * 2\nkept = v.copy()", "v = v[:]\nkept = v",
+	} {
+		program := "v = arange(size) + 0.5\nv += 1\nbox = []\ndef bump():\n    v[0] += 1\n    return 0\n" +
+			"def keep():\n    box.append(v[:].copy())\n    return 0\n" + code + "\nv += 2 * v\n[kept[0], kept[1], list(rbind(v)[0][:2])]"
+		got, _ := outcomeOf(t, "size = 9000\n"+program)
+		want, _ := outcomeOf(t, "size = 9\n"+program)
+		if got != want || strings.Contains(got, "error") && !strings.Contains(got, "slice") {
+			t.Errorf("%s\n got %.200s\nwant %.200s", code, got, want)
 		}
 	}
 }

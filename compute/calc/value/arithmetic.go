@@ -129,9 +129,7 @@ func shortOperand(v starlark.Value, out []float64) ([]float64, bool) {
 		return vector.data, vector.Len() == len(out) && vector.Origin == nil && vector.current() == nil
 	}
 	x, ok := Number(v)
-	for i := range out {
-		out[i] = x
-	}
+	dense.Fill(out, x)
 	return out, ok
 }
 

@@ -2,13 +2,12 @@ package value
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/internal/large"
-	"litreport/internal/parallel"
 	"litreport/theory/dense"
 )
 
@@ -23,6 +22,7 @@ type Formula struct {
 	// piece returns len(out) elements, starting at from. It may write to out and to room, which is rooms times as long.
 	piece func(from int, out, room []float64) []float64
 	rooms int
+	loans []loan
 }
 
 // pieceSize keeps a few pieces within the first-level cache.
@@ -46,14 +46,15 @@ func formulaOf(v starlark.Value) (*Formula, bool) {
 	switch v := v.(type) {
 	case *Formula:
 		return v, true
-	case *Vector, *Matrix:
-		storage(v).Data() // a later assignment to v must not reach the formula
-	case *Mask, starlark.Int, starlark.Float:
+	case *Vector, *Matrix, *Mask, starlark.Int, starlark.Float:
 	default:
 		return nil, false
 	}
 	a, err := AsArray(v)
 	f := a.formula()
+	if n := storage(v); n != nil {
+		f.loans = n.lend()
+	}
 	f.whole = IsWhole(v)
 	return f, err == nil
 }
@@ -74,21 +75,22 @@ func (a Array) formula() *Formula {
 // join returns the formula that applies l to x and y, whose outcome is like the given array.
 func (l loop) join(x, y *Formula, like Array) *Formula {
 	like.Data = nil
-	return &Formula{like: like, rooms: max(x.rooms, 1+y.rooms), piece: func(from int, out, room []float64) []float64 {
+	loans := append(slices.Clip(x.loans), y.loans...)
+	return &Formula{like: like, rooms: max(x.rooms, 1+y.rooms), loans: loans, piece: func(from int, out, room []float64) []float64 {
 		l(out, x.piece(from, out, room), y.piece(from, room[:len(out)], room[len(out):]))
 		return out
 	}}
 }
 
 func (f *Formula) then(apply Mapper) *Formula {
-	return &Formula{like: f.like, rooms: f.rooms, piece: func(from int, out, room []float64) []float64 {
+	return &Formula{like: f.like, rooms: f.rooms, loans: f.loans, piece: func(from int, out, room []float64) []float64 {
 		apply(out, f.piece(from, out, room))
 		return out
 	}}
 }
 
 // Defer returns x op y as a formula, where x or y is large and ** is syntax.STARSTAR.
-// It declines all that is not plain arithmetic or would fail, and leaves that to Binary and Power.
+// It declines all that is not plain arithmetic, would fail or may cancel, and leaves that to Binary and Power.
 func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	l := operators[op]
 	if op == syntax.STARSTAR {
@@ -97,6 +99,19 @@ func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	if l == nil {
 		return nil, false
 	}
+	return l.deferred(op, x, y)
+}
+
+// DeferPairs returns the formula that Pairwise would work out, if x or y is large. It declines as Defer does.
+func DeferPairs(x, y starlark.Value, fill func(out, x, y []float64)) (*Formula, bool) {
+	f, ok := loop(fill).deferred(syntax.ILLEGAL, x, y)
+	if ok {
+		f.whole = false
+	}
+	return f, ok
+}
+
+func (l loop) deferred(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	a, ok := formulaOf(x)
 	if !ok {
 		return nil, false
@@ -121,7 +136,7 @@ func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 		joined = l.join(a, b, like)
 	}
 	joined.whole = a.whole && b.whole && op != syntax.SLASH && op != syntax.STARSTAR
-	return joined, true
+	return joined, op != syntax.MINUS || joined.isClearOf(a)
 }
 
 // withNumber returns the step x op c, or c op x, if c is a number that need not be written out for each element. The bits are the same.
@@ -134,6 +149,8 @@ func withNumber(op syntax.Token, operand starlark.Value, isFirst bool) Mapper {
 		return func(out, x []float64) { f64.AddScalar(out, x, c) }
 	case op == syntax.MINUS && !isFirst:
 		return func(out, x []float64) { f64.AddScalar(out, x, -c) }
+	case op == syntax.MINUS:
+		return func(out, x []float64) { f64.SubFromScalar(out, x, c) }
 	case op == syntax.STAR:
 		return func(out, x []float64) { f64.Scale(out, x, c) }
 	case op == syntax.SLASH && !isFirst && fraction == 0.5 && exponent > -1000:
@@ -180,72 +197,24 @@ func DeferColumn(v starlark.Value, m *Matrix) (*Formula, bool) {
 	}
 	data := vector.Data()
 	return &Formula{like: Array{Shape: []int{m.Rows, m.Cols}}, piece: func(from int, out, _ []float64) []float64 {
-		i, left := from/m.Cols, m.Cols-from%m.Cols
-		for k := range out {
-			if left == 0 {
-				i, left = i+1, m.Cols
-			}
-			out[k] = data[i]
-			left--
+		rest, left := out, m.Cols-from%m.Cols
+		for i := from / m.Cols; len(rest) > 0; i, left = i+1, m.Cols {
+			run := rest[:min(left, len(rest))]
+			dense.Fill(run, data[i])
+			rest = rest[len(run):]
 		}
 		return out
 	}}, true
 }
 
-// StartsAbove reports whether one of the first elements is larger than the given share of every element of x.
-func (f *Formula) StartsAbove(share float64, x starlark.Value) bool {
-	a, _ := AsArray(x)
-	const first = 16
-	room := make([]float64, (1+f.rooms)*first)
-	return Largest(f.piece(0, room[:first], room[first:])) > share*a.Largest()
-}
-
-// Settled works v out if it is a formula.
-func Settled(v starlark.Value) starlark.Value {
-	if f, ok := v.(*Formula); ok {
-		return WholeIf(f.whole, f.like.With(f.elements()))
+// isClearOf reports whether f, a difference, keeps most of the digits of x somewhere near its ends. Then not all have cancelled.
+func (f *Formula) isClearOf(x *Formula) bool {
+	const few, share = 8, 1e-5
+	room := make([]float64, (1+f.rooms)*few)
+	var difference, size float64
+	for _, from := range [...]int{0, f.like.size() - few} {
+		difference = max(difference, Largest(f.piece(from, room[:few], room[few:])))
+		size = max(size, Largest(x.piece(from, room[:few], room[few:])))
 	}
-	return v
-}
-
-func (f *Formula) elements() []float64 {
-	data := large.Blank[float64](f.like.size())
-	dense.InParts(len(data), func(from, to int) {
-		room := dense.Borrow(1, f.rooms*min(pieceSize, to-from))
-		defer room.Release()
-		for ; from < to; from += pieceSize {
-			f.piece(from, data[from:min(from+pieceSize, to)], room.Rows[0]) // every step of arithmetic writes to its out
-		}
-	})
-	return data
-}
-
-// Total returns what dense.TotalOf would for the elements, and their number, without ever holding them.
-// It declines ints, and a sum that is NaN, which may have a missing value to report.
-func (f *Formula) Total() (total dense.Total, n int, ok bool) {
-	if f.whole {
-		return total, 0, false
-	}
-	n = f.like.size()
-	ofRange := func(from, to int) dense.Total {
-		room := dense.Borrow(1, (1+f.rooms)*min(pieceSize, to-from))
-		defer room.Release()
-		return f.totalOf(from, to, room.Rows[0])
-	}
-	if dense.IsMiddling(n) {
-		var halves [2]dense.Total
-		parallel.Briefly(2, func(i int) { halves[i] = ofRange(i*n/2, (i+1)*n/2) })
-		total = halves[0].Plus(halves[1])
-	} else {
-		total = dense.Halves(0, n, 4*dense.Block, ofRange, dense.Total.Plus)
-	}
-	return total, n, !math.IsNaN(total.Sum)
-}
-
-func (f *Formula) totalOf(from, to int, room []float64) dense.Total {
-	if to-from <= pieceSize {
-		return dense.TotalOf(f.piece(from, room[:to-from], room[to-from:]))
-	}
-	middle := from + (to-from)/2
-	return f.totalOf(from, middle, room).Plus(f.totalOf(middle, to, room))
+	return difference > share*size
 }

@@ -13,8 +13,10 @@ import (
 // so that `x[i] = …` is cheap in a loop and never reaches into another value.
 type numbers struct {
 	unhashable
-	data   []float64
+	data []float64
+	// owned says that nothing else has data. While formulas have it, loans counts them instead.
 	owned  bool
+	loans  int32
 	frozen bool
 	// borrowed marks a column as a frame hands it out: x += y gives it new numbers, but x[i] = y would be lost on the frame.
 	borrowed bool
@@ -55,16 +57,38 @@ func (n *numbers) stretch(from, to int) []float64 {
 
 // Data returns the elements, row by row, with NaN for a missing one. The caller may keep them but must not change them.
 func (n *numbers) Data() []float64 {
-	if n.owned {
-		n.owned = false
+	if n.owned || n.loans > 0 { // or else other threads may be reading n
+		n.owned, n.loans = false, 0
 	}
 	return n.data
+}
+
+// A loan is the numbers that an array owned when a formula took them. An assignment before it ends copies them first.
+type loan struct {
+	from  *numbers
+	first *float64
+}
+
+func (n *numbers) lend() []loan {
+	if !n.owned && n.loans == 0 || len(n.data) == 0 {
+		return nil
+	}
+	n.owned = false
+	n.loans++
+	return []loan{{n, &n.data[0]}}
+}
+
+func (l loan) end() {
+	if n := l.from; n.loans > 0 && &n.data[0] == l.first {
+		n.loans--
+		n.owned = n.loans == 0
+	}
 }
 
 func (n *numbers) Freeze() {
 	if !n.frozen {
 		n.outdated = n.current() != nil
-		n.frozen, n.owned, n.part = true, false, nil
+		n.frozen, n.owned, n.loans, n.part = true, false, 0, nil
 	}
 }
 
@@ -77,7 +101,7 @@ func (n *numbers) writable(kind string) ([]float64, error) {
 		return nil, Hinted("change a copy: x = x.copy()", "cannot assign into a frozen %s", kind)
 	}
 	if !n.owned {
-		n.data, n.owned = dense.Clone(n.data), true
+		n.data, n.owned, n.loans = dense.Clone(n.data), true, 0
 	}
 	n.writes++
 	return n.data, nil
@@ -92,7 +116,7 @@ func (n *numbers) overwrite(data []float64) error {
 	case n.frozen:
 		return Hinted(hint, "cannot change a frozen array in place")
 	}
-	n.data, n.owned, n.borrowed, n.flags = data, false, false, false
+	n.data, n.owned, n.loans, n.borrowed, n.flags = data, false, 0, false, false
 	n.writes++
 	return nil
 }

@@ -128,7 +128,7 @@ func (v *Vector) Slice(start, end, step int) starlark.Value {
 	if step != 1 || v.owned || v.Origin.HasLines() {
 		return slice(v.peek(), start, end, step)
 	}
-	return &Vector{numbers{data: v.data[start:end:end], whole: v.whole}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
+	return &Vector{numbers{data: v.Data()[start:end:end], whole: v.whole}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
 }
 
 func (v *Vector) Display(name string) result.Column {

@@ -30,11 +30,21 @@ func eachWith(name, doc string, f func(float64) float64, many value.Mapper) bind
 }
 
 func onLarge(many value.Mapper) eval.Step {
-	return func(_ *eval.Thread, x starlark.Value) (starlark.Value, bool) { return value.DeferMap(x, many) }
+	return func(_ *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+		return value.DeferMap(args[0].Box(), many)
+	}
 }
 
-func pairs(fill func(out, x, y []float64)) any {
-	return func(a, b starlark.Value) (starlark.Value, error) { return value.Pairwise(a, b, fill) }
+// ofPairs declares a function of two numbers, or of the paired elements of arrays.
+func ofPairs(name, doc string, f func(a, b float64) float64, fill func(out, x, y []float64)) bind.Func {
+	step := func(_ *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+		return value.DeferPairs(args[0].Box(), args[1].Box(), fill)
+	}
+	return bind.Func{
+		Signature: name + "(a, b)", Doc: doc, Example: name + "([1, 5], 3)",
+		Do:        func(a, b starlark.Value) (starlark.Value, error) { return value.Pairwise(a, b, fill) },
+		Shortcuts: eval.Shortcuts{Call: onPairs(f, fill), Step: step, StepTakes: 2},
+	}
 }
 
 // Topic is what this package adds to the language.
@@ -55,7 +65,7 @@ var Topic = bind.Topic{
 		each("atan", "The inverse tangent", math.Atan),
 		each("asin", "The inverse sine", math.Asin),
 		each("acos", "The inverse cosine", math.Acos),
-		each("tanh", "The hyperbolic tangent", dense.Tanh),
+		eachWith("tanh", "The hyperbolic tangent", dense.Tanh, dense.TanhOfEach),
 		each("lgamma", "The logarithm of the Gamma function", func(x float64) float64 { y, _ := math.Lgamma(x); return y }),
 		bind.NewFunc("factorial(n)", "The product of the whole numbers from 1 to n, exactly.", "factorial(5)",
 			func(n int) (starlark.Int, error) {
@@ -87,10 +97,8 @@ var Topic = bind.Topic{
 			elementTest(areNaN)).With(testOfNumber(math.IsNaN)),
 		bind.NewFunc("isfinite(x)", "Whether a number, or each element, is neither missing nor infinite.", "isfinite([1, inf])",
 			elementTest(areFinite)).With(testOfNumber(isFinite)),
-		bind.NewFunc("minimum(a, b)", "The lesser in each pair of elements.", "minimum([1, 5], 3)",
-			pairs(lessers)).With(onTwoNumbers(lesser)),
-		bind.NewFunc("maximum(a, b)", "The greater in each pair of elements.", "maximum([1, 5], 3)",
-			pairs(greaters)).With(onTwoNumbers(greater)),
+		ofPairs("minimum", "The lesser in each pair of elements.", lesser, lessers),
+		ofPairs("maximum", "The greater in each pair of elements.", greater, greaters),
 	},
 }
 

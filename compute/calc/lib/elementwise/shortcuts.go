@@ -50,14 +50,18 @@ func onNumberKeepingInts(f func(float64) float64, whole bool) eval.Shortcut {
 	}
 }
 
-func onTwoNumbers(f func(a, b float64) float64) eval.Shortcut {
+func onPairs(f func(a, b float64) float64, fill func(out, x, y []float64)) eval.Shortcut {
 	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		if len(args) != 2 {
 			return eval.Value{}, false
 		}
 		a, firstIsNumber := args[0].Number()
 		b, secondIsNumber := args[1].Number()
-		return eval.Float(f(a, b)), firstIsNumber && secondIsNumber
+		if firstIsNumber && secondIsNumber {
+			return eval.Float(f(a, b)), true
+		}
+		paired, err := value.Pairwise(args[0].Box(), args[1].Box(), fill)
+		return eval.Unbox(paired), err == nil
 	}
 }
 

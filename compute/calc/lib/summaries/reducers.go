@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sync"
 
 	"go.starlark.net/starlark"
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/large"
 	"litreport/theory/dense"
@@ -26,12 +28,14 @@ type Reducer struct {
 	KeepsWhole bool
 	// ofColumns, if set, gives what Reduce would for each column of a large matrix, but reads the matrix as it lies.
 	ofColumns func(*bind.Run, dense.Matrix) []float64
+	// ofRows, if set, is quicker than a call of Reduce for each of a few rows.
+	ofRows func(r *bind.Run, out []float64, rows dense.Matrix)
 }
 
 // Reducers go by the names of their built-ins.
 var Reducers = map[string]Reducer{
-	"sum":    {addUp, 0, true, columnSums},
-	"mean":   {meanOf, 1, false, columnMeans},
+	"sum":    {addUp, 0, true, columnSums, rowSums},
+	"mean":   {meanOf, 1, false, columnMeans, rowMeans},
 	"prod":   {Reduce: func(_ *bind.Run, x []float64) float64 { return floats.Prod(x) }},
 	"median": {Reduce: medianOf, Least: 1},
 	"var":    {Reduce: func(_ *bind.Run, x []float64) float64 { return dense.Variance(x) }, Least: 2},
@@ -74,7 +78,7 @@ func (reducer Reducer) apply(r *bind.Run, x value.Array, axis *int) (starlark.Va
 }
 
 func (reducer Reducer) eachColumn(r *bind.Run, m dense.Matrix) []float64 {
-	if reducer.ofColumns != nil && len(m.Data) > dense.Block {
+	if reducer.ofColumns != nil && len(m.Data) > dense.Block/8 {
 		return reducer.ofColumns(r, m)
 	}
 	if len(m.Data) > 8*dense.Block {
@@ -90,11 +94,9 @@ func (reducer Reducer) eachColumn(r *bind.Run, m dense.Matrix) []float64 {
 func (reducer Reducer) eachRow(r *bind.Run, m dense.Matrix) []float64 {
 	reduced := large.Make[float64](m.Rows)
 	fill := func(r *bind.Run, from, to int) {
-		for i := from; i < to; i++ {
-			reduced[i] = reducer.Reduce(r, m.Row(i))
-		}
+		reducer.fromRows(r, reduced[from:to], dense.MatrixOf(to-from, m.Cols, m.Data[from*m.Cols:to*m.Cols]))
 	}
-	if len(m.Data) <= dense.Block {
+	if len(m.Data) < dense.Block/4 {
 		fill(r, 0, m.Rows)
 	} else {
 		dense.InRows(m.Rows, m.Cols, Shared(r, fill))
@@ -102,12 +104,42 @@ func (reducer Reducer) eachRow(r *bind.Run, m dense.Matrix) []float64 {
 	return reduced
 }
 
+func (reducer Reducer) fromRows(r *bind.Run, out []float64, rows dense.Matrix) {
+	if reducer.ofRows != nil {
+		reducer.ofRows(r, out, rows)
+		return
+	}
+	for i := range out {
+		out[i] = reducer.Reduce(r, rows.Row(i))
+	}
+}
+
+// ofFormulaRows is the step for axis=1.
+func (reducer Reducer) ofFormulaRows(t *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+	formula, ok := args[0].Object().(*value.Formula)
+	if !ok {
+		return nil, false
+	}
+	aside := asideOf(bind.RunOn(t))
+	return formula.ReduceRows(reducer.Least, func(out []float64, rows dense.Matrix) {
+		aside(func(own *bind.Run) { reducer.fromRows(own, out, rows) })
+	})
+}
+
 // Shared returns work that reduces numbers as a function that several processors may call at once.
 func Shared(r *bind.Run, work func(own *bind.Run, from, to int)) func(from, to int) {
+	aside := asideOf(r)
+	return func(from, to int) { aside(func(own *bind.Run) { work(own, from, to) }) }
+}
+
+// asideOf returns what gives work a run of its own, and hands r the noise that it noted there.
+func asideOf(r *bind.Run) func(work func(own *bind.Run)) {
 	var noting sync.Mutex
-	return func(from, to int) {
-		own := &bind.Run{Context: r.Context, InReplicate: r.InReplicate}
-		work(own, from, to)
+	return func(work func(*bind.Run)) {
+		own := r.Replicate(r.Context)
+		defer own.Release()
+		own.InReplicate = r.InReplicate
+		work(own)
 		noting.Lock()
 		defer noting.Unlock()
 		r.Accuracy.Noise = max(r.Accuracy.Noise, own.Accuracy.Noise)
@@ -129,22 +161,49 @@ func noted(r *bind.Run, total dense.Total, n int) float64 {
 	return total.Sum
 }
 
+// mayCancel reports whether a sum of n terms, none above largest, may be at the level of their rounding error.
+func mayCancel(largest float64, n int) func(sum float64) bool {
+	level := bind.Cancelled * largest * math.Sqrt(float64(n))
+	return func(sum float64) bool { return math.Abs(sum) <= level }
+}
+
+func rowSums(r *bind.Run, sums []float64, m dense.Matrix) {
+	m.RowSums(sums)
+	if r.InReplicate {
+		return
+	}
+	isSmall := mayCancel(dense.Largest(m.Data), m.Cols)
+	for i, sum := range sums {
+		if isSmall(sum) {
+			addUp(r, m.Row(i))
+		}
+	}
+}
+
 func columnSums(r *bind.Run, m dense.Matrix) []float64 {
-	sums := make([]float64, m.Cols)
-	for j, total := range dense.ReduceColumns(m, dense.TotalOf, dense.Total.Plus) {
-		sums[j] = noted(r, total, m.Rows)
+	sums, largest := m.ColumnSums()
+	if !r.InReplicate && slices.ContainsFunc(sums, mayCancel(largest, m.Rows)) {
+		for j, size := range dense.ReduceColumns(m, dense.Largest, math.Max) {
+			noted(r, dense.Total{Sum: sums[j], Largest: size}, m.Rows)
+		}
 	}
 	return sums
 }
 
 func meanOf(r *bind.Run, x []float64) float64 { return addUp(r, x) / float64(len(x)) }
 
-func columnMeans(r *bind.Run, m dense.Matrix) []float64 {
-	means := columnSums(r, m)
-	for j := range means {
-		means[j] /= float64(m.Rows)
+func rowMeans(r *bind.Run, means []float64, m dense.Matrix) {
+	rowSums(r, means, m)
+	divide(means, m.Cols)
+}
+
+func columnMeans(r *bind.Run, m dense.Matrix) []float64 { return divide(columnSums(r, m), m.Rows) }
+
+func divide(sums []float64, n int) []float64 {
+	for i := range sums {
+		sums[i] /= float64(n)
 	}
-	return means
+	return sums
 }
 
 func picker(pick func([]float64) float64) Reducer {

@@ -29,19 +29,22 @@ var Topic = bind.Topic{
 	Funcs: []bind.Func{
 		bind.NewFunc("sum(x, axis=None)",
 			"The sum. That of a mask is the number of its true elements, and that of a list of matrices is a matrix."+alongAxis,
-			"sum([1, 2, 3])", sum).With(sumShortcut()).InFormulas(sumOfFormula(false)),
+			"sum([1, 2, 3])", sum).With(sumShortcut()).InFormulas(sumOfFormula(false)).OverRows(Reducers["sum"].ofFormulaRows),
 		summary("prod", "The product.", "[1, 2, 3]"),
 		bind.NewFunc("mean(x, axis=None)", "The mean."+alongAxis, "mean([1, 2, 6])",
-			mean).With(orOnMask(onNumbers(Reducers["mean"]), share)).InFormulas(sumOfFormula(true)),
+			mean).With(orOnMask(onNumbers(Reducers["mean"]), share)).
+			InFormulas(sumOfFormula(true)).OverRows(Reducers["mean"].ofFormulaRows),
 		summary("median", "The median.", "[1, 2, 6]"),
 		summary("var", "The variance, with divisor n − 1.", "[1, 2, 6]"),
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]"),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
 			"min([3, 1, 2])", extreme("min", dense.Min, slices.Min)).
-			With(extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b })).Picking(syntax.LT),
+			With(extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b })).Picking(syntax.LT).
+			OverRows(Reducers["min"].ofFormulaRows),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max, slices.Max)).
-			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })).Picking(syntax.GT),
+			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })).Picking(syntax.GT).
+			OverRows(Reducers["max"].ofFormulaRows),
 		bind.NewFunc("argmin(x, axis=None)", "The index of the first least element."+alongAxis, "argmin([3, 1, 2])",
 			indexOf(dense.Min)).With(indexInVector(dense.Min)),
 		bind.NewFunc("argmax(x, axis=None)", "The index of the first greatest element."+alongAxis, "argmax([3, 1, 2])",
@@ -116,8 +119,8 @@ func onTruths(signature, doc, example string, verdict func(trues, falses int) bo
 
 // sumOfFormula is the step of sum or of mean.
 func sumOfFormula(averaged bool) eval.Step {
-	return func(t *eval.Thread, x starlark.Value) (starlark.Value, bool) {
-		formula, ok := x.(*value.Formula)
+	return func(t *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+		formula, ok := args[0].Object().(*value.Formula)
 		if !ok {
 			return nil, false
 		}
