@@ -13,7 +13,12 @@ import (
 
 // ChecksIn returns the checks in v, however deep in lists, dicts and records.
 func ChecksIn(v starlark.Value) (found []*Object) {
-	var seen map[starlark.Value]bool
+	seen := map[starlark.Value]bool{}
+	isNew := func(v starlark.Value) bool { // it may hold itself
+		was := seen[v]
+		seen[v] = true
+		return !was
+	}
 	var visit func(starlark.Value)
 	visit = func(v starlark.Value) {
 		var elements []starlark.Value
@@ -26,19 +31,13 @@ func ChecksIn(v starlark.Value) (found []*Object) {
 			elements = v
 		case *value.Record:
 			elements = v.Values
-		case *starlark.List, *value.Dict:
-			if seen[v] { // it may hold itself
-				return
-			} else if seen == nil {
-				seen = map[starlark.Value]bool{}
+		case *starlark.List:
+			if !holdsOnlyScalars(v) && isNew(v) {
+				elements = value.ElementsOf(v)
 			}
-			seen[v] = true
-			if dict, ok := v.(*value.Dict); ok {
-				for _, element := range dict.Entries() {
-					visit(element)
-				}
-			} else {
-				elements = slices.Collect(v.(*starlark.List).Elements())
+		case *value.Dict:
+			if isNew(v) {
+				elements = v.Values()
 			}
 		}
 		for _, element := range elements {
@@ -47,6 +46,15 @@ func ChecksIn(v starlark.Value) (found []*Object) {
 	}
 	visit(v)
 	return found
+}
+
+func holdsOnlyScalars(list *starlark.List) bool {
+	for i := range list.Len() {
+		if !value.IsScalar(list.Index(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // KeepChecks shows the checks in v, which a statement would otherwise drop unseen.

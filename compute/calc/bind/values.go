@@ -112,6 +112,17 @@ func ListElements(v starlark.Value) ([]starlark.Value, bool) {
 	return nil, false
 }
 
+// Members is ListElements, but also gives the keys of a dict or a set.
+func Members(v starlark.Value) ([]starlark.Value, bool) {
+	switch v := v.(type) {
+	case *value.Dict:
+		return v.Keys(), true
+	case *value.Set:
+		return v.Keys(), true
+	}
+	return ListElements(v)
+}
+
 // Labelled returns a record, or a dict with its keys written as text.
 func Labelled(v starlark.Value) (*value.Record, bool) {
 	dict, ok := v.(*value.Dict)

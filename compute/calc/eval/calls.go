@@ -114,7 +114,7 @@ func (c *compiler) callInstruction(e *syntax.CallExpr) instruction {
 	switch b := c.builtinNamed(e.Fn); {
 	case b == nil || !areAllPositional(e.Args):
 	case b.Picks != 0 && len(e.Args) == 2:
-		return c.builtinCall(e, b, instruction{op: opPick, orders: acceptedBy(b.Picks)})
+		return c.builtinCall(e, b, instruction{op: opPick, orders: (less | greater) &^ acceptedBy(b.Picks)})
 	case b.Name() == "len" && len(e.Args) == 1:
 		return c.builtinCall(e, b, instruction{op: opLength})
 	}

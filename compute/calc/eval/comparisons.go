@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -81,7 +82,7 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 	}
 	if a, ok := x.boxed.(starlark.String); ok {
 		if b, ok := y.boxed.(starlark.String); ok {
-			return Bool(orderOf(a, b)&c.accepted != 0)
+			return Bool(c.acceptsTexts(a, b))
 		}
 	}
 	left, right := x.Box(), y.Box()
@@ -89,6 +90,13 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 	outcome, err := value.Compare(c.Op, left, right)
 	f.check(&c.OpPos, err)
 	return Unbox(outcome)
+}
+
+func (c *comparator) acceptsTexts(a, b starlark.String) bool {
+	if c.Op == syntax.EQL || c.Op == syntax.NEQ {
+		return (a == b) == (c.Op == syntax.EQL)
+	}
+	return orderOf(strings.Compare(string(a), string(b)), 0)&c.accepted != 0
 }
 
 // comparing is a comparator with its operands.
@@ -136,7 +144,11 @@ func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, 
 // comparison emits what puts the outcome of a comparison, or of a chain of them, in to.
 func (c *compiler) comparison(to operand, e *syntax.BinaryExpr, witnessed bool) {
 	last, ifFalse := c.chain(e, witnessed)
-	compare := func() { c.put(to, computing(func(f *frame) Value { return last.outcome(f) })) }
+	in := computing(func(f *frame) Value { return last.outcome(f) })
+	if !witnessed {
+		in.op, in.x, in.y, in.orders = opIs, last.x.slot, last.y.slot, last.accepted
+	}
+	compare := func() { c.put(to, in) }
 	if ifFalse == nil {
 		compare()
 		return

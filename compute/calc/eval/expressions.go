@@ -40,7 +40,7 @@ func (c *compiler) into(to operand, e syntax.Expr) {
 func (c *compiler) operation(e syntax.Expr) instruction {
 	switch e := e.(type) {
 	case *syntax.UnaryExpr:
-		return computing(c.unary(e, false))
+		return c.unary(e, false)
 	case *syntax.BinaryExpr:
 		if e.Op == syntax.IN || e.Op == syntax.NOT_IN {
 			return computing(c.membership(e))

@@ -41,7 +41,7 @@ func (c *compiler) term(e syntax.Expr) operand {
 		}
 	case *syntax.UnaryExpr:
 		if e.Op != syntax.NOT {
-			return c.hold(func(to operand) { c.put(to, computing(c.unary(e, true))) })
+			return c.hold(func(to operand) { c.put(to, c.unary(e, true)) })
 		}
 	case *syntax.IndexExpr:
 		if isBlock(e.Y) {

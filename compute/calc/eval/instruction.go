@@ -38,9 +38,11 @@ const (
 	opMultiply
 	opDivide
 	opPower
+	opNegate
 	opOnInts
 	opOfFloat
-	opPick // y if it stands to x in one of the orders, and otherwise x
+	opPick // y if x stands to it in one of the orders, and otherwise x
+	opIs   // whether x stands to y in one of the orders
 	opElement
 	opLength // of a list
 	opAppend // to a list

@@ -129,9 +129,9 @@ func (t *Thread) product(x, y starlark.Value) (starlark.Value, error) {
 	return product, err
 }
 
-func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) expression {
+func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) instruction {
 	x, negates := c.term(e.X), e.Op == syntax.MINUS
-	return func(f *frame) Value {
+	in := computing(func(f *frame) Value {
 		v := x.in(f)
 		if v.kind == boolean && e.Op != syntax.TILDE {
 			v = Int(v.int())
@@ -148,5 +148,9 @@ func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) expression {
 		z, err := starlark.Unary(e.Op, value.Settled(v.Box()))
 		f.check(&e.OpPos, err)
 		return Unbox(z)
+	})
+	if negates {
+		in.op, in.x = opNegate, x.slot
 	}
+	return in
 }

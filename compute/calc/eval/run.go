@@ -70,6 +70,16 @@ func (p program) run(f *frame) Value {
 				to.setFloat(x.float() * x.float())
 				continue
 			}
+			if both == float || areMixed(x, y) && x.isExact() && y.isExact() {
+				z, _ := onFloats(Power, x.widened(), y.widened())
+				f.slots[in.to].setFloat(z)
+				continue
+			}
+		case opNegate:
+			if x.kind == float {
+				to.setFloat(-x.float())
+				continue
+			}
 		case opOnInts:
 			if both == integer {
 				if n, ok := onInts(in.token, x.int(), y.int()); ok {
@@ -83,24 +93,28 @@ func (p program) run(f *frame) Value {
 				f.slots[in.to].setFloat(z)
 				continue
 			}
-		case opPick:
-			if found := orderOfNumbers(y, x); found != 0 {
-				if found&in.orders != 0 {
-					x = y
-				}
-				*to = *x
-				continue
-			}
 		case opElement:
 			if vector, ok := x.boxed.(*value.Vector); ok && y.kind == integer {
 				if element, ok := vector.PlainAt(y.int()); ok {
 					to.setFloat(element)
 					continue
 				}
-			} else if list, ok := x.boxed.(*starlark.List); ok && y.kind == integer && y.bits < uint64(list.Len()) {
-				element := Unbox(list.Index(int(y.bits)))
+			} else if list, ok := x.boxed.(*starlark.List); ok && y.kind == integer {
+				if i, ok := value.Within(y.int(), list.Len()); ok {
+					element := Unbox(list.Index(i))
+					f.slots[in.to] = element
+					continue
+				}
+			} else if tuple, ok := x.boxed.(starlark.Tuple); ok && y.kind == integer && y.bits < uint64(len(tuple)) {
+				element := Unbox(tuple[y.bits])
 				f.slots[in.to] = element
 				continue
+			} else if dict, ok := x.boxed.(*value.Dict); ok && y.kind != unset {
+				if v, found, _ := dict.Get(y.Box()); found {
+					element := Unbox(v)
+					f.slots[in.to] = element
+					continue
+				}
 			}
 		case opLength:
 			if list, ok := x.boxed.(*starlark.List); ok {
@@ -124,7 +138,7 @@ func (p program) run(f *frame) Value {
 			if _, isNone := x.boxed.(starlark.NoneType); isNone {
 				continue
 			}
-		case opCompare:
+		case opCompare, opIs, opPick:
 			var found order
 			if both == float {
 				found = orderOf(x.float(), y.float())
@@ -133,16 +147,31 @@ func (p program) run(f *frame) Value {
 			} else if x.isExact() && y.isExact() {
 				found = orderOf(x.widened(), y.widened())
 			}
-			if found != 0 {
-				f.thread.Vacuous = false
-				if found&in.orders != 0 {
+			if found == 0 {
+				break
+			}
+			switch holds := found&in.orders != 0; {
+			case in.op == opCompare:
+				if f.thread.Vacuous = false; holds {
 					in = in.target
 				}
-				continue
+			case in.op == opIs:
+				f.thread.Vacuous = false
+				to.set(boolean, Bool(holds).bits)
+			case holds:
+				*to = *y
+			default:
+				*to = *x
 			}
+			continue
 		case opTest:
 			if x.kind&(boolean|integer) != 0 {
 				if (x.bits != 0) == in.when {
+					in = in.target
+				}
+				continue
+			} else if list, ok := x.boxed.(*starlark.List); ok {
+				if (list.Len() > 0) == in.when {
 					in = in.target
 				}
 				continue
@@ -183,17 +212,6 @@ func (p program) run(f *frame) Value {
 // slot is &f.slots[i], for a slot of a program that has checked its last. A check of each would cost a loop a tenth of its time.
 func (f *frame) slot(i int) *Value {
 	return (*Value)(unsafe.Add(unsafe.Pointer(unsafe.SliceData(f.slots)), uintptr(i)*unsafe.Sizeof(Value{}))) //nolint:gosec // see above
-}
-
-// orderOfNumbers returns how x stands to y, if they are two floats or two ints, and otherwise 0.
-func orderOfNumbers(x, y *Value) order {
-	switch x.kind & y.kind {
-	case float:
-		return orderOf(x.float(), y.float())
-	case integer:
-		return orderOf(x.int(), y.int())
-	}
-	return 0
 }
 
 // areSmall reports whether two ints have 32 bits each, so that their product cannot overflow.

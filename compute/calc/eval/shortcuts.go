@@ -12,10 +12,11 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert")}
+	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert"), "extend": extend}
 	dictShortcuts = map[string]Shortcut{
 		"get":        getFromDict,
 		"setdefault": setDefault,
+		"pop":        popFromDict,
 		"keys":       listOf((*value.Dict).Keys),
 		"values":     listOf((*value.Dict).Values),
 	}
@@ -62,6 +63,31 @@ func ownOfList(name string) Shortcut {
 		result, err := method.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
 		return Unbox(result), err == nil
 	}
+}
+
+func extend(_ *Thread, args []Value) (Value, bool) {
+	list := args[0].boxed.(*starlark.List)
+	more, ok := args[len(args)-1].boxed.(*starlark.List)
+	if !ok || len(args) != 2 || more.Len() == 0 {
+		return none, false
+	}
+	for i := range more.Len() {
+		if list.Append(more.Index(i)) != nil { // at the first, if at all
+			return none, false
+		}
+	}
+	return none, true
+}
+
+func popFromDict(_ *Thread, args []Value) (Value, bool) {
+	var fallback starlark.Value
+	if len(args) == 3 {
+		fallback = args[2].Box()
+	} else if len(args) != 2 {
+		return none, false
+	}
+	v, err := args[0].boxed.(*value.Dict).Pop(args[1].Box(), fallback)
+	return Unbox(v), err == nil
 }
 
 func listOf(elements func(*value.Dict) []starlark.Value) Shortcut {

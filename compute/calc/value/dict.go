@@ -87,7 +87,7 @@ func (d *Dict) Attr(name string) (starlark.Value, error) {
 	case "keys":
 		return Method(name, func() (starlark.Value, error) { return starlark.NewList(d.Keys()), nil }), nil
 	case "pop":
-		return methodOf(name, 1, 2, d.pop), nil
+		return methodOf(name, 1, 2, d.Pop), nil
 	case "popitem":
 		return methodOf(name, 0, 0, d.popLast), nil
 	case "setdefault":
@@ -141,7 +141,8 @@ func (d *Dict) SetDefault(key, fallback starlark.Value) (starlark.Value, error) 
 
 var errMissingKey = errors.New("missing key")
 
-func (d *Dict) pop(key, fallback starlark.Value) (starlark.Value, error) {
+// Pop is d.pop(key, fallback), where a fallback of nil is none at all.
+func (d *Dict) Pop(key, fallback starlark.Value) (starlark.Value, error) {
 	v, found, err := d.remove(key)
 	switch {
 	case found || err != nil:

@@ -1,8 +1,10 @@
 package value
 
 import (
+	"encoding/binary"
 	"hash/maphash"
 	"math"
+	"slices"
 
 	"go.starlark.net/starlark"
 )
@@ -23,7 +25,7 @@ var hashSeed = maphash.MakeSeed()
 func hashOf(key starlark.Value) (uint32, error) {
 	switch key := key.(type) {
 	case starlark.String:
-		return uint32(maphash.String(hashSeed, string(key))), nil
+		return hashOfText(key), nil
 	case starlark.Int:
 		if n, ok := key.Int64(); ok {
 			return scatter(uint64(n)), nil
@@ -58,6 +60,20 @@ func hashOf(key starlark.Value) (uint32, error) {
 	return scatter(uint64(hash)), err
 }
 
+// hashOfText takes the bytes of a short text as a number, which is quicker than the call of maphash.
+func hashOfText(text starlark.String) uint32 {
+	switch n := len(text); {
+	case n > 8:
+		return uint32(maphash.String(hashSeed, string(text)))
+	case n >= 4:
+		start, end := binary.LittleEndian.Uint32([]byte(text[:4])), binary.LittleEndian.Uint32([]byte(text[n-4:]))
+		return scatter(uint64(start)<<32 | uint64(end) + uint64(n)<<24)
+	case n > 0:
+		return scatter(uint64(n)<<32 | uint64(text[0])<<16 | uint64(text[n/2])<<8 | uint64(text[n-1]))
+	}
+	return 0
+}
+
 // scatter makes each bit of the hash depend on all of n. It multiplies by 2⁶⁴ over the golden ratio.
 func scatter(n uint64) uint32 {
 	const odd = 0x9e3779b97f4a7c15
@@ -66,6 +82,18 @@ func scatter(n uint64) uint32 {
 }
 
 func isSameKey(a, b starlark.Value) bool {
+	switch a := a.(type) {
+	case starlark.String:
+		b, ok := b.(starlark.String)
+		return ok && a == b
+	case starlark.Int:
+		if b, ok := b.(starlark.Int); ok && a == b { // as two that are small and equal are
+			return true
+		}
+	case starlark.Tuple:
+		b, ok := b.(starlark.Tuple)
+		return ok && slices.EqualFunc(a, b, isSameKey)
+	}
 	same, _ := equal(a, b, math.MaxInt) // a key cannot hold itself
 	return same
 }

@@ -21,6 +21,9 @@ type table struct {
 	index []place
 	taken int // the places of index that are not free
 
+	// latest is the position that was last looked up, since a loop that counts then assigns to it.
+	latest int
+
 	frozen    bool
 	iterators int
 }
@@ -43,7 +46,12 @@ const (
 // find returns the position of the entry with that key or else -1, and its place in the index if there is one.
 func (t *table) find(key starlark.Value, hash uint32) (position int, at *place) {
 	if t.index == nil {
-		return slices.IndexFunc(t.entries, func(e entry) bool { return e.hash == hash && e.key != nil && isSameKey(key, e.key) }), nil
+		for i := range t.entries {
+			if e := &t.entries[i]; e.hash == hash && e.key != nil && isSameKey(key, e.key) {
+				return i, nil
+			}
+		}
+		return -1, nil
 	}
 	for i := hash; ; i++ {
 		switch at := &t.index[int(i)&(len(t.index)-1)]; {
@@ -60,10 +68,14 @@ func (t *table) lookUp(key starlark.Value) (v starlark.Value, found bool, err er
 	if err != nil {
 		return nil, false, err
 	}
-	if i, _ := t.find(key, hash); i >= 0 {
-		return t.entries[i].value, true, nil
+	i, _ := t.find(key, hash)
+	if !t.frozen {
+		t.latest = i
 	}
-	return starlark.None, false, nil
+	if i < 0 {
+		return starlark.None, false, nil
+	}
+	return t.entries[i].value, true, nil
 }
 
 // Has reports whether there is such a key.
@@ -74,6 +86,12 @@ func (t *table) Has(key starlark.Value) (bool, error) {
 
 // insert gives a key its value. As in Python, a loop over the table may do that for a key that it has.
 func (t *table) insert(key, v starlark.Value) error {
+	if uint(t.latest) < uint(len(t.entries)) && !t.frozen {
+		if e := &t.entries[t.latest]; e.key != nil && isSameKey(e.key, key) {
+			e.value = v
+			return nil
+		}
+	}
 	hash, err := hashOf(key)
 	if err != nil {
 		return err

@@ -177,13 +177,21 @@ func truesAmongBooleans(sequence starlark.Indexable) (trues int, ok bool) {
 	return trues, true
 }
 
-// sortPlainly is the shortcut of sorted, for numbers or for texts.
+// sortPlainly is the shortcut of sorted without a key, for numbers or for texts.
 func sortPlainly(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
-	sequence := plainSequence(args)
-	if sequence == nil {
+	var reverse bool
+	if len(args) == 3 && args[1].Object() == starlark.None {
+		if truth, ok := args[2].Bool(); ok {
+			args, reverse = args[:1], truth
+		}
+	}
+	if len(args) != 1 {
 		return eval.Value{}, false
 	}
-	elements := value.ElementsOf(sequence)
-	list, ok := sortedBy(elements, elements, false)
+	elements, ok := bind.Members(args[0].Object())
+	if !ok {
+		return eval.Value{}, false
+	}
+	list, ok := sortedBy(elements, elements, reverse)
 	return eval.Unbox(list), ok
 }

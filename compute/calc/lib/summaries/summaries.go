@@ -215,7 +215,7 @@ func extreme(name string, pick func([]float64) float64, pickText func([]string) 
 		if len(values) == 1 {
 			all = values[0]
 		}
-		if key != nil {
+		if key != nil || axis == nil && isAllPlain(r.Texts.Indexed(all)) {
 			return extremeByKey(r, name, values, key)
 		}
 		if picked, ok := extremeOfColumn(all, pick, pickText); ok && axis == nil {
@@ -274,11 +274,31 @@ func rankable(x starlark.Value) error {
 	return a.Complete()
 }
 
-// extremeByKey is min or max with a key. The first of equals counts.
+// isAllPlain reports whether x is a text, or a list, a tuple, a set or a dict of single values or tuples, of which none is missing.
+func isAllPlain(x starlark.Value) bool {
+	if _, isText := x.(value.Letters); isText {
+		return true
+	}
+	elements, ok := x.(starlark.Tuple)
+	if !ok {
+		elements, _ = bind.Members(x)
+	}
+	for _, element := range elements {
+		if _, ok := element.(starlark.Tuple); ok && isAllPlain(element) {
+			continue
+		}
+		if !value.IsScalar(element) || element == starlark.None || bind.HoldsNaN(element, 0) {
+			return false
+		}
+	}
+	return len(elements) > 0
+}
+
+// extremeByKey is min or max with a key, which may be nil. The first of equals counts.
 func extremeByKey(r *bind.Run, name string, values starlark.Tuple, key starlark.Callable) (starlark.Value, error) {
 	all, beats := starlark.Iterable(values), syntax.LT
 	if len(values) == 1 {
-		all, _ = values[0].(starlark.Iterable)
+		all, _ = r.Texts.Indexed(values[0]).(starlark.Iterable)
 	}
 	if name == "max" {
 		beats = syntax.GT
@@ -291,7 +311,7 @@ func extremeByKey(r *bind.Run, name string, values starlark.Tuple, key starlark.
 			rank, err := keyOf(r.Thread, key, element)
 			isBetter := chosen == nil
 			if err == nil && !isBetter {
-				isBetter, err = starlark.Compare(beats, rank, best)
+				isBetter, err = outranks(beats, rank, best)
 			}
 			if err != nil {
 				return nil, err
@@ -307,8 +327,20 @@ func extremeByKey(r *bind.Run, name string, values starlark.Tuple, key starlark.
 	return chosen, nil
 }
 
+func outranks(beats syntax.Token, a, b starlark.Value) (bool, error) {
+	x, firstIsNumber := value.Number(a)
+	y, secondIsNumber := value.Number(b)
+	if firstIsNumber && secondIsNumber && (x != y || math.Abs(x) < 1<<53) {
+		return value.Ordered(beats, x, y), nil
+	}
+	return starlark.Compare(beats, a, b)
+}
+
 // keyOf refuses a key that is missing.
 func keyOf(t *eval.Thread, key starlark.Callable, element starlark.Value) (starlark.Value, error) {
+	if key == nil {
+		return element, nil
+	}
 	found, err := t.CallWith(key, eval.Unbox(element))
 	rank := found.Box()
 	if err == nil && bind.HoldsNaN(rank, 0) {
@@ -318,7 +350,7 @@ func keyOf(t *eval.Thread, key starlark.Callable, element starlark.Value) (starl
 }
 
 func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
-	if key != nil {
+	if key != nil || isAllPlain(r.Texts.Indexed(x)) {
 		return sortedList(r, x, key, reverse)
 	}
 	if err := rankable(x); err != nil {

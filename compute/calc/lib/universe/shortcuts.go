@@ -46,10 +46,22 @@ func ofElements(name string, wrap func([]starlark.Value) starlark.Value) starlar
 		if len(args) != 1 {
 			return eval.Value{}, false
 		}
-		elements, ok := bind.ListElements(args[0].Object())
+		elements, ok := bind.Members(args[0].Object())
 		return eval.Unbox(wrap(elements)), ok
 	}
 	return eval.Shortcuts{Call: copying}.Of(starlark.NewBuiltin(name, overElements))
+}
+
+func setOfOne(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) == 0 {
+		return eval.Unbox(new(value.Set)), true
+	}
+	list, ok := args[0].Object().(*starlark.List)
+	if !ok || len(args) > 1 {
+		return eval.Value{}, false
+	}
+	set, err := value.SetOf(list)
+	return eval.Unbox(set), err == nil
 }
 
 func strOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {

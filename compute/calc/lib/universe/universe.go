@@ -8,6 +8,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 )
 
@@ -16,7 +17,7 @@ var Topic = bind.Topic{
 	Title: "Output",
 	Values: starlark.StringDict{
 		"dict":      starlark.NewBuiltin("dict", newDict),
-		"set":       starlark.NewBuiltin("set", newSet),
+		"set":       eval.Shortcuts{Call: setOfOne}.Of(starlark.NewBuiltin("set", newSet)),
 		"list":      ofElements("list", func(x []starlark.Value) starlark.Value { return starlark.NewList(x) }),
 		"tuple":     ofElements("tuple", func(x []starlark.Value) starlark.Value { return starlark.Tuple(x) }),
 		"enumerate": starlark.NewBuiltin("enumerate", overElements),
