@@ -40,12 +40,21 @@ func (d Data) poly(call *Expr) ([]column.Column, error) {
 		return powers, nil
 	}
 	if call.Learnt == nil {
-		if _, distinct := (column.Column{Values: x}).Classes(); distinct <= degree {
+		if distinct := countDistinct(x, degree+1); distinct <= degree {
 			return nil, fmt.Errorf("%s needs more than %d distinct values, and there are %d", call, degree, distinct)
 		}
 		call.Learnt = recurrence(x, degree)
 	}
 	return d.orthonormal(x, call.Learnt), nil
+}
+
+// countDistinct stops at enough.
+func countDistinct(x []float64, enough int) int {
+	seen := map[float64]bool{}
+	for i := 0; i < len(x) && len(seen) < enough; i++ {
+		seen[x[i]] = true
+	}
+	return len(seen)
 }
 
 // recurrence returns what defines the polynomials that are orthonormal on x (Stieltjes): x's mean, the constant p₀, and then
@@ -60,7 +69,7 @@ func recurrence(x []float64, degree int) []float64 {
 		}
 		a := floats.Dot(older, last)
 		floats.AddScaled(older, -a, last)
-		b = floats.Norm(older, 2)
+		b = dense.Norm(older)
 		floats.Scale(1/b, older)
 		terms, older, last = append(terms, a, b), last, older
 	}

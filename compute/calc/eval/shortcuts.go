@@ -12,7 +12,7 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert"), "extend": extend}
+	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert"), "extend": extend, "index": indexInList}
 	dictShortcuts = map[string]Shortcut{
 		"get":        getFromDict,
 		"setdefault": setDefault,
@@ -32,8 +32,8 @@ var (
 		"lstrip":     stripping(strings.TrimLeftFunc, strings.TrimLeft),
 		"rstrip":     stripping(strings.TrimRightFunc, strings.TrimRight),
 		"count":      ofTexts(2, func(x [3]string) Value { return Int(int64(strings.Count(x[0], x[1]))) }),
-		"startswith": ofTexts(2, func(x [3]string) Value { return Bool(strings.HasPrefix(x[0], x[1])) }),
-		"endswith":   ofTexts(2, func(x [3]string) Value { return Bool(strings.HasSuffix(x[0], x[1])) }),
+		"startswith": havingAny(strings.HasPrefix),
+		"endswith":   havingAny(strings.HasSuffix),
 		"replace":    ofTexts(3, func(x [3]string) Value { return text(strings.ReplaceAll(x[0], x[1], x[2])) }),
 	}
 )
@@ -53,6 +53,24 @@ func stripping(spaces func(string, func(rune) bool) string, some func(string, st
 			return ofSpaces(t, args)
 		}
 		return ofSome(t, args)
+	}
+}
+
+// havingAny is the shortcut of startswith or endswith, which take a text or a tuple of them.
+func havingAny(has func(whole, part string) bool) Shortcut {
+	return func(_ *Thread, args []Value) (Value, bool) {
+		last := args[len(args)-1].boxed
+		parts, isTuple := last.(starlark.Tuple)
+		if !isTuple {
+			parts = starlark.Tuple{last}
+		}
+		for _, part := range parts {
+			text, isText := part.(starlark.String)
+			if !isText || has(string(args[0].boxed.(starlark.String)), string(text)) {
+				return Bool(true), isText && len(args) == 2
+			}
+		}
+		return Bool(false), len(args) == 2
 	}
 }
 
@@ -77,6 +95,14 @@ func extend(_ *Thread, args []Value) (Value, bool) {
 		}
 	}
 	return none, true
+}
+
+func indexInList(_ *Thread, args []Value) (Value, bool) {
+	if len(args) != 2 {
+		return none, false
+	}
+	i := value.IndexIn(args[0].boxed.(*starlark.List), args[1].Box(), 0)
+	return Int(int64(i)), i >= 0
 }
 
 func popFromDict(_ *Thread, args []Value) (Value, bool) {

@@ -29,6 +29,10 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	}
 	value.Freeze(awkward)
 	calls := []starlark.Tuple{{}, {starlark.MakeInt(5), starlark.MakeInt(1), starlark.MakeInt(-2)}}
+	for _, day := range [][3]int{{2024, 2, 29}, {2023, 2, 29}, {0, 1, 1}, {1, 1, 1}, {9999, 12, 31}, {2024, 13, 1}, {2024, 1, 62}} {
+		calls = append(calls, starlark.Tuple{starlark.MakeInt(day[0]), starlark.MakeInt(day[1]), starlark.MakeInt(day[2])})
+	}
+	calls = append(calls, starlark.Tuple{starlark.Tuple{starlark.MakeInt(1), starlark.MakeInt(2)}, starlark.None, starlark.True})
 	for x := range starlark.Elements(awkward.(starlark.Iterable)) {
 		calls = append(calls, starlark.Tuple{x})
 		for _, y := range []starlark.Value{x, starlark.MakeInt(1), starlark.Float(2.5), starlark.Float(math.NaN()), starlark.None} {
@@ -49,7 +53,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	for _, method := range []string{"pdf", "cdf", "sf", "sample"} {
 		functions = append(functions, "normal(1, 2)."+method, "poisson(3)."+method)
 	}
-	functions = append(functions, "ar_model([0.5]).simulate", "[1, 2].insert", "{1: 2}.keys", "{1: 2}.values", "{1: 2}.pop", "[1].extend", "set")
+	functions = append(functions, "ar_model([0.5]).simulate", "[1, 2].insert", "{1: 2}.keys", "{1: 2}.values", "{1: 2}.pop", "[1].extend", "[0, True, 2.5, [1]].index", "set")
 	for _, function := range functions {
 		for _, args := range calls {
 			if short, general := bothWays(t, function, args); short != general {

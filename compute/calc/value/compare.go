@@ -122,8 +122,9 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 	}
 	truths := large.Blank[column.Truth](len(like.Data))
 	if len(truths) <= pieceSize {
-		room := make([]float64, len(truths)) // at most one side is short, and needs it
-		comparePairs(op, truths, spread(a.Data, room), spread(b.Data, room))
+		room := dense.Borrow(1, len(truths)) // at most one side is short, and needs it
+		defer room.Release()
+		comparePairs(op, truths, spread(a.Data, room.Rows[0]), spread(b.Data, room.Rows[0]))
 		return like.Mask(truths), nil
 	}
 	left, right := a.formula(), b.formula()

@@ -21,7 +21,12 @@ func NewDict(room int) *Dict {
 
 // DictOf is dict(*args, **kwargs).
 func DictOf(args starlark.Tuple, kwargs []starlark.Tuple) (*Dict, error) {
-	d := new(Dict)
+	if len(args) == 1 && len(kwargs) == 0 {
+		if other, ok := args[0].(*Dict); ok {
+			return &Dict{other.cloned()}, nil
+		}
+	}
+	d := NewDict(len(kwargs))
 	return d, d.update(args, kwargs)
 }
 

@@ -69,10 +69,18 @@ func elementIn(list *starlark.List, v starlark.Value, bounds starlark.Tuple) sta
 			start = max(0, start+list.Len())
 		}
 	}
-	for i := start; i < list.Len(); i++ {
-		if same, _ := equal(list.Index(i), v, starlark.CompareLimit); same {
-			return list.Index(i)
-		}
+	if i := IndexIn(list, v, start); i >= 0 {
+		return list.Index(i)
 	}
 	return v
+}
+
+// IndexIn returns the place of the first element from start on that equals v, or −1.
+func IndexIn(list *starlark.List, v starlark.Value, start int) int {
+	for i := start; i < list.Len(); i++ {
+		if same, _ := equal(list.Index(i), v, starlark.CompareLimit); same {
+			return i
+		}
+	}
+	return -1
 }

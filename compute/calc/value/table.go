@@ -195,10 +195,15 @@ func (t *table) mayChange(verb string) error {
 	return nil
 }
 
+// cloned returns a copy that may be changed.
+func (t *table) cloned() table {
+	return table{entries: slices.Clone(t.entries), first: t.first, length: t.length, index: slices.Clone(t.index), taken: t.taken}
+}
+
 // joined returns a table with the entries of t and then those of other.
 func (t *table) joined(other *table) table {
-	both := table{entries: t.entries, length: t.length}
-	both.rebuild(t.length + other.length + 1)
+	both := t.cloned()
+	both.reserve(other.length)
 	for _, e := range other.entries {
 		if e.key != nil {
 			_ = both.put(e) // which nobody has frozen

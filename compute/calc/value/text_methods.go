@@ -118,20 +118,26 @@ func splitFromRight(text, separator string, most int) *starlark.List {
 	return starlark.NewList(pieces)
 }
 
-var lineEnd = lazy.Regexp(`\r\n|[\n\r\v\f\x1c-\x1e\x{85}\x{2028}\x{2029}]`)
+func endsLine(c rune) bool {
+	return '\n' <= c && c <= '\r' || 0x1c <= c && c <= 0x1e || c == 0x85 || c == 0x2028 || c == 0x2029
+}
 
 func splitLines(text string, keepEnds bool) *starlark.List {
 	var lines []starlark.Value
-	start := 0
-	for _, end := range lineEnd().FindAllStringIndex(text, -1) {
-		line := text[start:end[0]]
-		if keepEnds {
-			line = text[start:end[1]]
+	for text != "" {
+		end := strings.IndexFunc(text, endsLine)
+		if end < 0 {
+			end = len(text)
 		}
-		lines, start = append(lines, starlark.String(line)), end[1]
-	}
-	if start < len(text) {
-		lines = append(lines, starlark.String(text[start:]))
+		_, width := utf8.DecodeRuneInString(text[end:])
+		if strings.HasPrefix(text[end:], "\r\n") {
+			width++
+		}
+		line := text[:end]
+		if keepEnds {
+			line = text[:end+width]
+		}
+		lines, text = append(lines, starlark.String(line)), text[end+width:]
 	}
 	return starlark.NewList(lines)
 }

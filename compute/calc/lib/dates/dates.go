@@ -15,6 +15,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/columns"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
@@ -32,8 +33,9 @@ var Topic = bind.Topic{
 			Doc: "A date from a text, or from a year, a month and a day. Columns of those give a column of dates. " +
 				"`order` is \"dmy\", \"mdy\" or \"ymd\", for a text such as 01/02/2024. Dates compare with dates, " +
 				"differ by days, and move by adding days.",
-			Example: `date("2024-03-01") - date(2024, 2, 1)`,
-			Do:      newDate,
+			Example:   `date("2024-03-01") - date(2024, 2, 1)`,
+			Do:        newDate,
+			Shortcuts: eval.Shortcuts{Call: dateOfInts},
 		},
 		{
 			Signature: "format_date(x, pattern)",
@@ -108,13 +110,29 @@ func dateFromParts(year, month, day starlark.Value) (starlark.Value, error) {
 			return nil, errors.New("the year, month and day must be whole numbers within the calendar")
 		}
 		y, m, d := int(x)/10000, int(x)/100%100, int(x)%100
-		t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
-		if y < 0 || y > 9999 || m < 1 || m > 12 || d > 28 && t.Day() != d {
+		var exists bool
+		if dates.Data[i], exists = midnight(y, m, d); !exists {
 			return nil, fmt.Errorf("there is no date %04d-%02d-%02d", y, m, d)
 		}
-		dates.Data[i] = frame.SecondsOf(t)
 	}
 	return value.AsDates(dates, nil)
+}
+
+func midnight(y, m, d int) (seconds float64, exists bool) {
+	t := time.Date(y, time.Month(m), d, 0, 0, 0, 0, time.UTC)
+	return frame.SecondsOf(t), y >= 1 && y <= 9999 && m >= 1 && m <= 12 && d >= 1 && (d <= 28 || d <= 31 && t.Day() == d)
+}
+
+// dateOfInts is the shortcut of date(year, month, day).
+func dateOfInts(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) != 3 {
+		return eval.Value{}, false
+	}
+	y, hasYear := args[0].Int()
+	m, hasMonth := args[1].Int()
+	d, hasDay := args[2].Int()
+	seconds, exists := midnight(int(y), int(m), int(d))
+	return eval.Unbox(value.Date{Clock: seconds}), hasYear && hasMonth && hasDay && exists
 }
 
 var dateDirectives = map[string]string{
