@@ -12,6 +12,8 @@ import (
 // A table numbers keys from 0 in the order in which it first meets them, by open addressing.
 // It codes 100,000 distinct texts about three times as fast as a map does.
 type table struct {
+	// offered counts the keys so far, new or not. More room than for all would cost more than the collisions do.
+	offered int
 	slots   []slot
 	count   int32
 	fetched int32 // keeps the compiler from dropping the reads of fetch
@@ -34,7 +36,7 @@ const fitsCache = 1 << 13
 // reserve makes room for n keys in all. A small table is kept emptier, since each collision is a branch that is guessed wrongly.
 func (t *table) reserve(n int) {
 	if n > 16 {
-		n = max(n, min(8*n, fitsCache/2-1))
+		n = max(n, min(8*n, fitsCache/2-1, t.offered))
 	}
 	if 2*n < len(t.slots) {
 		return
@@ -93,6 +95,8 @@ func (t *table) expect(done, n int) {
 // numberAll returns the number of each of n keys, which fill yields batch by batch, and perhaps more than once.
 func (t *table) numberAll(n int, fill func(keys []uint64, from int)) []int32 {
 	numbers, space := large.Make[int32](n), make([]uint64, min(n, batch))
+	t.offered += n
+	t.reserve(min(n, 64))
 	lookedUp := false
 	for from := 0; from < n; from += batch {
 		if from == parallel.Span && t.count < parallel.Span/4 { // few are likely to be new, so the processors can share the rest
@@ -182,6 +186,7 @@ func keep[T string | []byte](c *Coder, text T) string {
 func Code[T string | []byte](c *Coder, codes []int32, texts []T) {
 	var keys [batch]uint64
 	var tails [batch]uint32
+	c.table.offered += len(texts)
 	for from := 0; from < len(texts); from += batch {
 		some := texts[from:min(from+batch, len(texts))]
 		keysOfTexts(keys[:], tails[:], some)
@@ -199,6 +204,7 @@ func Code[T string | []byte](c *Coder, codes []int32, texts []T) {
 
 // Code returns the number of one text.
 func (c *Coder) Code(text string) int32 {
+	c.table.offered++
 	c.table.reserve(0)
 	var key [1]uint64
 	var tail [1]uint32

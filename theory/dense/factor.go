@@ -28,8 +28,28 @@ type LU struct {
 // FactorLU overwrites a.
 func FactorLU(a Matrix) LU {
 	lu := LU{Factors: a, Pivots: make([]int, a.Rows), norm: largestRowSum(a)}
-	lu.eliminate(0, a.Cols)
+	if !lu.takeTriangle() {
+		lu.eliminate(0, a.Cols)
+	}
 	return lu
+}
+
+// takeTriangle factors a triangular matrix, such as Cholesky's factor, which needs no elimination.
+func (lu LU) takeTriangle() bool {
+	a := lu.Factors
+	diagonal, isUpper, isLower := make([]float64, a.Rows), true, true
+	for i := range diagonal {
+		row := a.Row(i)
+		diagonal[i], isUpper, isLower = row[i], isUpper && Largest(row[:i]) == 0, isLower && Largest(row[i+1:]) == 0
+		if !isUpper && !isLower || math.Abs(row[i]) < 0x1p-500*lu.norm || row[i] == 0 {
+			return false
+		}
+	}
+	for i := range diagonal {
+		lu.Pivots[i] = i
+		f64.Div(a.Row(i)[:i], a.Row(i)[:i], diagonal)
+	}
+	return true
 }
 
 func largestRowSum(a Matrix) (largest float64) {

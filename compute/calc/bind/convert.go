@@ -16,20 +16,15 @@ import (
 // any declared type, and slices of and pointers to all of them.
 type Param struct {
 	goType  reflect.Type
-	convert func(*Run, starlark.Value) (reflect.Value, error)
+	convert func(run *Run, v starlark.Value, to reflect.Value) error
 }
 
 // Accept returns the Param for T.
 func Accept[T any](convert func(*Run, starlark.Value) (T, error)) Param {
-	return Param{reflect.TypeFor[T](), func(run *Run, v starlark.Value) (reflect.Value, error) {
-		converted, err := convert(run, v)
-		return exactly(converted), err
+	return Param{reflect.TypeFor[T](), func(run *Run, v starlark.Value, to reflect.Value) (err error) {
+		*(*T)(to.Addr().UnsafePointer()), err = convert(run, v)
+		return err
 	}}
-}
-
-// exactly reflects v with the type T even if that is an interface, which spares each call a comparison of method sets.
-func exactly[T any](v T) reflect.Value {
-	return reflect.ValueOf(&v).Elem()
 }
 
 // AcceptPlain is Accept for a conversion that needs no run.
@@ -102,41 +97,40 @@ func Expect(ok bool, v starlark.Value, want string) error {
 
 // As converts v as it would be for a parameter of type T.
 func As[T any](run *Run, v starlark.Value) (converted T, err error) {
-	reflected, err := fromValue(run, v, reflect.TypeFor[T]())
-	if err == nil {
-		reflect.ValueOf(&converted).Elem().Set(reflected)
+	if err := convert(run, v, reflect.ValueOf(&converted).Elem()); err != nil {
+		return *new(T), err
 	}
-	return converted, err
+	return converted, nil
 }
 
-func fromValue(run *Run, v starlark.Value, t reflect.Type) (reflect.Value, error) {
+// convert sets a variable to v.
+func convert(run *Run, v starlark.Value, to reflect.Value) error {
 	if err := value.Current(v); err != nil {
-		return reflect.Value{}, err
+		return err
 	}
+	t := to.Type()
 	if p, ok := run.Library.params[t]; ok {
-		return p.convert(run, v)
+		return p.convert(run, v, to)
 	}
 	if reflect.TypeOf(v).AssignableTo(t) {
-		return reflect.ValueOf(v), nil
+		to.Set(reflect.ValueOf(v))
+		return nil
 	}
 	if k, ok := run.Library.kinds[t]; ok {
 		if object, ok := v.(*Object); ok && object.Kind == k {
-			return reflect.ValueOf(object.Data), nil
+			to.Set(reflect.ValueOf(object.Data))
+			return nil
 		}
-		return reflect.Value{}, Expect(false, v, k.Name)
+		return Expect(false, v, k.Name)
 	}
 	switch {
 	case t.Implements(reflect.TypeFor[starlark.Value]()):
-		return reflect.Value{}, Expect(false, v, typeName(t))
+		return Expect(false, v, typeName(t))
 	case t.Kind() == reflect.Pointer:
-		pointer := reflect.New(t.Elem())
-		target, err := fromValue(run, v, t.Elem())
-		if err == nil {
-			pointer.Elem().Set(target)
-		}
-		return pointer, err
+		to.Set(reflect.New(t.Elem()))
+		return convert(run, v, to.Elem())
 	}
-	return sliceFrom(run, v, t)
+	return convertElements(run, v, to)
 }
 
 func typeName(t reflect.Type) string {
@@ -149,26 +143,29 @@ func typeName(t reflect.Type) string {
 	return t.Name()
 }
 
-func sliceFrom(run *Run, v starlark.Value, t reflect.Type) (reflect.Value, error) {
-	if text, ok := v.(starlark.String); ok && t.Elem().Kind() == reflect.String {
+func convertElements(run *Run, v starlark.Value, to reflect.Value) error {
+	if text, ok := v.(starlark.String); ok && to.Type().Elem().Kind() == reflect.String {
 		v = starlark.Tuple{text} // one name stands for a list of one
 	}
-	elements, ok := v.(starlark.Sequence)
+	sequence, ok := v.(starlark.Sequence)
 	if !ok {
-		return reflect.Value{}, Expect(false, v, "a list")
+		return Expect(false, v, "a list")
 	}
-	if err := value.CheckSize(elements.Len()); err != nil {
-		return reflect.Value{}, err
+	if err := value.CheckSize(sequence.Len()); err != nil {
+		return err
 	}
-	slice := reflect.MakeSlice(t, 0, elements.Len())
-	for element := range starlark.Elements(elements) {
-		converted, err := fromValue(run, element, t.Elem())
-		if err != nil {
-			return reflect.Value{}, fmt.Errorf("at index %d: %w", slice.Len(), err)
+	elements, isTuple := v.(starlark.Tuple)
+	if !isTuple {
+		elements = slices.Collect(starlark.Elements(sequence))
+	}
+	to.Grow(max(1, len(elements))) // an empty list is not nil, as a missing one is
+	to.SetLen(len(elements))
+	for i, element := range elements {
+		if err := convert(run, element, to.Index(i)); err != nil {
+			return fmt.Errorf("at index %d: %w", i, err)
 		}
-		slice = reflect.Append(slice, converted)
 	}
-	return slice, nil
+	return nil
 }
 
 // value converts a Starlark value, nil, a number, a Boolean, a string, a []float64 (to a vector), a []bool (to a mask),

@@ -1,11 +1,8 @@
 package bind
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,7 +10,6 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/eval"
-	"litreport/internal/result"
 )
 
 // A Func is a built-in function or a method of a declared type.
@@ -115,96 +111,4 @@ func (f Func) builtin(isMethod bool) *starlark.Builtin {
 		return v, fmt.Errorf("%s: %w", b.Name(), err)
 	}
 	return starlark.NewBuiltin(f.Name(), call)
-}
-
-// An adapter calls a typed Go function with Starlark's arguments.
-type adapter struct {
-	*Signature
-	do       reflect.Value
-	pairs    Pairing
-	receiver reflect.Type   // nil for a function
-	takes    reflect.Type   // *Run, context.Context or nil
-	goTypes  []reflect.Type // one for each parameter of the signature
-}
-
-func newAdapter(f Func, isMethod bool) (*adapter, error) {
-	signature, err := ParseSignature(f.Signature)
-	if err != nil {
-		return nil, err
-	}
-	a := &adapter{Signature: signature, do: reflect.ValueOf(f.Do), pairs: f.Pairs}
-	if a.do.Kind() != reflect.Func || a.do.IsNil() || a.do.Type().IsVariadic() {
-		return nil, errors.New("its Do must be a Go function with a fixed number of parameters")
-	}
-	in := slices.Collect(a.do.Type().Ins())
-	if isMethod && len(in) > 0 {
-		a.receiver, in = in[0], in[1:]
-	}
-	if len(in) > 0 && (in[0] == reflect.TypeFor[*Run]() || in[0] == reflect.TypeFor[context.Context]()) {
-		a.takes, in = in[0], in[1:]
-	}
-	if len(in) != len(a.Parameters) {
-		return nil, fmt.Errorf("the Go function takes %d arguments, and the signature %d", len(in), len(a.Parameters))
-	}
-	a.goTypes = in
-	return a, nil
-}
-
-func (a *adapter) call(run *Run, receiver starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	given, err := a.Match(args, kwargs)
-	if err != nil {
-		return nil, err
-	}
-	rows, err := a.pairedRows(given)
-	if err != nil {
-		return nil, err
-	}
-	in := make([]reflect.Value, 0, len(given)+2)
-	if a.receiver != nil {
-		in = append(in, reflect.ValueOf(receiver.(*Object).Data))
-	}
-	if a.takes == reflect.TypeFor[*Run]() {
-		in = append(in, reflect.ValueOf(run))
-	} else if a.takes != nil {
-		in = append(in, exactly(run.Context))
-	}
-	for i := range given {
-		argument, err := a.argument(run, i, given[i])
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", a.Parameters[i].Name, err)
-		}
-		in = append(in, argument)
-	}
-	var returned any
-	for _, out := range a.do.Call(in) {
-		if out.Type() != reflect.TypeFor[error]() {
-			returned = out.Interface()
-		} else if !out.IsNil() {
-			return nil, out.Interface().(error)
-		}
-	}
-	v := onRows(run.Library.value(returned), rows)
-	run.Lists.Note(v, rows)
-	switch returned.(type) {
-	case *result.Check, []*result.Check:
-		noteFailed(run, v)
-	}
-	return v, nil
-}
-
-// argument converts the value given for parameter i.
-func (a *adapter) argument(run *Run, i int, v starlark.Value) (reflect.Value, error) {
-	if v == starlark.None && a.Parameters[i].Default == starlark.None {
-		return reflect.Zero(a.goTypes[i]), nil
-	}
-	return fromValue(run, v, a.goTypes[i])
-}
-
-// noteFailed remembers a new check, or those of a list, that do not hold. So no topic can make one that is lost.
-func noteFailed(run *Run, checks starlark.Value) {
-	for _, v := range Unnest(starlark.Tuple{checks}) {
-		if c, ok := DataOf[*result.Check](v); ok && c.Verdict != result.Holds {
-			run.Failed = append(run.Failed, v.(*Object))
-		}
-	}
 }

@@ -105,13 +105,13 @@ func (l *Library) parameterMistake(a *adapter, i int) (err error) {
 	case p.Default == nil:
 		return nil
 	}
-	if _, err := a.argument(l.NewRun(context.Background()), i, p.Default); err != nil {
+	if err := a.argument(l.NewRun(context.Background()), i, p.Default, reflect.New(t).Elem()); err != nil {
 		return fmt.Errorf("its default does not suit it: %w", err)
 	}
 	return nil
 }
 
-// canTake reports whether fromValue can make a t.
+// canTake reports whether convert can make a t.
 func (l *Library) canTake(t reflect.Type) bool {
 	if _, ok := l.params[t]; ok || l.kinds[t] != nil || t.Implements(reflect.TypeFor[starlark.Value]()) {
 		return true

@@ -36,8 +36,8 @@ type Run struct {
 	InReplicate bool
 	// Room is for a shortcut to use until it returns.
 	Room struct {
-		Number [1]float64
-		Places [128]int
+		Numbers [32]float64
+		Places  [128]int
 	}
 	history
 	stream montecarlo.Stream

@@ -82,19 +82,24 @@ func (s *Signature) names() []string {
 // Match returns the argument for each parameter.
 func (s *Signature) Match(args starlark.Tuple, kwargs []starlark.Tuple) ([]starlark.Value, error) {
 	given := make([]starlark.Value, len(s.Parameters))
+	return given, s.match(given, args, kwargs)
+}
+
+// match is Match for a given slice of nils.
+func (s *Signature) match(given []starlark.Value, args starlark.Tuple, kwargs []starlark.Tuple) error {
 	extra := args[copy(given[:s.Positional], args):]
 	var options *value.Record
 	for i, p := range s.Parameters {
 		switch p.Star {
 		case syntax.STAR:
-			given[i], extra = slices.Clone(extra), nil
+			given[i], extra = slices.Clip(extra), nil
 		case syntax.STARSTAR:
-			options = &value.Record{}
+			options = &value.Record{Names: make([]string, 0, len(kwargs)), Values: make([]starlark.Value, 0, len(kwargs))}
 			given[i] = options
 		}
 	}
 	if len(extra) > 0 {
-		return nil, s.misuse("", "got %d arguments, want at most %d", len(args), s.Positional)
+		return s.misuse("", "got %d arguments, want at most %d", len(args), s.Positional)
 	}
 	for _, pair := range kwargs {
 		name := string(pair[0].(starlark.String))
@@ -103,9 +108,9 @@ func (s *Signature) Match(args starlark.Tuple, kwargs []starlark.Tuple) ([]starl
 		case i < 0 && options != nil:
 			options.Names, options.Values = append(options.Names, name), append(options.Values, pair[1])
 		case i < 0:
-			return nil, s.misuse(name, "there is no parameter %q", name)
+			return s.misuse(name, "there is no parameter %q", name)
 		case given[i] != nil:
-			return nil, s.misuse("", "%s is given twice", name)
+			return s.misuse("", "%s is given twice", name)
 		default:
 			given[i] = pair[1]
 		}
@@ -115,10 +120,10 @@ func (s *Signature) Match(args starlark.Tuple, kwargs []starlark.Tuple) ([]starl
 			given[i] = p.Default
 		}
 		if given[i] == nil {
-			return nil, s.misuse("", "the argument %s is missing", p.Name)
+			return s.misuse("", "the argument %s is missing", p.Name)
 		}
 	}
-	return given, nil
+	return nil
 }
 
 func (s *Signature) misuse(misspelt, format string, args ...any) error {

@@ -85,6 +85,9 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 			return Bool(c.acceptsTexts(a, b))
 		}
 	}
+	if found := orderOfTuples(x.boxed, y.boxed); found != 0 {
+		return Bool(found&c.accepted != 0)
+	}
 	left, right := x.Box(), y.Box()
 	t.Host.NoteComparison(left, right)
 	outcome, err := value.Compare(c.Op, left, right)
@@ -97,6 +100,33 @@ func (c *comparator) acceptsTexts(a, b starlark.String) bool {
 		return (a == b) == (c.Op == syntax.EQL)
 	}
 	return orderOf(strings.Compare(string(a), string(b)), 0)&c.accepted != 0
+}
+
+// orderOfTuples returns 0 unless x and y are tuples that pair numbers with numbers and texts with texts, and hold no NaN.
+func orderOfTuples(x, y starlark.Value) order {
+	first, _ := x.(starlark.Tuple)
+	second, _ := y.(starlark.Tuple)
+	if len(first) == 0 || len(first) != len(second) {
+		return 0
+	}
+	whole := equal
+	for i := range first {
+		var found order
+		if a, b := Unbox(first[i]), Unbox(second[i]); a.isExact() && b.isExact() {
+			found = orderOf(a.widened(), b.widened())
+		} else if a, ok := a.boxed.(starlark.String); ok {
+			if b, ok := b.boxed.(starlark.String); ok {
+				found = orderOf(strings.Compare(string(a), string(b)), 0)
+			}
+		}
+		if found == 0 {
+			return 0
+		}
+		if whole == equal {
+			whole = found
+		}
+	}
+	return whole
 }
 
 // comparing is a comparator with its operands.

@@ -47,10 +47,22 @@ func (d Date) Cmp(other starlark.Value, _ int) (int, error) {
 }
 
 func (d Date) Compare(op syntax.Token, other starlark.Value) (starlark.Value, error) {
+	if second, ok := other.(Date); ok {
+		return starlark.Bool(Ordered(op, d.On(second.Offset), second.Clock)), nil
+	}
 	return compareDates(op, d, other)
 }
 
+// Binary takes what a loop over days does without the arrays that a column needs.
 func (d Date) Binary(op syntax.Token, other starlark.Value, side starlark.Side) (starlark.Value, error) {
+	if second, ok := other.(Date); ok && op == syntax.MINUS && side == starlark.Left {
+		return starlark.Float(daysBetween(d.On(second.Offset), second.Clock)), nil
+	}
+	if days, ok := starlark.AsFloat(other); ok && (op == syntax.PLUS || op == syntax.MINUS && side == starlark.Left) {
+		if clock := moving(op)(d.Clock, days); firstClock <= clock && clock <= lastClock {
+			return Date{clock, d.Offset}, nil
+		}
+	}
 	return dateArithmetic(op, d, other, side)
 }
 
@@ -167,13 +179,15 @@ func onOneClock(x, y Clocks) (a, b Array, err error) {
 	return a, y.Array, err
 }
 
+// The years 1 to 9999 lie between these.
+const firstClock, lastClock = -62135596800, 253402300799
+
 // AsDates is the reverse of Seconds. It refuses a date outside the years 1 to 9999.
 func AsDates(seconds Array, offsets []column.Offset) (starlark.Value, error) {
-	const first, last = -62135596800, 253402300799
 	switch {
 	case len(seconds.Shape) > 1:
 		return nil, fmt.Errorf("dates cannot form %s", seconds)
-	case slices.ContainsFunc(seconds.Data, func(x float64) bool { return x < first || x > last }):
+	case slices.ContainsFunc(seconds.Data, func(x float64) bool { return x < firstClock || x > lastClock }):
 		return nil, fmt.Errorf("a date must lie in the years 1 to 9999")
 	}
 	if len(offsets) == 1 {
@@ -220,7 +234,7 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 		if err != nil {
 			return nil, err
 		}
-		days, err := Zip(from, to, func(a, b float64) float64 { return (a - b) / frame.SecondsPerDay })
+		days, err := Zip(from, to, daysBetween)
 		if err != nil {
 			return nil, err
 		}
@@ -238,15 +252,21 @@ func dateArithmetic(op syntax.Token, self, other starlark.Value, side starlark.S
 	if err != nil {
 		return nil, err
 	}
-	day := float64(frame.SecondsPerDay)
-	if op == syntax.MINUS {
-		day = -day
-	}
-	moved, err := Zip(dates.Array, days, func(a, b float64) float64 { return a + float64(b*day) })
+	moved, err := Zip(dates.Array, days, moving(op))
 	if err != nil {
 		return nil, err
 	}
 	return AsDates(moved, dates.Offsets)
+}
+
+func daysBetween(later, earlier float64) float64 { return (later - earlier) / frame.SecondsPerDay }
+
+// moving returns what adds days to a clock, or subtracts them.
+func moving(op syntax.Token) func(clock, days float64) float64 {
+	if op == syntax.MINUS {
+		return func(clock, days float64) float64 { return clock - float64(days*frame.SecondsPerDay) }
+	}
+	return func(clock, days float64) float64 { return clock + float64(days*frame.SecondsPerDay) }
 }
 
 // DateParts are the numbers that can be taken from a date, by name.

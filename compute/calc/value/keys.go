@@ -90,6 +90,9 @@ func isSameKey(a, b starlark.Value) bool {
 		if b, ok := b.(starlark.Int); ok && a == b { // as two that are small and equal are
 			return true
 		}
+	case Date:
+		b, ok := b.(Date)
+		return ok && a.Clock == b.On(a.Offset)
 	case starlark.Tuple:
 		b, ok := b.(starlark.Tuple)
 		return ok && slices.EqualFunc(a, b, isSameKey)

@@ -61,7 +61,7 @@ func drawFew(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		return eval.Value{}, false
 	}
 	if len(args) == 1 {
-		draw := r.Room.Number[:]
+		draw := r.Room.Numbers[:1]
 		lawIn(args[0]).Fill(draw, generator)
 		return eval.Float(draw[0]), true
 	}

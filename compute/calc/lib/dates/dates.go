@@ -61,9 +61,20 @@ func partFuncs() (funcs []bind.Func) {
 			doc += " Monday is 1 and Sunday 7."
 		}
 		funcs = append(funcs, bind.NewFunc(name+"(x)", doc, name+`(date("2024-05-17"))`,
-			func(x starlark.Value) (starlark.Value, error) { return value.DatePart(x, name) }))
+			func(x starlark.Value) (starlark.Value, error) { return value.DatePart(x, name) }).With(partOfOne(value.DateParts[name])))
 	}
 	return funcs
+}
+
+func partOfOne(part func(time.Time) int) eval.Shortcut {
+	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if len(args) == 1 {
+			if date, ok := args[0].Object().(value.Date); ok {
+				return eval.Int(int64(part(frame.Time(date.Clock)))), true
+			}
+		}
+		return eval.Value{}, false
+	}
 }
 
 func newDate(x, month, day starlark.Value, order string) (starlark.Value, error) {

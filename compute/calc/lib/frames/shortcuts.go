@@ -3,6 +3,8 @@ package frames
 import (
 	"slices"
 
+	"go.starlark.net/starlark"
+
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/theory/dense"
@@ -31,15 +33,20 @@ func sortVector(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 // uniqueOfFew is the shortcut of unique(x), for a vector so short that searching beats hashing.
 func uniqueOfFew(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	const few = 128
-	x, ok := eval.PlainFloats(args)
-	if !ok || len(x) > few || dense.FirstNaN(x) >= 0 {
+	if len(args) != 1 || starlark.Len(args[0].Object()) > few {
 		return eval.Value{}, false
 	}
+	column, _ := value.AsColumn(args[0].Box())
+	vector, ok := column.(*value.Vector)
+	if !ok || vector.Origin != nil || value.Current(args[0].Object()) != nil || dense.FirstNaN(vector.Data()) >= 0 {
+		return eval.Value{}, false
+	}
+	x := vector.Data()
 	distinct := make([]float64, 0, len(x))
 	for _, element := range x {
 		if !slices.Contains(distinct, element) {
 			distinct = append(distinct, element)
 		}
 	}
-	return eval.Unbox(value.NewVector(distinct)), true
+	return eval.Unbox(value.WholeIf(value.IsWhole(vector), value.NewVector(distinct))), true
 }

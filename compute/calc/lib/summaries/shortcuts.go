@@ -23,9 +23,12 @@ func onNumbers(reducer Reducer) eval.Shortcut {
 		if vector, isVector := args[0].Object().(*value.Vector); isVector {
 			x, ok = vector.Floats()
 		} else if sequence := plainSequence(args); sequence != nil {
-			scratch := dense.Borrow(1, sequence.Len())
-			defer scratch.Release()
-			x, ok = scratch.Rows[0], true
+			room := &bind.RunOn(t).Room.Numbers
+			if x, ok = room[:min(len(room), sequence.Len())], true; len(x) < sequence.Len() {
+				scratch := dense.Borrow(1, sequence.Len())
+				defer scratch.Release()
+				x = scratch.Rows[0]
+			}
 			for i := 0; i < len(x) && ok; i++ {
 				x[i], ok = asNumber(sequence.Index(i))
 			}
@@ -68,15 +71,13 @@ func extremeOfNumbers(reducer Reducer, beats func(a, b float64) bool) eval.Short
 	}
 }
 
-// indexInVector is the shortcut of argmin or argmax.
-func indexInVector(pick func([]float64) float64) eval.Shortcut {
-	return func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
-		x, ok := eval.PlainFloats(args)
-		if !ok || len(x) == 0 {
-			return eval.Value{}, false
-		}
-		i := dense.IndexOf(x, pick)
-		return eval.Int(int64(i)), i >= 0
+// indexAmongNumbers is the shortcut of argmin or argmax.
+func indexAmongNumbers(pick func([]float64) float64) eval.Shortcut {
+	asFloat := onNumbers(placeOf(pick))
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		found, ok := asFloat(t, args)
+		i, _ := found.Float()
+		return eval.Int(int64(i)), ok
 	}
 }
 

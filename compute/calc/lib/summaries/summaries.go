@@ -46,9 +46,9 @@ var Topic = bind.Topic{
 			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })).Picking(syntax.GT).
 			OverRows(Reducers["max"].ofFormulaRows),
 		bind.NewFunc("argmin(x, axis=None)", "The index of the first least element."+alongAxis, "argmin([3, 1, 2])",
-			indexOf(dense.Min)).With(indexInVector(dense.Min)),
+			indexOf(dense.Min)).With(indexAmongNumbers(dense.Min)),
 		bind.NewFunc("argmax(x, axis=None)", "The index of the first greatest element."+alongAxis, "argmax([3, 1, 2])",
-			indexOf(dense.Max)).With(indexInVector(dense.Max)),
+			indexOf(dense.Max)).With(indexAmongNumbers(dense.Max)),
 		onTruths("all(x)", "Whether every element is true.", "all(vector([1, 2]) > 0)", func(_, falses int) bool { return falses == 0 }),
 		onTruths("any(x)", "Whether some element is true.", "any(vector([1, 2]) > 1)", func(trues, _ int) bool { return trues > 0 }),
 		bind.NewFunc("quantile(x, p)", "The quantile at p, or at each of several, interpolated as R and NumPy do by default.",
@@ -368,13 +368,18 @@ func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) 
 	return value.WholeIf(value.IsWhole(x), value.NewVector(data)), nil
 }
 
-func indexOf(pick func([]float64) float64) any {
-	reducer := Reducer{Least: 1, Reduce: func(_ *bind.Run, x []float64) float64 {
+// placeOf finds the first element that pick would.
+func placeOf(pick func([]float64) float64) Reducer {
+	return Reducer{Least: 1, Reduce: func(_ *bind.Run, x []float64) float64 {
 		if i := dense.IndexOf(x, pick); i >= 0 {
 			return float64(i)
 		}
 		return math.NaN()
 	}}
+}
+
+func indexOf(pick func([]float64) float64) any {
+	reducer := placeOf(pick)
 	return func(r *bind.Run, x value.Array, axis *int) (starlark.Value, error) {
 		switch {
 		case len(x.Shape) == 0:
