@@ -32,8 +32,6 @@ type Run struct {
 	Files    *kernel.Files
 	Programs kernel.Programs
 	Random   *montecarlo.Stream
-	// InReplicate says that nothing may be shown, and that accuracy is followed less closely.
-	InReplicate bool
 	// Room is for a shortcut to use until it returns.
 	Room struct {
 		Numbers [32]float64

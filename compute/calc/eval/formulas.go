@@ -133,7 +133,13 @@ func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruct
 		if !ok {
 			result = f.call(&e.Lparen, callee, t.pending[base:], kwargs)
 		}
+		if first := t.pending[base]; first.IsSpare() && result.kind != other { // a summary keeps nothing of it
+			t.recycle(first, nil)
+		}
 		t.popTo(base)
+		if result.kind == other && b.OfFloat != nil { // which gives a new array
+			return fresh(result.boxed, isOperand)
+		}
 		return result
 	}
 	if b.OfFloat == nil {
@@ -148,7 +154,7 @@ func (c *compiler) step(e *syntax.CallExpr, b *builtin, isOperand bool) instruct
 
 // takeStep settles the arguments if the step declines them.
 func (t *Thread) takeStep(step Step, args []Value, isOperand bool) (Value, bool) {
-	if !slices.ContainsFunc(args, func(x Value) bool { return x.kind == other && value.IsLarge(x.boxed) }) {
+	if !slices.ContainsFunc(args, func(x Value) bool { return x.kind == other && value.IsLarge(x.boxed) && !isShort(x.boxed) }) {
 		return Value{}, false
 	}
 	if result, ok := step(t, args); ok {
@@ -169,11 +175,19 @@ func outcome(v starlark.Value, isOperand bool) Value {
 
 // onLarge is the operator where x or y is a large array or a formula.
 func (o *operator) onLarge(f *frame, x, y starlark.Value) Value {
-	formula, ok := value.Defer(o.op, x, y)
+	formula, ok := value.Defer(o.op, x, y, f.thread.digitsOf(o.op))
 	if !ok {
 		z, err := f.thread.binary(o.op, value.Settled(x), value.Settled(y))
 		f.check(o.at, err)
 		return Unbox(z)
 	}
 	return outcome(formula, o.isOperand)
+}
+
+// digitsOf returns where an operator on arrays notes what cancels, or nil.
+func (t *Thread) digitsOf(op syntax.Token) value.NoteDigits {
+	if op != syntax.MINUS || t.InReplicate {
+		return nil
+	}
+	return t.Host.NoteCancellation
 }

@@ -68,12 +68,18 @@ func (o *operator) general(f *frame, x, y Value) Value {
 			return text(string(a + b))
 		}
 	}
+	if !o.inPlace {
+		if z, ok := o.onShort(f.thread, x, y); ok {
+			return z
+		}
+	}
 	if !o.inPlace && (value.IsLarge(x.boxed) || value.IsLarge(y.boxed)) {
 		return o.onLarge(f, x.Box(), y.Box())
 	}
 	operate := f.thread.binary
 	if o.inPlace {
-		if value.UpdateLarge(o.op, x.boxed, y.Box()) {
+		if value.UpdateLarge(o.op, x.boxed, y.Box(), f.thread.digitsOf(o.op)) {
+			f.thread.recycle(y, nil)
 			return x
 		}
 		operate = f.thread.update
@@ -131,19 +137,19 @@ func (t *Thread) product(x, y starlark.Value) (starlark.Value, error) {
 
 func (c *compiler) unary(e *syntax.UnaryExpr, isOperand bool) instruction {
 	x, negates := c.term(e.X), e.Op == syntax.MINUS
+	times := &operator{op: syntax.STAR, at: &e.OpPos, isOperand: isOperand}
 	in := computing(func(f *frame) Value {
 		v := x.in(f)
 		if v.kind == boolean && e.Op != syntax.TILDE {
 			v = Int(v.int())
 		}
-		switch {
+		switch _, isVector := v.boxed.(*value.Vector); {
 		case negates && v.kind == float:
 			return Float(-v.float())
 		case negates && v.kind == integer && v.int() != math.MinInt64:
 			return Int(-v.int())
-		case negates && value.IsLarge(v.boxed):
-			times := operator{op: syntax.STAR, at: &e.OpPos, isOperand: isOperand}
-			return times.onLarge(f, v.boxed, starlark.MakeInt(-1))
+		case negates && (isVector || value.IsLarge(v.boxed)):
+			return times.general(f, v, Int(-1))
 		}
 		z, err := starlark.Unary(e.Op, value.Settled(v.Box()))
 		f.check(&e.OpPos, err)

@@ -24,6 +24,8 @@ type Host interface {
 	NoteWitness(op syntax.Token, x, y starlark.Value)
 	// NoteSubtraction gets the x of x - y and the difference, but for a number that is above Close times x.
 	NoteSubtraction(x, difference Value)
+	// NoteCancellation gets the greatest magnitudes in a difference of arrays and in what it was taken from.
+	NoteCancellation(difference, scale float64)
 	// NoteProduct gets x @ y.
 	NoteProduct(x, y value.Array, product starlark.Value)
 	// NoteText gets each value that a format writes, and the text that stands for it.
@@ -36,7 +38,10 @@ type Thread struct {
 	Starlark starlark.Thread
 	Host     Host
 	Texts    value.TextReader
+	Spares   value.Spares
 	Lists    value.ListRows
+	// InReplicate says that nothing may be shown, and that accuracy is followed less closely.
+	InReplicate bool
 	// Vacuous says that the latest condition was all(…) or any(…) of nothing. Each comparison clears it.
 	Vacuous bool
 

@@ -52,12 +52,15 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		"sum(‹m[:, 1:]›, axis=1)", "max(‹reshape(odd, 231, 143) + 1›, axis=1)", "sum(‹‹m.T - mean(m, axis=1)›.T * 2›, axis=1)",
 		"‹maximum(‹x * 2›, ‹1 - y›)› + ‹minimum(0, ‹m * 2›)›.flatten()", "type(‹maximum(‹k * 2›, 3)›[0])", `maximum(‹x * 2›, "a")`,
 		"minimum(‹odd * 2›, row)", "‹‹x * 3› - ‹x * 2›› - x", "1 - ‹x * 0 + 1›", "‹2 - ‹odd * 1›› * 1",
+		"z = exp(‹x * 2›)\nw = ‹z * 2› + ‹-z›\nconcat(z, w, x)", "‹3 / ‹x + 1›› - ‹‹x + 2› // 0.7› * ‹‹y * 2›**2›", "abs(‹x - 1›) / 4 % ‹y + 1›",
 		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
 	} {
-		got, fused := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
-		want, apart := outcomeOf(t, strings.NewReplacer("‹", "same(", "›", ")").Replace(code))
-		if got != want || fused.Accuracy.Noise != apart.Accuracy.Noise {
-			t.Errorf("%s\n got %.200s %v\nwant %.200s %v", code, got, fused.Accuracy, want, apart.Accuracy)
+		for _, shorten := range []string{"", "x, y, odd, k = x[:700].copy(), y[:700].copy(), odd[-700:].copy(), k[:700]\n"} {
+			got, fused := outcomeOf(t, shorten+strings.NewReplacer("‹", "(", "›", ")").Replace(code))
+			want, apart := outcomeOf(t, shorten+strings.NewReplacer("‹", "same(", "›", ")").Replace(code))
+			if got != want || fused.Accuracy.Noise != apart.Accuracy.Noise {
+				t.Errorf("%s%s\n got %.200s %v\nwant %.200s %v", shorten, code, got, fused.Accuracy, want, apart.Accuracy)
+			}
 		}
 	}
 }
@@ -69,7 +72,7 @@ func TestAnUpdateInPlaceReachesNothingElse(t *testing.T) {
 		"kept = v * 2 + bump()", "kept = v * 2 + keep()\nkept = box[0]", "kept = v * 2 + (v * 3 + bump()) + v", "kept = rbind(v)[0]",
 		"kept = concat(v * 2 + v.copy(), v)", "kept = [0 * sum(v * v), 0]\nv[0] = 5", "v += v * v\nkept = v - v", "v -= v\nkept = v.copy()",
 		"v = frame(a=v)['a']\nv += 1\nkept = v * 2 + keep()\nkept = box[0]", "v += rbind(v, v)\nkept = v.flatten()", "v //= 0.5\nkept = [0, 0]",
-		"v = rbind(v, v)\nv += 1\nv *= v[0]\nkept = v.flatten()", "v[1:] += v[:-1] * 2\nkept = v.copy()", "v = v[:]\nkept = v",
+		"v = rbind(v, v)\nv += 1\nv *= v[0]\nkept = v.flatten()", "v = rbind(v, v * 2)\nv += 1\nv += v[::-1, :]\nkept = v[1].copy()", "v[1:] += v[:-1] * 2\nkept = v.copy()", "v = v[:]\nkept = v",
 	} {
 		program := "v = arange(size) + 0.5\nv += 1\nbox = []\ndef bump():\n    v[0] += 1\n    return 0\n" +
 			"def keep():\n    box.append(v[:].copy())\n    return 0\n" + code + "\nv += 2 * v\n[kept[0], kept[1], list(rbind(v)[0][:2])]"
@@ -77,6 +80,18 @@ func TestAnUpdateInPlaceReachesNothingElse(t *testing.T) {
 		want, _ := outcomeOf(t, "size = 9\n"+program)
 		if got != want || strings.Contains(got, "error") && !strings.Contains(got, "slice") {
 			t.Errorf("%s\n got %.200s\nwant %.200s", code, got, want)
+		}
+	}
+}
+
+// Two ways to one bell curve differ by rounding error, which is all that there is in its tails.
+func TestCancellationIsJudgedByTheWholeArray(t *testing.T) {
+	for _, n := range []string{"41", "1001", "40001"} {
+		for _, difference := range []string{"max(abs((bell + 1 - 1) - bell))", "sum(bell + 1 - 1 - bell)", "bell -= bell + 1 - 1\nbell"} {
+			_, run := outcomeOf(t, "bell = 5 * exp(-linspace(-9, 9, "+n+")**2 / 2)\n"+difference)
+			if run.Accuracy.Noise != 1e-10 {
+				t.Errorf("%s, of %s: the noise is %v", difference, n, run.Accuracy.Noise)
+			}
 		}
 	}
 }

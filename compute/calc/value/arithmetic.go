@@ -24,6 +24,29 @@ var operators = [math.MaxInt8 + 1]loop{
 
 var powers = loopOf(dense.Pow)
 
+// withNumber fills out with x op c, or c op x, if c need not be written out for each element. The bits are the same.
+func withNumber(op syntax.Token, out, x []float64, c float64, isFirst bool) bool {
+	switch {
+	case op == syntax.PLUS:
+		f64.AddScalar(out, x, c)
+	case op == syntax.MINUS && isFirst:
+		f64.SubFromScalar(out, x, c)
+	case op == syntax.MINUS:
+		f64.AddScalar(out, x, -c)
+	case op == syntax.STAR:
+		f64.Scale(out, x, c)
+	case op == syntax.SLASH && !isFirst && isPowerOfTwo(c):
+		f64.Scale(out, x, 1/c)
+	default:
+		return false
+	}
+	return true
+}
+
+func isPowerOfTwo(x float64) bool {
+	return math.Float64bits(x)<<12 == 0 && x > 0x1p-1000 && x < 0x1p1000
+}
+
 // floorQuotients is FloorDivide for many numbers, with no call for the usual ones.
 func floorQuotients(out, x, y []float64) {
 	x, y = x[:len(out)], y[:len(out)]
@@ -74,7 +97,7 @@ func Pairwise(x, y starlark.Value, fill func(out, x, y []float64)) (starlark.Val
 }
 
 func (l loop) values(x, y starlark.Value) (starlark.Value, error) {
-	if z, ok := l.onShort(x, y); ok {
+	if z := l.onShort(syntax.ILLEGAL, shortOperand(x), shortOperand(y), nil); z != nil {
 		return z, nil
 	}
 	a, b, err := arrays(x, y)
@@ -86,51 +109,6 @@ func (l loop) values(x, y starlark.Value) (starlark.Value, error) {
 		return nil, err
 	}
 	return out.With(out.Data), nil
-}
-
-// onShort takes a short vector that is no frame's column, with a number or another such. Shapes and origins would cost
-// a loop over those several times as much as the arithmetic.
-func (l loop) onShort(x, y starlark.Value) (*Vector, bool) {
-	like, ok := x.(*Vector)
-	if !ok {
-		like, ok = y.(*Vector)
-	}
-	if !ok || like.Len() > pieceSize || like.Origin != nil {
-		return nil, false
-	}
-	z := newShortVector(like.Len())
-	out := z.data
-	a, hasFirst := shortOperand(x, out)
-	b, hasSecond := shortOperand(y, out)
-	if !hasFirst || !hasSecond {
-		return nil, false
-	}
-	l(out, a, b)
-	return z, true
-}
-
-// newShortVector returns n zeros. The shortest take one allocation with their vector.
-func newShortVector(n int) *Vector {
-	const few = 12
-	if n > few {
-		return NewVector(make([]float64, n))
-	}
-	both := new(struct {
-		Vector
-		room [few]float64
-	})
-	both.data = both.room[:n:n]
-	return &both.Vector
-}
-
-// shortOperand returns the elements of a vector that is as long as out, or out filled with a number.
-func shortOperand(v starlark.Value, out []float64) ([]float64, bool) {
-	if vector, ok := v.(*Vector); ok {
-		return vector.data, vector.Len() == len(out) && vector.Origin == nil && vector.current() == nil
-	}
-	x, ok := Number(v)
-	dense.Fill(out, x)
-	return out, ok
 }
 
 func arrays(x, y starlark.Value) (a, b Array, err error) {

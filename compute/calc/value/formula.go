@@ -3,8 +3,8 @@ package value
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
-	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -22,7 +22,17 @@ type Formula struct {
 	// piece returns len(out) elements, starting at from. It may write to out and to room, which is rooms times as long.
 	piece func(from int, out, room []float64) []float64
 	rooms int
+	ties
+}
+
+// ties are what a formula must see to when it is worked out.
+type ties struct {
 	loans []loan
+	notes []func()
+}
+
+func (t ties) with(other ties) ties {
+	return ties{append(slices.Clip(t.loans), other.loans...), append(slices.Clip(t.notes), other.notes...)}
 }
 
 // pieceSize keeps a few pieces within the first-level cache.
@@ -53,7 +63,7 @@ func formulaOf(v starlark.Value) (*Formula, bool) {
 	a, err := AsArray(v)
 	f := a.formula()
 	if n := storage(v); n != nil {
-		f.loans = n.lend()
+		f.loans = n.lend(false)
 	}
 	f.whole = IsWhole(v)
 	return f, err == nil
@@ -75,23 +85,22 @@ func (a Array) formula() *Formula {
 // join returns the formula that applies l to x and y, whose outcome is like the given array.
 func (l loop) join(x, y *Formula, like Array) *Formula {
 	like.Data = nil
-	loans := append(slices.Clip(x.loans), y.loans...)
-	return &Formula{like: like, rooms: max(x.rooms, 1+y.rooms), loans: loans, piece: func(from int, out, room []float64) []float64 {
+	return &Formula{like: like, rooms: max(x.rooms, 1+y.rooms), ties: x.with(y.ties), piece: func(from int, out, room []float64) []float64 {
 		l(out, x.piece(from, out, room), y.piece(from, room[:len(out)], room[len(out):]))
 		return out
 	}}
 }
 
 func (f *Formula) then(apply Mapper) *Formula {
-	return &Formula{like: f.like, rooms: f.rooms, loans: f.loans, piece: func(from int, out, room []float64) []float64 {
+	return &Formula{like: f.like, rooms: f.rooms, ties: f.ties, piece: func(from int, out, room []float64) []float64 {
 		apply(out, f.piece(from, out, room))
 		return out
 	}}
 }
 
 // Defer returns x op y as a formula, where x or y is large and ** is syntax.STARSTAR.
-// It declines all that is not plain arithmetic, would fail or may cancel, and leaves that to Binary and Power.
-func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
+// It declines all that is not plain arithmetic or would fail, and leaves that to Binary and Power. note may be nil.
+func Defer(op syntax.Token, x, y starlark.Value, note NoteDigits) (*Formula, bool) {
 	l := operators[op]
 	if op == syntax.STARSTAR {
 		l = powers
@@ -99,19 +108,19 @@ func Defer(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	if l == nil {
 		return nil, false
 	}
-	return l.deferred(op, x, y)
+	return l.deferred(op, x, y, note)
 }
 
 // DeferPairs returns the formula that Pairwise would work out, if x or y is large. It declines as Defer does.
 func DeferPairs(x, y starlark.Value, fill func(out, x, y []float64)) (*Formula, bool) {
-	f, ok := loop(fill).deferred(syntax.ILLEGAL, x, y)
+	f, ok := loop(fill).deferred(syntax.ILLEGAL, x, y, nil)
 	if ok {
 		f.whole = false
 	}
 	return f, ok
 }
 
-func (l loop) deferred(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
+func (l loop) deferred(op syntax.Token, x, y starlark.Value, note NoteDigits) (*Formula, bool) {
 	a, ok := formulaOf(x)
 	if !ok {
 		return nil, false
@@ -127,36 +136,32 @@ func (l loop) deferred(op syntax.Token, x, y starlark.Value) (*Formula, bool) {
 	if err != nil || like.size() == 0 { // a long vector also goes with a matrix of no rows
 		return nil, false
 	}
+	joinTo := func(a *Formula) *Formula {
+		if step := numberStep(op, y, false); step != nil {
+			return a.then(step)
+		}
+		if step := numberStep(op, x, true); step != nil {
+			return b.then(step)
+		}
+		return l.join(a, b, like)
+	}
 	var joined *Formula
-	if step := withNumber(op, y, false); step != nil {
-		joined = a.then(step)
-	} else if step := withNumber(op, x, true); step != nil {
-		joined = b.then(step)
+	if op == syntax.MINUS && note != nil {
+		joined = subtracted(a, joinTo, note)
 	} else {
-		joined = l.join(a, b, like)
+		joined = joinTo(a)
 	}
 	joined.whole = a.whole && b.whole && op != syntax.SLASH && op != syntax.STARSTAR
-	return joined, op != syntax.MINUS || joined.isClearOf(a)
+	return joined, true
 }
 
-// withNumber returns the step x op c, or c op x, if c is a number that need not be written out for each element. The bits are the same.
-func withNumber(op syntax.Token, operand starlark.Value, isFirst bool) Mapper {
+// numberStep returns withNumber as a step, if it takes the operand.
+func numberStep(op syntax.Token, operand starlark.Value, isFirst bool) Mapper {
 	c, isNumber := starlark.AsFloat(operand)
-	fraction, exponent := math.Frexp(c)
-	switch {
-	case !isNumber:
-	case op == syntax.PLUS:
-		return func(out, x []float64) { f64.AddScalar(out, x, c) }
-	case op == syntax.MINUS && !isFirst:
-		return func(out, x []float64) { f64.AddScalar(out, x, -c) }
-	case op == syntax.MINUS:
-		return func(out, x []float64) { f64.SubFromScalar(out, x, c) }
-	case op == syntax.STAR:
-		return func(out, x []float64) { f64.Scale(out, x, c) }
-	case op == syntax.SLASH && !isFirst && fraction == 0.5 && exponent > -1000:
-		return func(out, x []float64) { f64.Scale(out, x, 1/c) }
+	if !isNumber || !withNumber(op, nil, nil, c, isFirst) {
+		return nil
 	}
-	return nil
+	return func(out, x []float64) { withNumber(op, out, x, c, isFirst) }
 }
 
 func isMask(v starlark.Value) bool {
@@ -182,8 +187,9 @@ func DeferSection(m, key starlark.Value) (*Formula, bool) {
 	if err != nil || 2*s.size() < len(s.whole.data) {
 		return nil, false
 	}
-	s.whole = &numbers{data: s.whole.Data()} // a later assignment to m must not reach the formula
-	return &Formula{like: Array{Shape: shape}, piece: func(from int, out, _ []float64) []float64 {
+	loans := s.whole.lend(true)
+	s.whole = &numbers{data: s.whole.data}
+	return &Formula{like: Array{Shape: shape}, ties: ties{loans: loans}, piece: func(from int, out, _ []float64) []float64 {
 		s.copyTo(out, from)
 		return out
 	}}, true
@@ -207,14 +213,28 @@ func DeferColumn(v starlark.Value, m *Matrix) (*Formula, bool) {
 	}}, true
 }
 
-// isClearOf reports whether f, a difference, keeps most of the digits of x somewhere near its ends. Then not all have cancelled.
-func (f *Formula) isClearOf(x *Formula) bool {
-	const few, share = 8, 1e-5
-	room := make([]float64, (1+f.rooms)*few)
-	var difference, size float64
-	for _, from := range [...]int{0, f.like.size() - few} {
-		difference = max(difference, Largest(f.piece(from, room[:few], room[few:])))
-		size = max(size, Largest(x.piece(from, room[:few], room[few:])))
+// A NoteDigits is told the greatest magnitudes in a difference and in what it was taken from, once that has been worked out.
+type NoteDigits func(difference, scale float64)
+
+// watched returns f, whose greatest magnitude is kept in largest as its pieces pass.
+func (f *Formula) watched(largest *atomic.Uint64) *Formula {
+	return &Formula{like: f.like, whole: f.whole, rooms: f.rooms, ties: f.ties, piece: func(from int, out, room []float64) []float64 {
+		piece := f.piece(from, out, room)
+		size := math.Float64bits(Largest(piece)) // which rise as the numbers do
+		for known := largest.Load(); size > known && !largest.CompareAndSwap(known, size); {
+			known = largest.Load()
+		}
+		return piece
+	}}
+}
+
+// subtracted returns what minus makes of x, and has it noted.
+func subtracted(x *Formula, minus func(x *Formula) *Formula, note NoteDigits) *Formula {
+	var difference, scale atomic.Uint64
+	if len(x.like.Shape) == 0 { // a number's pieces are not asked for
+		scale.Store(math.Float64bits(Largest(x.piece(0, make([]float64, 1), nil))))
 	}
-	return difference > share*size
+	f := minus(x.watched(&scale)).watched(&difference)
+	f.notes = append(slices.Clip(f.notes), func() { note(math.Float64frombits(difference.Load()), math.Float64frombits(scale.Load())) })
+	return f
 }

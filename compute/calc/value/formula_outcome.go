@@ -19,17 +19,18 @@ func Settled(v starlark.Value) starlark.Value {
 	return v
 }
 
-func (f *Formula) endLoans() {
+// untie follows the working out.
+func (f *Formula) untie() {
 	for _, l := range f.loans {
 		l.end()
 	}
-	f.loans = nil
+	for _, note := range f.notes {
+		note()
+	}
+	f.ties = ties{}
 }
 
-func (f *Formula) elements() []float64 {
-	f.endLoans()
-	return f.fill(large.Blank[float64](f.like.size()))
-}
+func (f *Formula) elements() []float64 { return f.fill(large.Blank[float64](f.like.size())) }
 
 func (f *Formula) fill(data []float64) []float64 {
 	dense.InParts(len(data), func(from, to int) {
@@ -37,6 +38,7 @@ func (f *Formula) fill(data []float64) []float64 {
 		defer room.Release()
 		f.copyTo(data[from:to], from, room.Rows[0])
 	})
+	f.untie()
 	return data
 }
 
@@ -51,19 +53,19 @@ func (f *Formula) copyTo(out []float64, from int, room []float64) {
 }
 
 // UpdateLarge is x op= y for a large array x. It needs no new memory from the second time on. It declines as Defer does.
-func UpdateLarge(op syntax.Token, x, y starlark.Value) bool {
+func UpdateLarge(op syntax.Token, x, y starlark.Value, note NoteDigits) bool {
 	n := storage(x)
 	if n == nil || n.part != nil || n.frozen || !IsLarge(x) {
 		return false
 	}
 	vector, isVector := x.(*Vector)
-	f, ok := Defer(op, x, y)
+	wasFree := n.isFreeBut(y)
+	f, ok := Defer(op, x, y, note)
 	if !ok || isVector && len(f.like.Shape) > 1 {
 		return false
 	}
-	f.endLoans()
 	data := n.data // which only the last step writes to, and y reads, if at all, in the same places
-	if !n.owned {
+	if !wasFree {
 		data = large.Blank[float64](len(data))
 	}
 	_ = n.overwrite(f.fill(data)) // which may change
@@ -72,6 +74,19 @@ func UpdateLarge(op syntax.Token, x, y starlark.Value) bool {
 		vector.Origin, vector.whole = f.like.Origin, f.whole
 	}
 	return true
+}
+
+// isFreeBut reports whether nothing else has n's numbers, but for y, which reads each in its own place.
+func (n *numbers) isFreeBut(y starlark.Value) bool {
+	loans := n.loans
+	if f, ok := y.(*Formula); ok {
+		for _, l := range f.loans {
+			if l.from == n && l.first == &n.data[0] && !l.isShifted {
+				loans--
+			}
+		}
+	}
+	return n.owned || n.loans > 0 && loans == 0
 }
 
 // ReduceRows returns the vector that reduce fills from the rows of a matrix, a few at a time, without ever holding them all.
@@ -95,7 +110,7 @@ func (f *Formula) ReduceRows(least int, reduce func(out []float64, rows dense.Ma
 	if dense.FirstNaN(reduced) >= 0 {
 		return nil, false
 	}
-	f.endLoans()
+	f.untie()
 	return VectorOn(f.like.Rows, reduced), true
 }
 
@@ -121,7 +136,7 @@ func (f *Formula) Total() (total dense.Total, n int, ok bool) {
 	if math.IsNaN(total.Sum) {
 		return total, 0, false
 	}
-	f.endLoans()
+	f.untie()
 	return total, n, true
 }
 

@@ -67,15 +67,17 @@ func (n *numbers) Data() []float64 {
 type loan struct {
 	from  *numbers
 	first *float64
+	// isShifted says that the formula reads them in other places than its own, as that of a section does.
+	isShifted bool
 }
 
-func (n *numbers) lend() []loan {
+func (n *numbers) lend(isShifted bool) []loan {
 	if !n.owned && n.loans == 0 || len(n.data) == 0 {
 		return nil
 	}
 	n.owned = false
 	n.loans++
-	return []loan{{n, &n.data[0]}}
+	return []loan{{n, &n.data[0], isShifted}}
 }
 
 func (l loan) end() {

@@ -51,7 +51,8 @@ var Topic = bind.Topic{
 			"arange(0, 1, 0.25)", arange).With(arangeUpTo),
 		bind.NewFunc("linspace(start, stop, n=50)", "A vector of n evenly spaced numbers, with both ends.", "linspace(0, 1, 5)",
 			linspace),
-		bind.NewFunc("concat(*parts)", "Numbers and vectors joined into one vector.", "concat(0, vector([1, 2]), [3])", concat),
+		bind.NewFunc("concat(*parts)", "Numbers and vectors joined into one vector.", "concat(0, vector([1, 2]), [3])", concat).
+			With(concatShort),
 		{
 			Signature: "cbind(*parts)",
 			Doc:       "Vectors and matrices side by side. A number fills a column.",

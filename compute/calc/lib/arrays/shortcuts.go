@@ -37,6 +37,31 @@ func vectorOfNumbers(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	return eval.Unbox(value.NewVector(numbers)), ok
 }
 
+// concatShort is the shortcut of concat, for numbers and short vectors.
+func concatShort(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	size := 0
+	for i, arg := range args {
+		if _, isNumber := arg.Number(); isNumber {
+			size++
+		} else if part, ok := eval.PlainFloats(args[i : i+1]); ok && size+len(part) <= 4096 {
+			size += len(part)
+		} else {
+			return eval.Value{}, false
+		}
+	}
+	vector := t.Spares.Take(size)
+	joined := vector.Data()[:0]
+	for i, arg := range args {
+		if x, isNumber := arg.Number(); isNumber {
+			joined = append(joined, x)
+		} else {
+			part, _ := eval.PlainFloats(args[i : i+1])
+			joined = append(joined, part...)
+		}
+	}
+	return eval.Unbox(vector), true
+}
+
 func truthOfOne(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	if len(args) != 1 {
 		return eval.Value{}, false

@@ -23,14 +23,23 @@ func onNumber(f func(float64) float64) eval.Shortcut {
 	}
 }
 
-// orOnVector extends a shortcut to a vector of floats that is no frame's column.
+// orOnVector extends a shortcut to a short vector of floats that is no frame's column.
 func orOnVector(otherwise eval.Shortcut, many value.Mapper) eval.Shortcut {
 	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		x, ok := eval.PlainFloats(args)
 		if !ok {
 			return otherwise(t, args)
 		}
-		return eval.Unbox(value.Array{Data: x, Shape: []int{len(x)}}.MapMany(many)), true
+		if args[0].IsSpare() {
+			many(x, x)
+			return args[0], true
+		}
+		if !args[0].Object().(*value.Vector).IsShort() {
+			return eval.Value{}, false
+		}
+		mapped := t.Spares.Take(len(x))
+		many(mapped.Data(), x)
+		return eval.Unbox(mapped), true
 	}
 }
 
