@@ -234,7 +234,10 @@ func TestPowAgreesWithTheStandardOne(t *testing.T) {
 }
 
 func TestProductsAgreeWithPlainLoops(t *testing.T) {
-	for _, size := range [][3]int{{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}, {5, 9000, 7}, {300, 600, 5}} {
+	for _, size := range [][3]int{
+		{1, 1, 1}, {2, 0, 3}, {0, 2, 3}, {3, 5, 2}, {1, 200, 37}, {130, 97, 1}, {131, 200, 197}, {5, 9000, 7}, {300, 600, 5},
+		{777, 5, 6}, {41, 40, 39}, {999, 31, 15},
+	} {
 		for _, odd := range append(unusual, 0) {
 			a, b := drawn(size[0], size[1]), drawn(size[1], size[2])
 			if len(a.Data) > 0 {

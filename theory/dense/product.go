@@ -46,18 +46,22 @@ func TransposedProduct(a, b Matrix) Matrix {
 // Apply returns m x.
 func (m Matrix) Apply(x []float64) []float64 {
 	y := large.Make[float64](m.Rows)
-	if m.Rows*m.Cols <= 4*Block {
+	if m.Rows*m.Cols <= Block/2 {
 		m.applyTo(y, x)
 		return y
 	}
-	inRangesBy(sharerOf(m.Rows*m.Cols), m.Rows, 8*pieces(Block/4, m.Cols), func(top, bottom int) {
+	inRangesBy(sharerOf(m.Rows*m.Cols), m.Rows, 8*pieces(min(Block/4, m.Rows*m.Cols/32), m.Cols), func(top, bottom int) {
 		m.Part(top, bottom, 0, m.Cols).applyTo(y[top:bottom], x)
 	})
 	return y
 }
 
 func (m Matrix) applyTo(y, x []float64) {
-	if m.Cols < few || m.Cols > 8*Block {
+	if 0 < m.Cols && m.Cols <= 4*few { // one call for all these short rows, as a filter that moves a row at a time
+		f64.ConvolveDecimate(y[:m.Rows], m.Data, x[:m.Cols], m.Stride, 0)
+		return
+	}
+	if m.Cols > 8*Block {
 		for i := range y {
 			y[i] = dot(m.Data[i*m.Stride:][:m.Cols], x)
 		}
@@ -101,12 +105,15 @@ func (m Matrix) AddProduct(sign float64, a, b Matrix) {
 		return
 	}
 	height, width := tileRows, tileCols
+	if m.Cols*a.Cols < few*few { // a tile must be worth handing out
+		height *= 2
+	}
 	if m.Rows*m.Cols >= 32*height*width { // larger tiles pack their panels less often, and here are still enough to share out
 		height *= 2
 	}
 	across := pieces(m.Cols, width)
 	height, width = pieces(m.Rows, pieces(m.Rows, height)), panelCols*pieces(m.Cols, across*panelCols) // of about one size
-	parallel.Each(pieces(m.Rows, height)*across, func(tile int) {
+	sharerOf(m.Rows*m.Cols*a.Cols)(pieces(m.Rows, height)*across, func(tile int) {
 		top, left := tile/across*height, tile%across*width
 		bottom, right := min(top+height, m.Rows), min(left+width, m.Cols)
 		m.Part(top, bottom, left, right).addTile(sign, a.Part(top, bottom, 0, a.Cols), b.Part(0, b.Rows, left, right))
@@ -120,10 +127,16 @@ func (m Matrix) addUpperProduct(sign float64, a, b Matrix) {
 	})
 }
 
-// addLongProduct is for a single tile, as in XᵀX, where only the inner dimension can be shared out.
+// addLongProduct is for a single tile. It shares out its halves or, as in XᵀX, a long inner dimension.
 func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
 	if a.Cols < 8192 {
-		m.addTile(sign, a, b)
+		height := m.Rows
+		if m.Rows*m.Cols*a.Cols >= Block && m.Rows >= few {
+			height = pieces(m.Rows, 2)
+		}
+		inRangesBy(parallel.Briefly, m.Rows, height, func(top, bottom int) {
+			m.Part(top, bottom, 0, m.Cols).addTile(sign, a.Part(top, bottom, 0, a.Cols), b)
+		})
 		return
 	}
 	sum := sumOverRows(b.Rows, m.Rows, m.Cols, func(sum Matrix, from, to int) {
@@ -137,6 +150,10 @@ func (m Matrix) addLongProduct(sign float64, a, b Matrix) {
 func (m Matrix) addTile(sign float64, a, b Matrix) {
 	if m.Cols < few && m.Rows >= 4 && b.Rows >= 2*few || m.Rows >= 2*few && b.Rows >= 128 {
 		m.addTileByDots(sign, a, b)
+		return
+	}
+	if m.Cols < few && m.Rows >= few && b.Rows < 2*few {
+		m.addTileByColumns(sign, a, b)
 		return
 	}
 	var room []float64
@@ -187,6 +204,24 @@ func (m Matrix) addTileByDots(sign float64, a, b Matrix) {
 					corner[i*m.Stride+j] += sign * sum
 				}
 			}
+		}
+	}
+}
+
+// addTileByColumns suits a narrow tile with a short inner dimension, where only the columns are long enough for vector instructions.
+func (m Matrix) addTileByColumns(sign float64, a, b Matrix) {
+	room := Borrow(b.Rows+1, m.Rows)
+	defer room.Release()
+	columns, sums := MatrixOf(b.Rows, m.Rows, room.cells), room.Rows[b.Rows]
+	a.transposeBands(columns)
+	var factors [2 * few]float64
+	for j := range m.Cols {
+		for k := range b.Rows {
+			factors[k] = b.Data[k*b.Stride+j]
+		}
+		f64.VecMat(sums, factors[:b.Rows], columns.Data, columns.Stride)
+		for i, sum := range sums {
+			m.Data[i*m.Stride+j] += sign * sum
 		}
 	}
 }

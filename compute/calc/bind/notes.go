@@ -92,8 +92,15 @@ func (r *Run) NoteSubtraction(x, difference eval.Value) {
 	switch d := difference.Object().(type) {
 	case *value.Vector, *value.Matrix:
 		if !r.InReplicate {
-			r.NoteCancellation(largestIn(d), largestIn(x.Box()))
+			r.noteCancelled(d, largestIn(x.Box()))
 		}
+	}
+}
+
+// noteCancelled is NoteCancellation for a whole array, whose first element nearly always tells.
+func (r *Run) noteCancelled(outcome starlark.Value, scale float64) {
+	if a, _ := value.AsArray(outcome); len(a.Data) == 0 || !(math.Abs(a.Data[0]) > Cancelled*scale) {
+		r.NoteCancellation(a.Largest(), scale)
 	}
 }
 
@@ -107,7 +114,7 @@ func (r *Run) NoteProduct(x, y value.Array, product starlark.Value) {
 	if r.InReplicate {
 		return
 	}
-	r.NoteCancellation(largestIn(product), x.Largest()*y.Largest()*math.Sqrt(float64(y.Shape[0])))
+	r.noteCancelled(product, x.Largest()*y.Largest()*math.Sqrt(float64(y.Shape[0])))
 	if m, ok := product.(*value.Matrix); ok && r.Accuracy.Relative > 0 {
 		r.noteLooseProduct(m.Data())
 	}

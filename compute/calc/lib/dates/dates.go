@@ -35,7 +35,7 @@ var Topic = bind.Topic{
 				"differ by days, and move by adding days.",
 			Example:   `date("2024-03-01") - date(2024, 2, 1)`,
 			Do:        newDate,
-			Shortcuts: eval.Shortcuts{Call: dateOfInts},
+			Shortcuts: eval.Shortcuts{Call: oneDate},
 		},
 		{
 			Signature: "format_date(x, pattern)",
@@ -134,8 +134,13 @@ func midnight(y, m, d int) (seconds float64, exists bool) {
 	return frame.SecondsOf(t), y >= 1 && y <= 9999 && m >= 1 && m <= 12 && d >= 1 && (d <= 28 || d <= 31 && t.Day() == d)
 }
 
-// dateOfInts is the shortcut of date(year, month, day).
-func dateOfInts(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+// oneDate is the shortcut of date("2024-01-31") and date(2024, 1, 31).
+func oneDate(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	if len(args) == 1 {
+		text, _ := args[0].Object().(starlark.String)
+		t, err := time.Parse(time.DateOnly, string(text))
+		return eval.Unbox(value.Date{Clock: frame.SecondsOf(t)}), err == nil && t.Year() > 0
+	}
 	if len(args) != 3 {
 		return eval.Value{}, false
 	}
