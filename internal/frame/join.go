@@ -121,7 +121,7 @@ func (join Join) pair(keys *Frame, n int) (pairs, error) {
 	}
 	onRight := column.Split(classes[n:], bound)
 	onLeft := column.Counts(classes[:n], bound)
-	lefts, rights := large.Make[int](n)[:0], large.Make[int](n)[:0]
+	lefts, rights := large.Blank[int](n)[:0], large.Blank[int](n)[:0]
 	for i, class := range classes {
 		switch partners := onRight.Part(int(class)); {
 		case i >= n:

@@ -57,7 +57,7 @@ func (file File) Reading(part string, columns []Column, lines []int32, warnings 
 			placed[j].Origin.Twin = c.Origin.Twin
 		}
 	}
-	f, err := On(newRows(mixText(0, file.Path+part), large.Make[uint64](len(lines))), placed)
+	f, err := On(newRows(mixText(0, file.Path+part), large.Blank[uint64](len(lines))), placed)
 	return &Reading{f, warnings}, err
 }
 

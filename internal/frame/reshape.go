@@ -24,7 +24,7 @@ func Stack(frames []*Frame) (*Frame, error) {
 	}
 	// A row may stand in several parts, so each also gets a place of its own. The parts' rows are quicker to hash than the content.
 	source := stacked.hashOf(rows.Traces[0].IDs)
-	return stacked.On(rows.Merge(newRows(source, large.Make[uint64](rows.Len())))), nil
+	return stacked.On(rows.Merge(newRows(source, large.Blank[uint64](rows.Len())))), nil
 }
 
 func stackValues(frames []*Frame) (*Frame, error) {
@@ -127,8 +127,8 @@ func (f *Frame) Longer(columns []string, names, values string) (*Frame, error) {
 	}
 	n, heads := f.Len(), Texts(columns).Named(names)
 	codes := heads.Codes
-	rows, picks := large.Make[int](all.Len()), large.Make[int32](all.Len())
-	heads.Codes = large.Make[int32](all.Len())
+	rows, picks := large.Blank[int](all.Len()), large.Blank[int32](all.Len())
+	heads.Codes = large.Blank[int32](all.Len())
 	parallel.Spans(n, func(from, to int) {
 		for i := from; i < to; i++ {
 			for j, code := range codes {
@@ -139,6 +139,6 @@ func (f *Frame) Longer(columns []string, names, values string) (*Frame, error) {
 	})
 	// The content follows from the wide frame's, which is quicker to hash.
 	source := mixText(f.hashOf(f.hashRows()), fmt.Sprintf("%q %q %q", columns, names, values))
-	return On(newRows(source, large.Make[uint64](len(rows))).Merge(f.Rows.Take(rows)),
+	return On(newRows(source, large.Blank[uint64](len(rows))).Merge(f.Rows.Take(rows)),
 		append(takeAll(kept.Columns, rows), heads, all.Spread(picks).Named(values)))
 }

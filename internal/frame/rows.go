@@ -88,16 +88,9 @@ func (r *Rows) Take(positions []int) *Rows {
 	if r == nil || isWhole(positions, r.Len()) {
 		return r
 	}
-	var series atomic.Uint64
-	parallel.Spans(len(positions), func(from, to int) {
-		var sum uint64
-		for i := from; i < to; i++ {
-			sum += mix(uint64(i)<<32, uint64(positions[i]))
-		}
-		series.Add(sum)
-	})
+	series := hashInOrder(positions)
 	return r.each(func(t Trace) Trace {
-		t.IDs, t.Series = pickNumbered(t.IDs, positions), mix(t.Series, series.Load())
+		t.IDs, t.Series = pickNumbered(t.IDs, positions), mix(t.Series, series)
 		return t
 	})
 }
@@ -108,11 +101,11 @@ func pickNumbered[T int32 | uint64](numbers []T, positions []int) []T {
 	if len(numbers) == 0 || len(positions) < len(numbers) || !countsUp(numbers) {
 		return column.Pick(numbers, positions, 0)
 	}
-	picked := large.Make[T](len(positions))
+	picked := large.Blank[T](len(positions))
 	parallel.Spans(len(positions), func(from, to int) {
 		for i := from; i < to; i++ {
-			if positions[i] >= 0 {
-				picked[i] = numbers[0] + T(positions[i])
+			if picked[i] = numbers[0] + T(positions[i]); positions[i] < 0 {
+				picked[i] = 0
 			}
 		}
 	})
@@ -184,7 +177,7 @@ func stackRows(parts []*Rows) *Rows {
 	for _, part := range parts {
 		n += part.Len()
 	}
-	stacked := Trace{IDs: large.Make[uint64](n)[:0]}
+	stacked := Trace{IDs: large.Blank[uint64](n)[:0]}
 	counted := map[uint64]bool{}
 	for _, part := range parts {
 		if part == nil {
@@ -242,8 +235,18 @@ func (f *Frame) hashOf(rows []uint64) uint64 {
 	for _, name := range f.Names {
 		hash = mixText(hash, name)
 	}
-	for _, row := range rows {
-		hash = mix(hash, row)
-	}
-	return hash
+	return mix(hash, hashInOrder(rows))
+}
+
+// hashInOrder adds up a hash of each element with its place, so that the processors can share the work.
+func hashInOrder[T int | uint64](elements []T) uint64 {
+	var total atomic.Uint64
+	parallel.Spans(len(elements), func(from, to int) {
+		var sum uint64
+		for i := from; i < to; i++ {
+			sum += mix(uint64(i)<<32, uint64(elements[i]))
+		}
+		total.Add(sum)
+	})
+	return total.Load()
 }

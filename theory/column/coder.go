@@ -94,7 +94,7 @@ func (t *table) expect(done, n int) {
 
 // numberAll returns the number of each of n keys, which fill yields batch by batch, and perhaps more than once.
 func (t *table) numberAll(n int, fill func(keys []uint64, from int)) []int32 {
-	numbers, space := large.Make[int32](n), make([]uint64, min(n, batch))
+	numbers, space := large.Blank[int32](n), make([]uint64, min(n, batch))
 	t.offered += n
 	t.reserve(min(n, 64))
 	lookedUp := false

@@ -240,7 +240,7 @@ func appendUpTo[T any](n int, to, more []T) []T {
 // extended lengthens what will have n elements in all.
 func extended[T any](n int, values []T, more int) []T {
 	if values == nil {
-		values = large.Make[T](n)[:0]
+		values = large.Blank[T](n)[:0]
 	}
 	return values[:len(values)+more]
 }

@@ -135,7 +135,7 @@ func (k *sortKey) split(n int) (parts Partition, settled bool) {
 	least = min(least, most)
 	shift := max(0, bits.Len64(most-least)-min(12, bits.Len(uint(n/rowsInPart))))
 	missing := (most-least)>>shift + 1
-	of := large.Make[int32](n)
+	of := large.Blank[int32](n)
 	parallel.Spans(n, func(from, to int) {
 		for row := from; row < to; row++ {
 			of[row] = int32(missing)

@@ -70,7 +70,7 @@ func Split(of []int32, count int) Partition {
 	start := func(worker int) int { return worker * len(of) / workers }
 	next := make([][]int, workers)
 	parallel.Each(workers, func(w int) { next[w] = Counts(of[start(w):start(w+1)], count) })
-	p := Partition{Rows: large.Make[int](len(of)), Starts: large.Make[int](count + 1)}
+	p := Partition{Rows: large.Blank[int](len(of)), Starts: large.Make[int](count + 1)}
 	for k := range count {
 		at := p.Starts[k]
 		for w := range next {

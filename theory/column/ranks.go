@@ -33,7 +33,7 @@ func (c Column) Classes() (classes []int32, bound int) {
 
 // Distinct numbers the classes afresh in the order of their first rows, and returns those rows too.
 func Distinct(classes []int32, bound int) (of []int32, firsts []int) {
-	numbers, of := large.Filled[int32](bound, -1), large.Make[int32](len(classes))
+	numbers, of := large.Filled[int32](bound, -1), large.Blank[int32](len(classes))
 	firsts = large.Make[int](min(bound, len(classes)))[:0]
 	for row, class := range classes {
 		if numbers[class] < 0 {

@@ -31,7 +31,7 @@ func stepsOf(values []float64) (steps []int32, bound int, ok bool) {
 		return nil, 0, false
 	}
 	var between atomic.Bool
-	steps = large.Make[int32](len(values))
+	steps = large.Blank[int32](len(values))
 	parallel.Spans(len(values), func(from, to int) {
 		out, least, step, inverse := steps[from:to], least, step, 1/step
 		for i, x := range values[from:to] {
@@ -56,7 +56,7 @@ func stepsOfPairs(a, b []int32) (steps []int32, bound int, ok bool) {
 	if bound = int(mostA-leastA+1) * int(width); bound > fewSteps(len(a)) {
 		return nil, 0, false
 	}
-	steps = large.Make[int32](len(a))
+	steps = large.Blank[int32](len(a))
 	parallel.Spans(len(a), func(from, to int) {
 		out, b := steps[from:to], b[from:to]
 		for i, first := range a[from:to] {

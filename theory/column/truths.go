@@ -31,7 +31,7 @@ func Trues(truths []Truth) []int {
 	for span := range slices.Chunk(truths, parallel.Span) {
 		starts = append(starts, starts[len(starts)-1]+CountTrues(span))
 	}
-	rows := large.Make[int](starts[len(starts)-1])
+	rows := large.Blank[int](starts[len(starts)-1])
 	if len(rows) > 0 {
 		parallel.Spans(len(truths), func(from, to int) {
 			findTrues(rows[starts[from/parallel.Span]:starts[from/parallel.Span+1]], truths[:to], from)

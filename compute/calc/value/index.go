@@ -74,7 +74,7 @@ func Positions(key starlark.Value, n int) ([]int, error) {
 
 // plainPositions converts indices without boxing them, if all are whole numbers from 0 to below n.
 func plainPositions(keys []float64, n int) ([]int, bool) {
-	rows := large.Make[int](len(keys))
+	rows := large.Blank[int](len(keys))
 	for i, key := range keys {
 		rows[i] = int(key)
 		if !(key >= 0 && key < float64(n)) || float64(rows[i]) != key {
@@ -86,7 +86,7 @@ func plainPositions(keys []float64, n int) ([]int, bool) {
 
 // listedPositions is plainPositions for a list of ints, as which and argsort give.
 func listedPositions(keys *starlark.List, n int) ([]int, bool) {
-	rows := large.Make[int](keys.Len())
+	rows := large.Blank[int](keys.Len())
 	for i := range rows {
 		key, isInt := keys.Index(i).(starlark.Int)
 		if !isInt {
@@ -139,7 +139,7 @@ func Select(column Column, key starlark.Value) (starlark.Value, bool, error) {
 
 // Span returns the indices of a slice that Starlark has clamped.
 func Span(start, end, step int) []int {
-	rows := large.Make[int](sliceLength(start, end, step))
+	rows := large.Blank[int](sliceLength(start, end, step))
 	for k := range rows {
 		rows[k] = start + k*step
 	}

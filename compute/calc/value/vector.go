@@ -57,7 +57,7 @@ func collect(elements starlark.Sequence) (*Vector, error) {
 			return NewVector(data), nil
 		}
 	}
-	data := large.Make[float64](elements.Len())[:0]
+	data := large.Blank[float64](elements.Len())[:0]
 	for element := range starlark.Elements(elements) {
 		x, ok := Number(element)
 		if element == starlark.None {
@@ -78,7 +78,7 @@ func progression(whole starlark.Indexable) ([]float64, bool) {
 	if max(math.Abs(first), math.Abs(last)) > 1<<52 {
 		return nil, false
 	}
-	data := large.Make[float64](whole.Len())
+	data := large.Blank[float64](whole.Len())
 	for i := range data {
 		data[i] = first + float64(i)*(second-first)
 	}
