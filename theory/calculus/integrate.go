@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tphakala/simd/f64"
+
 	"litreport/theory/dense"
 )
 
@@ -28,7 +30,7 @@ type Integrand struct {
 // Integrate returns the integral of f from low to high. The limits may be infinite, and f may be
 // singular at them, or at a few points between.
 //
-// It never evaluates f at a limit. It approaches each through panels that halve the distance to it, or double that from the origin,
+// It never evaluates f at a limit. Unless a few polynomials match f all the way, it approaches each limit through panels that halve the distance to it, or double that from the origin,
 // and extrapolates their sums. The panels of a divergent integral do not shrink, which is how it is told.
 func Integrate(ctx context.Context, f Integrand, low, high float64) (Estimate, error) {
 	switch {
@@ -42,7 +44,7 @@ func Integrate(ctx context.Context, f Integrand, low, high float64) (Estimate, e
 		return total, err
 	}
 	for _, cuts := range []int{1, 200} {
-		in := &integrator{ctx: ctx, f: f, cuts: cuts}
+		in := &integrator{ctx: ctx, f: f, cuts: cuts, mostPieces: 3000, width: high - low}
 		total, err := in.between(low, high)
 		switch {
 		case err != nil:
@@ -63,7 +65,9 @@ type integrator struct {
 	ctx context.Context
 	f   Integrand
 	// cuts is the number of pieces with which a panel starts, and splits counts the singular points met so far.
-	cuts, splits int
+	cuts, mostPieces, splits int
+	// width is that of the whole interval.
+	width float64
 }
 
 // between integrates over an open interval, which it splits at any singular point.
@@ -71,6 +75,9 @@ func (in *integrator) between(low, high float64) (Estimate, error) {
 	const maxSplits = 20
 	if low < 0 && high > 0 { // where most functions have their mass or their singularity
 		return in.split(low, 0, high)
+	}
+	if total, ok := in.tame(low, high); ok {
+		return total, nil
 	}
 	middle := low/2 + high/2
 	if math.IsInf(high, 1) {
@@ -91,6 +98,31 @@ func (in *integrator) between(low, high float64) (Estimate, error) {
 	return left.plus(right), err
 }
 
+// tame integrates over a finite open interval on which a few polynomials match the function, even at a hair from the ends.
+// That takes a twentieth of the points that approaching the ends would, which counts twice in a double integral.
+func (in *integrator) tame(low, high float64) (Estimate, bool) {
+	first, last := max(low+(high-low)*1e-15, math.Nextafter(low, high)), min(high-(high-low)*1e-15, math.Nextafter(high, low))
+	if in.cuts > 1 || math.IsInf(high-low, 0) || !(first < last) {
+		return Estimate{}, false
+	}
+	inside := func(x float64) float64 { return in.f.At(min(max(x, first), last)) }
+	few := integrator{ctx: in.ctx, f: Integrand{At: inside}, cuts: 2, mostPieces: 12}
+	if high-low == in.width {
+		few.cuts = 4
+	}
+	var known []float64
+	if in.f.AtEach != nil {
+		x := make([]float64, 0, few.cuts*nodes)
+		for i := range few.cuts {
+			x = appendNodes(x, few.edge(low, high, i), few.edge(low, high, i+1))
+		}
+		f64.Clamp(x, x, first, last)
+		known = in.f.AtEach(x)
+	}
+	total, resolved, err := few.panel(low, high, 0, known)
+	return total, resolved && err == nil && total.Mass > 0
+}
+
 func (in *integrator) isolated(x float64) bool {
 	return dense.IsFinite(in.f.At(x*(1-1e-9))) && dense.IsFinite(in.f.At(x*(1+1e-9)))
 }
@@ -106,6 +138,11 @@ func (in *integrator) split(low, at, high float64) (Estimate, error) {
 
 // approach integrates between a point and an end. It stops early where rounding error takes over.
 func (in *integrator) approach(from, end, massElsewhere float64) (Estimate, error) {
+	if math.IsInf(in.width, 0) {
+		if total, ok := in.tame(min(from, end), max(from, end)); ok {
+			return total, nil
+		}
+	}
 	const most = 300
 	t := tail{sums: make([]float64, 0, 2*leastPanels), masses: make([]float64, 0, 2*leastPanels), limits: make([]float64, 0, 2*leastPanels)}
 	ahead := in.valuesAhead(from, end)

@@ -102,32 +102,39 @@ func pieceOf(low, high float64, y []float64) piece {
 	return p
 }
 
-// firstPieces cuts a panel. known, unless it is empty, starts with the values for a panel of one piece.
-func (in *integrator) firstPieces(pieces []piece, low, high float64, known []float64) ([]piece, error) {
-	if len(known) > 0 {
-		if whole := pieceOf(low, high, known[:nodes]); dense.IsFinite(whole.Mass) {
-			return append(pieces, whole), nil
-		}
+// edge returns where the i-th of a panel's first pieces begins.
+func (in *integrator) edge(low, high float64, i int) float64 {
+	if i == in.cuts {
+		return high
 	}
-	edges := floats.Span(make([]float64, in.cuts+1), low, high)
-	edges[in.cuts] = high
+	return low + (high-low)/float64(in.cuts)*float64(i)
+}
+
+// firstPieces cuts a panel. known, unless it is empty, starts with the values at their nodes.
+func (in *integrator) firstPieces(pieces []piece, low, high float64, known []float64) (_ []piece, err error) {
 	for i := range in.cuts {
-		p, err := in.piece(edges[i], edges[i+1])
-		if err != nil {
-			return nil, err
+		from, to := in.edge(low, high, i), in.edge(low, high, i+1)
+		var p piece
+		if len(known) > 0 {
+			p = pieceOf(from, to, known[i*nodes:][:nodes])
+		}
+		if len(known) == 0 || !dense.IsFinite(p.Mass) {
+			if p, err = in.piece(from, to); err != nil {
+				return nil, err
+			}
 		}
 		pieces = append(pieces, p)
 	}
-	return pieces, nil
+	return pieces, in.ctx.Err()
 }
 
 // panel integrates over a closed interval, by halving the most doubtful piece until the doubt is a tiny share of the mass, here
 // and elsewhere. If that fails it returns its best estimate, with resolved false.
 func (in *integrator) panel(low, high, massElsewhere float64, known []float64) (total Estimate, resolved bool, err error) {
-	const maxPieces, spikeHalvings = 3000, 40
+	const spikeHalvings = 40
 	// In a short panel far from 0, the points themselves are rounded.
 	coarseness := 2e-16 * math.Abs(high) / (high - low)
-	pieces, err := in.firstPieces(make([]piece, 0, 1), low, high, known)
+	pieces, err := in.firstPieces(make([]piece, 0, 4), low, high, known)
 	if err != nil {
 		return total, false, err
 	}
@@ -147,8 +154,11 @@ func (in *integrator) panel(low, high, massElsewhere float64, known []float64) (
 		if resolved {
 			worst = slices.IndexFunc(pieces, func(p piece) bool { return p.spike })
 		}
-		if worst < 0 || len(pieces) >= maxPieces || resolved && len(pieces) > in.cuts+spikeHalvings {
+		if worst < 0 || resolved && len(pieces) > in.cuts+spikeHalvings {
 			return total, resolved, nil
+		}
+		if len(pieces) >= in.mostPieces {
+			return total, false, nil
 		}
 		p := pieces[worst]
 		middle := p.low/2 + p.high/2
