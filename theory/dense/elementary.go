@@ -247,7 +247,7 @@ func unusualLog(x float64) float64 {
 	return math.Log(x)
 }
 
-// Pow returns xʸ as math.Pow works it out, by squaring for the whole part of y, but with Exp and Log for the rest.
+// Pow returns xʸ as math.Pow works it out, by squaring for the whole part of y, but with a root, or Exp and Log, for the rest.
 // It leaves to math.Pow all that might overflow or is a special case.
 func Pow(x, y float64) float64 {
 	size := math.Abs(x)
@@ -260,7 +260,9 @@ func Pow(x, y float64) float64 {
 		return math.Pow(x, y)
 	}
 	power := 1.0
-	if rest != 0 {
+	if rest == 0.5 {
+		power = math.Sqrt(x)
+	} else if rest != 0 {
 		power = Exp(rest * Log(x))
 	}
 	for n, factor := uint(whole), x; n > 0; n, factor = n/2, factor*factor {

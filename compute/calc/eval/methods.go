@@ -39,7 +39,8 @@ func (f *frame) attribute(e *syntax.DotExpr, x Value) Value {
 //go:noinline
 func methodCall(e *syntax.DotExpr, x operand, args *arguments) expression {
 	name := e.Name.Name
-	ofList, ofDict, ofSet, ofText := listShortcuts[name], dictShortcuts[name], setShortcuts[name], textShortcut(name)
+	ofList, ofText := listShortcuts[name], textShortcut(name)
+	ofDict, ofSet := plainShortcut(value.DictMethods[name]), plainShortcut(value.SetMethods[name])
 	return func(f *frame) Value {
 		receiver := x.in(f)
 		var shortcut Shortcut

@@ -13,14 +13,6 @@ import (
 // The shortcuts of the methods that loops call most.
 var (
 	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert"), "extend": extend, "index": indexInList}
-	dictShortcuts = map[string]Shortcut{
-		"get":        getFromDict,
-		"setdefault": setDefault,
-		"pop":        popFromDict,
-		"keys":       listOf((*value.Dict).Keys),
-		"values":     listOf((*value.Dict).Values),
-	}
-	setShortcuts  = map[string]Shortcut{"add": addToSet}
 	textShortcuts = map[string]Shortcut{
 		"format":     formatText,
 		"split":      split,
@@ -76,9 +68,30 @@ func havingAny(has func(whole, part string) bool) Shortcut {
 
 // ownOfList calls one of Starlark's own methods, which fails before it has any effect.
 func ownOfList(name string) Shortcut {
+	method, _ := starlark.NewList(nil).Attr(name)
+	own := method.(*starlark.Builtin)
 	return func(t *Thread, args []Value) (Value, bool) {
-		method, _ := args[0].boxed.(*starlark.List).Attr(name)
-		result, err := method.(*starlark.Builtin).CallInternal(&t.Starlark, boxAll(args[1:]), nil)
+		t.method = *own.BindReceiver(args[0].boxed) // where it takes no new memory
+		result, err := t.method.CallInternal(&t.Starlark, boxAll(args[1:]), nil)
+		t.method = starlark.Builtin{}
+		return Unbox(result), err == nil
+	}
+}
+
+// plainShortcut returns that of a dict's or a set's method, or nil.
+func plainShortcut[T starlark.Value](m value.PlainMethod[T]) Shortcut {
+	if m.Do == nil {
+		return nil
+	}
+	return func(_ *Thread, args []Value) (Value, bool) {
+		if len(args) <= m.Least || len(args) > m.Most+1 {
+			return none, false
+		}
+		var given [2]starlark.Value
+		for i, arg := range args[1:] {
+			given[i] = arg.Box()
+		}
+		result, err := m.Do(args[0].boxed.(T), given[0], given[1])
 		return Unbox(result), err == nil
 	}
 }
@@ -103,49 +116,6 @@ func indexInList(_ *Thread, args []Value) (Value, bool) {
 	}
 	i := value.IndexIn(args[0].boxed.(*starlark.List), args[1].Box(), 0)
 	return Int(int64(i)), i >= 0
-}
-
-func popFromDict(_ *Thread, args []Value) (Value, bool) {
-	var fallback starlark.Value
-	if len(args) == 3 {
-		fallback = args[2].Box()
-	} else if len(args) != 2 {
-		return none, false
-	}
-	v, err := args[0].boxed.(*value.Dict).Pop(args[1].Box(), fallback)
-	return Unbox(v), err == nil
-}
-
-func listOf(elements func(*value.Dict) []starlark.Value) Shortcut {
-	return func(_ *Thread, args []Value) (Value, bool) {
-		return Unbox(starlark.NewList(elements(args[0].boxed.(*value.Dict)))), len(args) == 1
-	}
-}
-
-func getFromDict(_ *Thread, args []Value) (Value, bool) {
-	if len(args) != 2 && len(args) != 3 {
-		return none, false
-	}
-	v, found, err := args[0].boxed.(*value.Dict).Get(args[1].Box())
-	switch {
-	case found:
-		return Unbox(v), true
-	case len(args) == 3:
-		return args[2], err == nil
-	}
-	return none, err == nil
-}
-
-func setDefault(_ *Thread, args []Value) (Value, bool) {
-	if len(args) != 3 {
-		return none, false
-	}
-	v, err := args[0].boxed.(*value.Dict).SetDefault(args[1].Box(), args[2].Box())
-	return Unbox(v), err == nil
-}
-
-func addToSet(_ *Thread, args []Value) (Value, bool) {
-	return none, len(args) == 2 && args[0].boxed.(*value.Set).Add(args[1].Box()) == nil
 }
 
 // formatText is also what an f-string comes to.

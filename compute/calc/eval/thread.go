@@ -50,6 +50,8 @@ type Thread struct {
 	depth  int
 	// pending is a stack of the arguments of the built-in functions that are running.
 	pending []Value
+	// method is room for a list's, while it runs.
+	method starlark.Builtin
 }
 
 const threadKey = "eval"

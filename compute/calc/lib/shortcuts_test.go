@@ -54,7 +54,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	for _, method := range []string{"pdf", "cdf", "sf", "sample"} {
 		functions = append(functions, "normal(1, 2)."+method, "poisson(3)."+method)
 	}
-	functions = append(functions, "ar_model([0.5]).simulate", "[1, 2].insert", "{1: 2}.keys", "{1: 2}.values", "{1: 2}.pop", "[1].extend", "[0, True, 2.5, [1]].index", "set")
+	functions = append(functions, "ar_model([0.5]).simulate", "[1, 2].insert", "{1: 2}.keys", "{1: 2}.values", "{1: 2}.pop", "[1].extend", "[0, True, 2.5, [1]].index", "set", "set([1]).remove")
 	for _, function := range functions {
 		for _, args := range calls {
 			if short, general := bothWays(t, function, args); short != general {

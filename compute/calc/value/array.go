@@ -200,7 +200,11 @@ func joint(x, y Array) (Array, error) {
 		large, small = y, x
 	}
 	if !slices.Equal(small.Shape, large.Shape[len(large.Shape)-len(small.Shape):]) {
-		return Array{}, fmt.Errorf("the shapes do not match: %s and %s", x, y)
+		hint := ""
+		if len(small.Shape) == 1 && len(large.Shape) == 2 && small.Shape[0] == large.Shape[0] {
+			hint = "a vector goes with each row; to give each row one of its elements, write (m.T / v).T"
+		}
+		return Array{}, Hinted(hint, "the shapes do not match: %s and %s", x, y)
 	}
 	if len(x.Shape) != 1 || len(y.Shape) != 1 {
 		return large, nil

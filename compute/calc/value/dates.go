@@ -283,7 +283,7 @@ var DateParts = map[string]func(time.Time) int{
 func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 	part := DateParts[name]
 	if date, ok := v.(Date); ok {
-		return starlark.MakeInt(part(frame.Time(date.Clock))), nil
+		return date.Attr(name)
 	}
 	dates, err := Seconds(v)
 	if err != nil {
@@ -304,12 +304,16 @@ func DatePart(v starlark.Value, name string) (starlark.Value, error) {
 func (d Date) AttrNames() []string   { return slices.Sorted(maps.Keys(DateParts)) }
 func (d *Dates) AttrNames() []string { return Date{}.AttrNames() }
 
-func (d Date) Attr(name string) (starlark.Value, error)   { return dateAttr(d, name) }
-func (d *Dates) Attr(name string) (starlark.Value, error) { return dateAttr(d, name) }
-
-func dateAttr(v starlark.Value, name string) (starlark.Value, error) {
-	if DateParts[name] == nil {
-		return nil, notAMethod(v, name)
+func (d Date) Attr(name string) (starlark.Value, error) {
+	if part := DateParts[name]; part != nil {
+		return starlark.MakeInt(part(frame.Time(d.Clock))), nil
 	}
-	return DatePart(v, name)
+	return nil, notAMethod(d, name)
+}
+
+func (d *Dates) Attr(name string) (starlark.Value, error) {
+	if DateParts[name] == nil {
+		return nil, notAMethod(d, name)
+	}
+	return DatePart(d, name)
 }

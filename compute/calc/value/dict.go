@@ -81,30 +81,28 @@ func (d *Dict) AttrNames() []string {
 	return []string{"clear", "get", "items", "keys", "pop", "popitem", "setdefault", "update", "values"}
 }
 
+// DictMethods are all but update.
+var DictMethods = map[string]PlainMethod[*Dict]{
+	"clear":      {0, 0, func(d *Dict, _, _ starlark.Value) (starlark.Value, error) { return starlark.None, d.clear() }},
+	"get":        {1, 2, (*Dict).valueOr},
+	"items":      {0, 0, func(d *Dict, _, _ starlark.Value) (starlark.Value, error) { return listOfTuples(d.Items()), nil }},
+	"keys":       {0, 0, func(d *Dict, _, _ starlark.Value) (starlark.Value, error) { return starlark.NewList(d.Keys()), nil }},
+	"pop":        {1, 2, (*Dict).pop},
+	"popitem":    {0, 0, (*Dict).popLast},
+	"setdefault": {1, 2, (*Dict).setDefault},
+	"values":     {0, 0, func(d *Dict, _, _ starlark.Value) (starlark.Value, error) { return starlark.NewList(d.Values()), nil }},
+}
+
 func (d *Dict) Attr(name string) (starlark.Value, error) {
-	switch name {
-	case "clear":
-		return methodOf(name, 0, 0, d.clear), nil
-	case "get":
-		return methodOf(name, 1, 2, d.valueOr), nil
-	case "items":
-		return Method(name, func() (starlark.Value, error) { return listOfTuples(d.Items()), nil }), nil
-	case "keys":
-		return Method(name, func() (starlark.Value, error) { return starlark.NewList(d.Keys()), nil }), nil
-	case "pop":
-		return methodOf(name, 1, 2, d.Pop), nil
-	case "popitem":
-		return methodOf(name, 0, 0, d.popLast), nil
-	case "setdefault":
-		return methodOf(name, 1, 2, d.SetDefault), nil
-	case "update":
-		return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			return starlark.None, within(name, d.update(args, kwargs))
-		}).named(name), nil
-	case "values":
-		return Method(name, func() (starlark.Value, error) { return starlark.NewList(d.Values()), nil }), nil
+	if m, ok := DictMethods[name]; ok {
+		return m.boundTo(d, name), nil
 	}
-	return nil, nil
+	if name != "update" {
+		return nil, nil
+	}
+	return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		return starlark.None, within(name, d.update(args, kwargs))
+	}).named(name), nil
 }
 
 func listOfTuples(tuples []starlark.Tuple) *starlark.List {
@@ -132,8 +130,7 @@ func (d *Dict) valueOr(key, fallback starlark.Value) (starlark.Value, error) {
 	return v, err
 }
 
-// SetDefault is d.setdefault(key, fallback), where a fallback of nil is None.
-func (d *Dict) SetDefault(key, fallback starlark.Value) (starlark.Value, error) {
+func (d *Dict) setDefault(key, fallback starlark.Value) (starlark.Value, error) {
 	v, found, err := d.lookUp(key)
 	if found || err != nil {
 		return v, err
@@ -146,8 +143,7 @@ func (d *Dict) SetDefault(key, fallback starlark.Value) (starlark.Value, error) 
 
 var errMissingKey = errors.New("missing key")
 
-// Pop is d.pop(key, fallback), where a fallback of nil is none at all.
-func (d *Dict) Pop(key, fallback starlark.Value) (starlark.Value, error) {
+func (d *Dict) pop(key, fallback starlark.Value) (starlark.Value, error) {
 	v, found, err := d.remove(key)
 	switch {
 	case found || err != nil:

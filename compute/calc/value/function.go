@@ -1,6 +1,10 @@
 package value
 
-import "go.starlark.net/starlark"
+import (
+	"slices"
+
+	"go.starlark.net/starlark"
+)
 
 // A Function is an author's. Its own Freeze does nothing, since one that calls itself would never return from it.
 type Function interface {
@@ -22,6 +26,10 @@ func Freeze(v starlark.Value) {
 		}
 		switch v.(type) {
 		case Function, *starlark.List, *Dict, *Set:
+			if isSmallAndFlat(v) {
+				v.Freeze()
+				continue
+			}
 			if seen[v] {
 				continue
 			}
@@ -32,10 +40,27 @@ func Freeze(v starlark.Value) {
 	}
 }
 
+// isSmallAndFlat reports whether v is a list or a dict of a few plain values. To read it again costs less than to remember it.
+func isSmallAndFlat(v starlark.Value) bool {
+	const few = 32
+	switch v := v.(type) {
+	case *starlark.List:
+		for i := range v.Len() {
+			if i == few || !isPlain(v.Index(i)) {
+				return false
+			}
+		}
+		return true
+	case *Dict:
+		return len(v.entries) <= few && !slices.ContainsFunc(v.entries, func(e entry) bool { return !isPlain(e.key) || !isPlain(e.value) })
+	}
+	return false
+}
+
 // isPlain reports whether v is nothing, or a value that neither changes nor holds others.
 func isPlain(v starlark.Value) bool {
 	switch v.(type) {
-	case nil, starlark.Float, starlark.Int, starlark.String, starlark.Bool:
+	case nil, starlark.NoneType, starlark.Float, starlark.Int, starlark.String, starlark.Bool, Date:
 		return true
 	}
 	return false

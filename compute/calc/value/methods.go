@@ -27,14 +27,26 @@ func Method(name string, do func() (starlark.Value, error)) starlark.Value {
 	}).named(name)
 }
 
-// methodOf returns a method of up to two arguments. It gets nil for one that is not given.
-func methodOf(name string, least, most int, do func(a, b starlark.Value) (starlark.Value, error)) starlark.Value {
+// A PlainMethod of a dict or a set takes from Least to Most arguments, and gets nil for one that is not given.
+// It fails, if at all, before it has had any effect.
+type PlainMethod[T any] struct {
+	Least, Most int
+	Do          func(receiver T, a, b starlark.Value) (starlark.Value, error)
+}
+
+func (m PlainMethod[T]) boundTo(receiver T, name string) starlark.Value {
 	return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		var a, b starlark.Value
-		if err := starlark.UnpackPositionalArgs(name, args, kwargs, least, []any{&a, &b}[:most]...); err != nil {
-			return nil, err
+		if len(kwargs) > 0 || len(args) < m.Least || len(args) > m.Most {
+			return nil, starlark.UnpackPositionalArgs(name, args, kwargs, m.Least, make([]any, m.Most)...) // which words the error
 		}
-		v, err := do(a, b)
+		if len(args) > 0 {
+			a = args[0]
+		}
+		if len(args) > 1 {
+			b = args[1]
+		}
+		v, err := m.Do(receiver, a, b)
 		return v, within(name, err)
 	}).named(name)
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -30,7 +31,7 @@ func (s *Set) update(sequences []starlark.Value) error {
 		if !ok {
 			return fmt.Errorf("argument #%d is not iterable: %s", i+1, v.Type())
 		}
-		s.reserve(min(max(0, starlark.Len(v)), 64)) // no more, since a long sequence may have few distinct elements
+		s.reserve(min(max(0, starlark.Len(v)), 256)) // no more, since a long sequence may have few distinct elements
 		for element := range starlark.Elements(sequence) {
 			if err := s.Add(element); err != nil {
 				return err
@@ -56,17 +57,36 @@ func (s *Set) those(among bool, others *Set) *Set {
 	return chosen
 }
 
-func (s *Set) isWithin(other *Set) bool {
-	return s.length <= other.length && s.those(false, other).length == 0
+// intersection has its elements in the other's order, but takes time only in the size of the smaller.
+func (s *Set) intersection(other *Set) *Set {
+	if other.length <= 4*s.length {
+		return other.those(true, s)
+	}
+	var positions []int
+	for _, e := range s.entries {
+		if e.key == nil {
+			continue
+		}
+		if i, _ := other.find(e.key, e.hash); i >= 0 {
+			positions = append(positions, i)
+		}
+	}
+	slices.Sort(positions)
+	shared := new(Set)
+	for _, i := range positions {
+		_ = shared.put(other.entries[i]) // which nobody has frozen
+	}
+	return shared
 }
 
-// setOperations are the methods that take one other sequence.
-var setOperations = map[string]func(s, other *Set) starlark.Value{
-	"difference":           func(s, other *Set) starlark.Value { return s.those(false, other) },
-	"intersection":         func(s, other *Set) starlark.Value { return other.those(true, s) },
-	"issubset":             func(s, other *Set) starlark.Value { return starlark.Bool(s.isWithin(other)) },
-	"issuperset":           func(s, other *Set) starlark.Value { return starlark.Bool(other.isWithin(s)) },
-	"symmetric_difference": func(s, other *Set) starlark.Value { return s.those(false, other).union(other.those(false, s)) },
+func (s *Set) isWithin(other *Set) bool {
+	return s.length <= other.length && !slices.ContainsFunc(s.entries, func(e entry) bool {
+		if e.key == nil {
+			return false
+		}
+		i, _ := other.find(e.key, e.hash)
+		return i < 0
+	})
 }
 
 func (s *Set) CompareSameType(op syntax.Token, y starlark.Value, _ int) (bool, error) {
@@ -86,9 +106,9 @@ func (s *Set) Binary(op syntax.Token, y starlark.Value, _ starlark.Side) (starla
 	case ok && op == syntax.PIPE:
 		return s.union(other), nil
 	case ok && op == syntax.AMP:
-		return setOperations["intersection"](s, other), nil
+		return s.intersection(other), nil
 	case ok && op == syntax.MINUS:
-		return setOperations["difference"](s, other), nil
+		return s.those(false, other), nil
 	}
 	return nil, nil
 }
@@ -100,45 +120,59 @@ func (s *Set) AttrNames() []string {
 	}
 }
 
+// SetMethods are all but union and update.
+var SetMethods = map[string]PlainMethod[*Set]{
+	"add":          {1, 1, func(s *Set, element, _ starlark.Value) (starlark.Value, error) { return starlark.None, s.Add(element) }},
+	"clear":        {0, 0, func(s *Set, _, _ starlark.Value) (starlark.Value, error) { return starlark.None, s.clear() }},
+	"discard":      removing(nil),
+	"remove":       removing(errMissingKey),
+	"pop":          {0, 0, (*Set).popFirst},
+	"difference":   withAnother(func(s, other *Set) starlark.Value { return s.those(false, other) }),
+	"intersection": withAnother(func(s, other *Set) starlark.Value { return s.intersection(other) }),
+	"issubset":     withAnother(func(s, other *Set) starlark.Value { return starlark.Bool(s.isWithin(other)) }),
+	"issuperset":   withAnother(func(s, other *Set) starlark.Value { return starlark.Bool(other.isWithin(s)) }),
+
+	"symmetric_difference": withAnother(func(s, other *Set) starlark.Value { return s.those(false, other).union(other.those(false, s)) }),
+}
+
+func removing(ifMissing error) PlainMethod[*Set] {
+	return PlainMethod[*Set]{1, 1, func(s *Set, element, _ starlark.Value) (starlark.Value, error) {
+		_, found, err := s.remove(element)
+		if err == nil && !found {
+			err = ifMissing
+		}
+		return starlark.None, err
+	}}
+}
+
+// withAnother returns a method that takes any sequence for the other set.
+func withAnother(operate func(s, other *Set) starlark.Value) PlainMethod[*Set] {
+	return PlainMethod[*Set]{1, 1, func(s *Set, sequence, _ starlark.Value) (starlark.Value, error) {
+		if other, ok := sequence.(*Set); ok {
+			return operate(s, other), nil
+		}
+		other, err := SetOf(sequence)
+		return operate(s, other), err
+	}}
+}
+
 func (s *Set) Attr(name string) (starlark.Value, error) {
-	if operate, ok := setOperations[name]; ok {
-		return methodOf(name, 1, 1, func(sequence, _ starlark.Value) (starlark.Value, error) {
-			other, ok := sequence.(*Set)
-			if ok {
-				return operate(s, other), nil
-			}
-			other, err := SetOf(sequence)
-			return operate(s, other), err
-		}), nil
+	if m, ok := SetMethods[name]; ok {
+		return m.boundTo(s, name), nil
 	}
-	switch name {
-	case "add":
-		return methodOf(name, 1, 1, func(element, _ starlark.Value) (starlark.Value, error) { return starlark.None, s.Add(element) }), nil
-	case "clear":
-		return methodOf(name, 0, 0, s.clear), nil
-	case "discard", "remove":
-		return methodOf(name, 1, 1, func(element, _ starlark.Value) (starlark.Value, error) {
-			_, found, err := s.remove(element)
-			if err == nil && !found && name == "remove" {
-				err = errMissingKey
-			}
-			return starlark.None, err
-		}), nil
-	case "pop":
-		return methodOf(name, 0, 0, s.popFirst), nil
-	case "union", "update":
-		return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-			if len(kwargs) > 0 {
-				return nil, fmt.Errorf("%s: does not accept keyword arguments", name)
-			}
-			if name == "update" {
-				return starlark.None, within(name, s.update(args))
-			}
-			others, err := SetOf(args...)
-			return s.union(others), within(name, err)
-		}).named(name), nil
+	if name != "union" && name != "update" {
+		return nil, nil
 	}
-	return nil, nil
+	return method(func(_ *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+		if len(kwargs) > 0 {
+			return nil, fmt.Errorf("%s: does not accept keyword arguments", name)
+		}
+		if name == "update" {
+			return starlark.None, within(name, s.update(args))
+		}
+		others, err := SetOf(args...)
+		return s.union(others), within(name, err)
+	}).named(name), nil
 }
 
 func (s *Set) popFirst(_, _ starlark.Value) (starlark.Value, error) {

@@ -177,12 +177,12 @@ func (t *table) remove(key starlark.Value) (v starlark.Value, found bool, err er
 	return v, true, nil
 }
 
-func (t *table) clear(_, _ starlark.Value) (starlark.Value, error) {
-	if err := t.mayChange("clear"); err != nil {
-		return nil, err
+func (t *table) clear() error {
+	err := t.mayChange("clear")
+	if err == nil {
+		*t = table{}
 	}
-	*t = table{}
-	return starlark.None, nil
+	return err
 }
 
 func (t *table) mayChange(verb string) error {

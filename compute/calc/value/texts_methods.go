@@ -16,8 +16,8 @@ import (
 
 // textMethods are what a column applies to each of its elements. All but contains and len are a single text's too.
 var textMethods = []string{
-	"capitalize", "contains", "endswith", "len", "lower", "removeprefix", "removesuffix", "replace", "startswith", "strip",
-	"title", "upper",
+	"capitalize", "contains", "endswith", "len", "lower", "removeprefix", "removesuffix", "replace", "split", "startswith",
+	"strip", "title", "upper",
 }
 
 func (t *Texts) AttrNames() []string { return append(slices.Clip(textMethods), "str", "tolist") }
@@ -49,6 +49,8 @@ func (t *Texts) each(name string) method {
 		return t.contains
 	case "len":
 		return t.lengths
+	case "split":
+		return t.split
 	}
 	return func(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 		if test, ok := affixTests[name]; ok && len(args) == 1 && len(kwargs) == 0 && isText(args[0]) {
@@ -92,6 +94,36 @@ func (t *Texts) lengths(_ *starlark.Thread, args starlark.Tuple, kwargs []starla
 	}
 	counted := frame.Numbers(column.Pick(lengths, c.Codes, math.NaN())).AsWhole(true).From(t.Origin)
 	return Wrap(counted), starlark.UnpackPositionalArgs("len", args, kwargs, 0)
+}
+
+// split gives a column for each part, so that [0] is the first as it is for one text. A text with fewer parts is missing in the rest.
+func (t *Texts) split(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	of, firsts := column.Distinct(t.Classes())
+	var parts [][]string // by part, and then by distinct text
+	for code, row := range firsts {
+		if t.IsMissing(row) {
+			continue
+		}
+		ofOne, _ := starlark.String(t.Text(row)).Attr("split")
+		pieces, err := starlark.Call(thread, ofOne, args, kwargs)
+		if err != nil {
+			return nil, err
+		}
+		if err := CheckSize(t.Len(), starlark.Len(pieces)); err != nil {
+			return nil, err
+		}
+		for k, piece := range ElementsOf(pieces.(*starlark.List)) {
+			if k == len(parts) {
+				parts = append(parts, make([]string, len(firsts)))
+			}
+			parts[k][code] = string(piece.(starlark.String))
+		}
+	}
+	columns := make([]starlark.Value, len(parts))
+	for k, texts := range parts {
+		columns[k] = Wrap(frame.Column{Column: column.Spread(column.OfTexts("", texts), of), Origin: t.Origin})
+	}
+	return starlark.NewList(columns), nil
 }
 
 // textChange returns what a method does to each text, or nil unless its arguments are the usual ones.

@@ -69,7 +69,7 @@ var Topic = bind.Topic{
 				}
 				return value.NewMatrix(rows, columns, large.Clone(x.Data)), nil
 			}),
-		bind.NewFunc("which(mask)", "The indices at which a mask is true.", "which(vector([3, -1, 4]) > 0)",
+		bind.NewFunc("which(mask)", "The list of the indices at which a mask is true.", "which(vector([3, -1, 4]) > 0)",
 			func(mask starlark.Value) ([]int, error) {
 				m, ok := value.AsMask(mask)
 				if !ok {
@@ -77,7 +77,7 @@ var Topic = bind.Topic{
 				}
 				return m.Which()
 			}),
-		bind.NewFunc("argsort(x)", "The indices that put a vector in rising order. Equal elements keep their order.",
+		bind.NewFunc("argsort(x)", "The list of the indices that put a vector in rising order. Equal elements keep their order.",
 			"argsort([3, 1, 2])", column.Order),
 		{
 			Signature: "zip(*sequences)",

@@ -47,10 +47,11 @@ var Topic = bind.Topic{
 		},
 		{
 			Signature: "where(condition, yes, no)",
-			Doc:       "`yes` where the condition holds and `no` where it does not. Each is a column or a single value.",
-			Example:   `where(vector([3, -1]) > 0, "gain", "loss")`,
-			Do:        Where,
-			Pairs:     bind.PairArguments,
+			Doc: "`yes` where the condition holds and `no` where it does not. Each is a column or a single value. " +
+				"A condition on a matrix gives a matrix, from numbers or matrices.",
+			Example: `where(vector([3, -1]) > 0, "gain", "loss")`,
+			Do:      whereInAnyShape,
+			Pairs:   bind.PairArguments,
 		},
 		bind.NewFunc("is_in(x, values)", "Whether each element of a column is one of the values.",
 			`is_in(["a", "b", "c"], ["a", "c"])`, isIn),
@@ -102,7 +103,24 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
-// Where is where(condition, yes, no).
+func whereInAnyShape(condition, yes, no starlark.Value) (any, error) {
+	isEntries := func(v starlark.Value) bool { return v.Type() == "matrix" || v.Type() == "int" || v.Type() == "float" }
+	mask, ok := condition.(*value.Mask)
+	if !ok || mask.Cols == 0 || !isEntries(yes) || !isEntries(no) {
+		return Where(condition, yes, no)
+	}
+	chosen := value.Array{Shape: []int{mask.Len() / mask.Cols, mask.Cols}}
+	var sides [2]value.Array
+	for k, side := range []starlark.Value{yes, no} {
+		sides[k], _ = value.AsArray(side)
+		if len(sides[k].Shape) > 0 && !slices.Equal(sides[k].Shape, chosen.Shape) {
+			return nil, fmt.Errorf("the condition is on %s, which does not match %s", chosen, sides[k])
+		}
+	}
+	return chosen.With(column.Blend(mask.Truths, sides[0].Data, sides[1].Data, math.NaN())), nil
+}
+
+// Where is where(condition, yes, no) for columns.
 func Where(condition, yes, no starlark.Value) (frame.Column, error) {
 	mask, ok := value.AsMask(condition)
 	if !ok {

@@ -47,7 +47,7 @@ var Topic = bind.Topic{
 			}),
 		bind.NewFunc("outer(x, y)", "The matrix whose entry [i, j] is x[i] * y[j].", "outer([1, 2], [3, 4])",
 			func(x, y []float64) (starlark.Value, error) {
-				return tabulate(len(x), len(y), func(i int, row []float64) { floats.ScaleTo(row, x[i], y) })
+				return tabulate(len(x), len(y), func(i int, row []float64) { f64.Scale(row, y, x[i]) })
 			}),
 		bind.NewFunc("solve(a, b)", "The x with a @ x = b, for a square matrix a and a vector or matrix b.",
 			"solve([[2, 1], [1, 3]], [3, 5])", solve),
