@@ -92,21 +92,22 @@ func (r *Run) NoteSubtraction(x, difference eval.Value) {
 	switch d := difference.Object().(type) {
 	case *value.Vector, *value.Matrix:
 		if !r.InReplicate {
-			r.noteCancelled(d, largestIn(x.Box()))
+			if a, _ := value.AsArray(x.Box()); mayHaveCancelled(d, a.Bound()) {
+				r.NoteCancellation(largestIn(d), value.Largest(a.Data))
+			}
 		}
 	}
 }
 
-// noteCancelled is NoteCancellation for a whole array, whose first element nearly always tells.
-func (r *Run) noteCancelled(outcome starlark.Value, scale float64) {
-	if a, _ := value.AsArray(outcome); len(a.Data) == 0 || !(math.Abs(a.Data[0]) > Cancelled*scale) {
-		r.NoteCancellation(a.Largest(), scale)
-	}
+// mayHaveCancelled is false if an outcome is clear of a bound on its operands. Its first element nearly always tells.
+func mayHaveCancelled(outcome starlark.Value, bound float64) bool {
+	a, _ := value.AsArray(outcome)
+	return !slices.ContainsFunc(a.Data, func(x float64) bool { return math.Abs(x) > 2*Cancelled*bound })
 }
 
 func largestIn(v starlark.Value) float64 {
 	a, _ := value.AsArray(v)
-	return a.Largest()
+	return value.Largest(a.Data)
 }
 
 // NoteProduct records any digits that cancelled in x @ y.
@@ -114,7 +115,9 @@ func (r *Run) NoteProduct(x, y value.Array, product starlark.Value) {
 	if r.InReplicate {
 		return
 	}
-	r.noteCancelled(product, x.Largest()*y.Largest()*math.Sqrt(float64(y.Shape[0])))
+	if terms := math.Sqrt(float64(y.Shape[0])); mayHaveCancelled(product, x.Bound()*y.Bound()*terms) {
+		r.NoteCancellation(largestIn(product), value.Largest(x.Data)*value.Largest(y.Data)*terms)
+	}
 	if m, ok := product.(*value.Matrix); ok && r.Accuracy.Relative > 0 {
 		r.noteLooseProduct(m.Data())
 	}

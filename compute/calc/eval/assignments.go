@@ -11,7 +11,7 @@ import (
 
 func (c *compiler) assignment(s *syntax.AssignStmt) {
 	if name, ok := s.LHS.(*syntax.Ident); ok {
-		c.into(c.operand(name), s.RHS)
+		c.assignVariable(name, s.RHS)
 		return
 	}
 	left, leftIsTuple := s.LHS.(*syntax.TupleExpr)
@@ -38,7 +38,7 @@ func (c *compiler) assignment(s *syntax.AssignStmt) {
 func (c *compiler) assign(e syntax.Expr, v operand, at *syntax.Position) {
 	switch e := unparenthesised(e).(type) {
 	case *syntax.Ident:
-		c.put(c.operand(e), moving(v))
+		c.put(c.variable(e), moving(v))
 	case *syntax.IndexExpr:
 		c.store(c.subscript(e), v, &e.Lbrack)
 	case *syntax.DotExpr: // no value has a field that can be assigned
@@ -161,7 +161,7 @@ func (c *compiler) update(s *syntax.AssignStmt) {
 	o := &operator{op: operatorOfUpdate[s.Op], at: &s.OpPos, inPlace: true}
 	switch e := unparenthesised(s.LHS).(type) {
 	case *syntax.Ident:
-		x := c.operand(e)
+		x := c.variable(e)
 		c.refuseKept(s, x)
 		c.put(x, o.on(x, c.term(s.RHS)))
 	case *syntax.IndexExpr:

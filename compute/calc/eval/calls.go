@@ -147,6 +147,8 @@ func (c *compiler) arguments(e *syntax.CallExpr) *arguments {
 			a.options = new(c.operand(unary.X))
 		case i == 0 && IsComparison(arg) && callee != nil && callee.Name == "holds":
 			a.positional = append(a.positional, c.hold(func(to operand) { c.comparison(to, binary, true) }))
+		case c.namesAny(e.Fn, "len", "min", "max", "norm", "sd", "var", "argmin", "argmax") && len(e.Args) == 1:
+			a.positional = append(a.positional, c.lent(arg))
 		default:
 			a.positional = append(a.positional, c.operand(arg))
 		}

@@ -154,6 +154,10 @@ func (c *compiler) jumpIf(link comparing, when bool, decide func(*frame, Value) 
 // chain emits a < b < c up to its last link, which it returns. It evaluates b once, and jumps at the first link that is false.
 func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, ifFalse jumps) {
 	last.comparator = &comparator{e, acceptedBy(e.Op), witnessed}
+	side := c.lent
+	if witnessed {
+		side = c.operand
+	}
 	if IsComparison(e.X) {
 		var link comparing
 		link, ifFalse = c.chain(e.X.(*syntax.BinaryExpr), witnessed)
@@ -165,9 +169,9 @@ func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, 
 		}))
 		last.x = link.y
 	} else {
-		last.x = c.operand(e.X)
+		last.x = side(e.X)
 	}
-	last.y = c.operand(e.Y)
+	last.y = side(e.Y)
 	return last, ifFalse
 }
 

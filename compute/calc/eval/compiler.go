@@ -18,7 +18,8 @@ type compiler struct {
 	last *instruction
 	end  instruction
 	// used counts the temporaries that are taken now.
-	used int
+	used    int
+	exposed map[int]*bool
 }
 
 func (c *compiler) addSlot(v Value) int {

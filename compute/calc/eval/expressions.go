@@ -59,7 +59,7 @@ func (c *compiler) operation(e syntax.Expr) instruction {
 	case *syntax.IndexExpr:
 		return c.index(e)
 	case *syntax.SliceExpr:
-		return computing(c.slice(e))
+		return computing(c.slice(e, c.operand))
 	case *syntax.DotExpr:
 		if scaled, ok := c.rowByRow(e); ok {
 			return computing(scaled)

@@ -31,10 +31,14 @@ func PlainFloats(args []Value) ([]float64, bool) {
 
 // term compiles an expression whose outcome goes to an arithmetic operator or to a built-in, and nowhere else.
 func (c *compiler) term(e syntax.Expr) operand {
-	if x, ok := c.ready(e); ok {
-		return x
+	if v := c.constantOf(e); v != nil {
+		return c.constant(v)
 	}
 	switch e := unparenthesised(e).(type) {
+	case *syntax.Ident:
+		return c.variable(e)
+	case *syntax.SliceExpr:
+		return c.hold(func(to operand) { c.put(to, computing(c.slice(e, c.lent))) })
 	case *syntax.BinaryExpr:
 		if isArithmetic(e.Op) {
 			return c.hold(func(to operand) { c.put(to, c.arithmetic(e, true)) })
@@ -44,7 +48,7 @@ func (c *compiler) term(e syntax.Expr) operand {
 			return c.hold(func(to operand) { c.put(to, c.unary(e, true)) })
 		}
 	case *syntax.IndexExpr:
-		if isBlock(e.Y) {
+		if slicesRows(e.Y) {
 			return c.hold(func(to operand) { c.put(to, computing(c.section(e))) })
 		}
 	case *syntax.CallExpr:
@@ -55,21 +59,21 @@ func (c *compiler) term(e syntax.Expr) operand {
 	return c.fresh(e)
 }
 
-// isBlock reports whether a key is two slices, as in m[1:, :-1].
-func isBlock(key syntax.Expr) bool {
-	isSlice := func(e syntax.Expr) bool {
-		_, ok := e.(*syntax.SliceExpr)
-		return ok
+// slicesRows reports whether a key is a pair that starts with a slice, as in m[1:, :-1] or m[:, j].
+func slicesRows(key syntax.Expr) bool {
+	if !isPair(key) {
+		return false
 	}
-	return isPair(key) && isSlice(key.(*syntax.TupleExpr).List[0]) && isSlice(key.(*syntax.TupleExpr).List[1])
+	_, ok := key.(*syntax.TupleExpr).List[0].(*syntax.SliceExpr)
+	return ok
 }
 
-// section compiles a block of a matrix that arithmetic reads where it lies.
+// section compiles a part of a matrix for arithmetic, which reads a block where it lies, and a column from spare memory.
 func (c *compiler) section(e *syntax.IndexExpr) expression {
 	x, key := c.operand(e.X), c.operand(e.Y)
 	return func(f *frame) Value {
-		if formula, ok := value.DeferSection(x.in(f).boxed, key.in(f).boxed); ok {
-			return Unbox(formula)
+		if part := value.PassingSection(x.in(f).boxed, key.in(f).boxed, &f.thread.Spares); part != nil {
+			return fresh(part, true)
 		}
 		return f.element(&e.Lbrack, x.in(f), key.in(f))
 	}
@@ -158,7 +162,7 @@ func (t *Thread) takeStep(step Step, args []Value, isOperand bool) (Value, bool)
 		return Value{}, false
 	}
 	if result, ok := step(t, args); ok {
-		return outcome(result, isOperand), true
+		return t.outcome(result, isOperand), true
 	}
 	for i := range args {
 		args[i].boxed = value.Settled(args[i].boxed)
@@ -166,9 +170,9 @@ func (t *Thread) takeStep(step Step, args []Value, isOperand bool) (Value, bool)
 	return Value{}, false
 }
 
-func outcome(v starlark.Value, isOperand bool) Value {
+func (t *Thread) outcome(v starlark.Value, isOperand bool) Value {
 	if !isOperand {
-		v = value.Settled(v)
+		v = t.Spares.Settled(v)
 	}
 	return Unbox(v)
 }
@@ -181,7 +185,7 @@ func (o *operator) onLarge(f *frame, x, y starlark.Value) Value {
 		f.check(o.at, err)
 		return Unbox(z)
 	}
-	return outcome(formula, o.isOperand)
+	return f.thread.outcome(formula, o.isOperand)
 }
 
 // digitsOf returns where an operator on arrays notes what cancels, or nil.

@@ -51,6 +51,9 @@ func (c *compiler) function(resolved *resolve.Function) expression {
 		named: len(defaults), positional: len(defaults) - resolved.NumKwonlyParams,
 		isCaptured: slices.ContainsFunc(resolved.Locals, func(b *resolve.Binding) bool { return b.Scope == resolve.Cell }),
 	}
+	for _, global := range shared.globals {
+		c.inFunctions[global] = true
+	}
 	shared.plain = -1
 	if shared.positional == len(resolved.Params) {
 		shared.plain = shared.positional
@@ -186,5 +189,5 @@ func (fn *Function) finish(f *frame) Value {
 		f.slots[i].set(unset, 0)
 	}
 	f.thread.depth--
-	return result
+	return result.released()
 }

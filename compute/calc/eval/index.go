@@ -17,7 +17,7 @@ type subscript struct {
 }
 
 func (c *compiler) subscript(e *syntax.IndexExpr) *subscript {
-	s := &subscript{at: &e.Lbrack, x: c.operand(e.X), isPair: isPair(e.Y)}
+	s := &subscript{at: &e.Lbrack, x: c.lent(e.X), isPair: isPair(e.Y)}
 	if s.isPair {
 		indices := c.operands(e.Y.(*syntax.TupleExpr).List)
 		s.i, s.j = indices[0], indices[1]
@@ -233,15 +233,15 @@ func position(sequence starlark.Indexable, i int) (int, error) {
 	return i, nil
 }
 
-// slice compiles x[from:to:step], or the from:to:step within an index.
-func (c *compiler) slice(e *syntax.SliceExpr) expression {
+// slice compiles x[from:to:step], or the from:to:step within an index. compileWhole is for x.
+func (c *compiler) slice(e *syntax.SliceExpr, compileWhole func(syntax.Expr) operand) expression {
 	if axis, ok := e.X.(*syntax.Literal); ok && axis.Token == Axis {
 		from, to, step := c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
 		return func(f *frame) Value {
 			return Unbox(&value.Slice{From: from.in(f).Box(), To: to.in(f).Box(), Step: step.in(f).Box()})
 		}
 	}
-	x, from, to, step := c.operand(e.X), c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
+	x, from, to, step := compileWhole(e.X), c.optional(e.Lo), c.optional(e.Hi), c.optional(e.Step)
 	return func(f *frame) Value {
 		if part, ok := f.partOfText(x.in(f), from.in(f), to.in(f), step.in(f)); ok {
 			return part

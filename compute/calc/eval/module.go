@@ -31,6 +31,8 @@ type Module struct {
 	resolved    *resolve.Module
 	// slots holds the globals, then the variables of comprehensions outside any function, then what a running statement needs.
 	slots []Value
+	// inFunctions marks the globals that a function names.
+	inFunctions []bool
 	// updatesOfKept are the statements such as x += y in a loop that keeps x.
 	updatesOfKept map[*syntax.AssignStmt]bool
 }
@@ -41,6 +43,7 @@ func NewModule(file *syntax.File, predeclared starlark.StringDict) *Module {
 	return &Module{
 		predeclared: predeclared, resolved: resolved,
 		slots:         make([]Value, max(1, len(resolved.Globals)+len(resolved.Locals))),
+		inFunctions:   make([]bool, len(resolved.Globals)),
 		updatesOfKept: map[*syntax.AssignStmt]bool{},
 	}
 }
@@ -79,6 +82,9 @@ func (m *Module) Evaluate(t *Thread, e syntax.Expr) (starlark.Value, error) {
 // atTop runs what write emits, in the module's own slots.
 func (m *Module) atTop(t *Thread, write func(*compiler)) (_ starlark.Value, err error) {
 	variables := len(m.slots)
+	for i, v := range m.slots {
+		m.slots[i] = v.released() // this statement knows nothing of how the others use it
+	}
 	c := &compiler{Module: m, thread: t, layout: layout{initial: m.slots}, isTop: true}
 	body := c.program(instruction{op: opEnd}, func() { write(c) })
 	m.slots = c.initial

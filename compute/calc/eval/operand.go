@@ -63,7 +63,9 @@ func (c *compiler) ready(e syntax.Expr) (operand, bool) {
 		return c.constant(v), true
 	}
 	if name, ok := unparenthesised(e).(*syntax.Ident); ok {
-		return operand{c.slotOf(bindingOf(name)), name}, true
+		x := c.variable(name)
+		*c.exposure(x.slot) = true
+		return x, true
 	}
 	return operand{}, false
 }

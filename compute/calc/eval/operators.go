@@ -73,7 +73,7 @@ func (o *operator) general(f *frame, x, y Value) Value {
 			return z
 		}
 	}
-	if !o.inPlace && (value.IsLarge(x.boxed) || value.IsLarge(y.boxed)) {
+	if !o.inPlace && o.op != Product && (value.IsLarge(x.boxed) || value.IsLarge(y.boxed)) {
 		return o.onLarge(f, x.Box(), y.Box())
 	}
 	operate := f.thread.binary
@@ -84,8 +84,12 @@ func (o *operator) general(f *frame, x, y Value) Value {
 		}
 		operate = f.thread.update
 	}
-	z, err := operate(o.op, x.Box(), value.Settled(y.Box()))
+	z, err := operate(o.op, value.Settled(x.Box()), value.Settled(y.Box()))
 	f.check(o.at, err)
+	if o.op == Product {
+		f.thread.recycle(x, z)
+		f.thread.recycle(y, z)
+	}
 	return Unbox(z)
 }
 

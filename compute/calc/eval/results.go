@@ -17,9 +17,13 @@ func (c *compiler) give(x operand) {
 
 // giveResult emits the return of an expression, which may be nil.
 func (c *compiler) giveResult(e syntax.Expr) {
+	if e == nil {
+		c.give(c.constant(starlark.None))
+		return
+	}
 	tuple, ok := unparenthesised(e).(*syntax.TupleExpr)
 	if !ok {
-		c.give(c.optional(e))
+		c.give(c.lent(e)) // a variable is not used again
 		return
 	}
 	elements, result := c.operands(tuple.List), c.temporary()

@@ -1,8 +1,6 @@
 package eval
 
 import (
-	"math"
-
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -42,17 +40,16 @@ func (o *operator) onShort(t *Thread, x, y Value) (Value, bool) {
 	if a.Vector == nil && b.Vector == nil {
 		return Value{}, false
 	}
-	isNoted, scale := o.op == syntax.MINUS && !t.InReplicate, math.Abs(a.Number)
-	if isNoted && a.Vector != nil && a.Vector.IsShort() {
-		numbers, _ := a.Vector.Floats()
-		scale = value.Largest(numbers)
+	scale, isDoubtful := 0.0, false
+	if o.op == syntax.MINUS && !t.InReplicate {
+		scale, isDoubtful = a.MayCancel(b)
 	}
 	z := t.Spares.OnShort(o.op, a, b)
 	if z == nil {
 		return Value{}, false
 	}
-	if numbers, _ := z.Floats(); isNoted && len(numbers) > 0 && !(math.Abs(numbers[0]) > Close*scale) {
-		t.Host.NoteCancellation(value.Largest(numbers), scale)
+	if isDoubtful {
+		t.Host.NoteCancellation(value.Largest(z.Data()), scale)
 	}
 	t.recycle(x, z)
 	t.recycle(y, z)

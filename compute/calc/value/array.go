@@ -139,12 +139,12 @@ func (a Array) Complete() error {
 // Largest returns the greatest magnitude in data, passing over NaN.
 func Largest(data []float64) float64 { return dense.Largest(data) }
 
-// Largest returns the greatest magnitude among a's elements, passing over NaN.
-func (a Array) Largest() float64 {
+// Bound is dense.Bound of a's elements.
+func (a Array) Bound() float64 {
 	if len(a.Data) < pieceSize || a.of == nil || &a.of.data[0] != &a.Data[0] {
-		return dense.Largest(a.Data)
+		return dense.Bound(a.Data)
 	}
-	return a.of.largest()
+	return a.of.bound()
 }
 
 // Zip applies f to pairs of elements, in parallel if there are many.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -136,20 +137,15 @@ func (l loop) deferred(op syntax.Token, x, y starlark.Value, note NoteDigits) (*
 	if err != nil || like.size() == 0 { // a long vector also goes with a matrix of no rows
 		return nil, false
 	}
-	joinTo := func(a *Formula) *Formula {
-		if step := numberStep(op, y, false); step != nil {
-			return a.then(step)
-		}
-		if step := numberStep(op, x, true); step != nil {
-			return b.then(step)
-		}
-		return l.join(a, b, like)
-	}
 	var joined *Formula
 	if op == syntax.MINUS && note != nil {
-		joined = subtracted(a, joinTo, note)
+		joined = subtracted(a, b, like, note)
+	} else if step := numberStep(op, y, false); step != nil {
+		joined = a.then(step)
+	} else if step := numberStep(op, x, true); step != nil {
+		joined = b.then(step)
 	} else {
-		joined = joinTo(a)
+		joined = l.join(a, b, like)
 	}
 	joined.whole = a.whole && b.whole && op != syntax.SLASH && op != syntax.STARSTAR
 	return joined, true
@@ -178,21 +174,29 @@ func DeferMap(x starlark.Value, fill Mapper) (*Formula, bool) {
 	return formula.then(fill), ok
 }
 
-// DeferSection returns the formula that gives m[key], if that is most of a large matrix.
-func DeferSection(m, key starlark.Value) (*Formula, bool) {
-	if _, isMatrix := m.(*Matrix); !isMatrix || !IsLarge(m) || Current(m) != nil {
-		return nil, false
+// PassingSection returns m[key] for a step that keeps nothing of it: a spare vector for a short column, or a formula for a block
+// that is most of a large matrix. It declines any other with nil.
+func PassingSection(m, key starlark.Value, spares *Spares) starlark.Value {
+	if _, isMatrix := m.(*Matrix); !isMatrix || Current(m) != nil {
+		return nil
 	}
 	s, shape, err := sectionOf(m, key)
-	if err != nil || 2*s.size() < len(s.whole.data) {
-		return nil, false
+	switch {
+	case err != nil || s.size() == 0:
+		return nil
+	case len(shape) == 1 && s.size() <= longestShort:
+		column := spares.Take(s.size())
+		s.flattened().copyTo(column.data, 0)
+		return column
+	case !IsLarge(m) || len(shape) == 1 || 2*s.size() < len(s.whole.data):
+		return nil
 	}
 	loans := s.whole.lend(true)
 	s.whole = &numbers{data: s.whole.data}
 	return &Formula{like: Array{Shape: shape}, ties: ties{loans: loans}, piece: func(from int, out, _ []float64) []float64 {
 		s.copyTo(out, from)
 		return out
-	}}, true
+	}}
 }
 
 // DeferColumn returns the formula of a large matrix's shape that has the vector v in each column, if that fits.
@@ -216,25 +220,36 @@ func DeferColumn(v starlark.Value, m *Matrix) (*Formula, bool) {
 // A NoteDigits is told the greatest magnitudes in a difference and in what it was taken from, once that has been worked out.
 type NoteDigits func(difference, scale float64)
 
-// watched returns f, whose greatest magnitude is kept in largest as its pieces pass.
-func (f *Formula) watched(largest *atomic.Uint64) *Formula {
-	return &Formula{like: f.like, whole: f.whole, rooms: f.rooms, ties: f.ties, piece: func(from int, out, room []float64) []float64 {
-		piece := f.piece(from, out, room)
-		size := math.Float64bits(Largest(piece)) // which rise as the numbers do
-		for known := largest.Load(); size > known && !largest.CompareAndSwap(known, size); {
-			known = largest.Load()
+// clearShare is the share of its operands above which a difference has certainly not cancelled.
+const clearShare = 1e-5
+
+// subtracted returns the formula x − y, and has it noted. Of a piece whose first difference is clear of all of x, bounds will do:
+// they count only if another piece is a million times as large, and has cancelled.
+func subtracted(x, y *Formula, like Array, note NoteDigits) *Formula {
+	var difference, scale greatest
+	f := loop(func(out, a, b []float64) {
+		first, bound := math.Abs(a[0]-b[0]), dense.Bound(a)
+		isClear := first > clearShare*bound
+		if !isClear {
+			bound = Largest(a)
 		}
-		return piece
-	}}
+		if f64.Sub(out, a, b); !isClear {
+			first = Largest(out)
+		}
+		difference.raise(first)
+		scale.raise(bound)
+	}).join(x, y, like)
+	f.notes = append(slices.Clip(f.notes), func() { note(difference.value(), scale.value()) })
+	return f
 }
 
-// subtracted returns what minus makes of x, and has it noted.
-func subtracted(x *Formula, minus func(x *Formula) *Formula, note NoteDigits) *Formula {
-	var difference, scale atomic.Uint64
-	if len(x.like.Shape) == 0 { // a number's pieces are not asked for
-		scale.Store(math.Float64bits(Largest(x.piece(0, make([]float64, 1), nil))))
+// greatest keeps the greatest of the magnitudes that several processors find, by their bits, which rise as they do.
+type greatest struct{ bits atomic.Uint64 }
+
+func (g *greatest) value() float64 { return math.Float64frombits(g.bits.Load()) }
+
+func (g *greatest) raise(size float64) {
+	for known := g.bits.Load(); math.Float64bits(size) > known && !g.bits.CompareAndSwap(known, math.Float64bits(size)); {
+		known = g.bits.Load()
 	}
-	f := minus(x.watched(&scale)).watched(&difference)
-	f.notes = append(slices.Clip(f.notes), func() { note(math.Float64frombits(difference.Load()), math.Float64frombits(scale.Load())) })
-	return f
 }

@@ -32,19 +32,19 @@ type numbers struct {
 	measured atomic.Pointer[measurement]
 }
 
-// A measurement is the greatest magnitude among some numbers, after so many writes.
+// A measurement is the bound on some numbers, after so many writes.
 type measurement struct {
-	largest float64
-	writes  int
+	bound  float64
+	writes int
 }
 
-func (n *numbers) largest() float64 {
+func (n *numbers) bound() float64 {
 	known := n.measured.Load()
 	if known == nil || known.writes != n.writes {
-		known = &measurement{dense.Largest(n.data), n.writes}
+		known = &measurement{dense.Bound(n.data), n.writes}
 		n.measured.Store(known)
 	}
-	return known.largest
+	return known.bound
 }
 
 // stretch returns the elements [from, to) for another array. It shares them, unless that would make the next write to n copy far more.

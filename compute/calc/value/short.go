@@ -1,10 +1,11 @@
 package value
 
 import (
+	"math"
+
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/internal/large"
 	"litreport/theory/dense"
 )
 
@@ -44,32 +45,20 @@ func (o Operand) elements(room []float64) []float64 {
 	return o.Vector.data
 }
 
-// Spares are short vectors that nothing has any more. They are still in the cache, as new memory is not. The zero value is ready.
-type Spares struct {
-	kept [4]*Vector
-	next int
-}
-
-// Keep takes v for a later step.
-func (s *Spares) Keep(v *Vector) {
-	for i, kept := range s.kept {
-		if kept == nil {
-			s.next = i
-		}
+// MayCancel returns the greatest magnitude in o, unless the first element of o − other is clear of them all.
+func (o Operand) MayCancel(other Operand) (scale float64, may bool) {
+	y := other.Number
+	if other.Vector != nil && other.Vector.Len() > 0 {
+		y = other.Vector.data[0]
 	}
-	s.kept[s.next] = v
-	s.next = (s.next + 1) % len(s.kept)
-}
-
-// Take returns a vector for the caller to fill. s may be nil.
-func (s *Spares) Take(n int) *Vector {
-	for i := 0; s != nil && i < len(s.kept); i++ {
-		if v := s.kept[i]; v != nil && v.Len() == n {
-			s.kept[i], *v = nil, *NewVector(v.data)
-			return v
-		}
+	if o.Vector == nil {
+		return math.Abs(o.Number), !(math.Abs(o.Number-y) > clearShare*math.Abs(o.Number))
 	}
-	return newShortVector(n)
+	x := o.Vector.data
+	if len(x) == 0 || !o.Vector.IsShort() || math.Abs(x[0]-y) > clearShare*dense.Bound(x) {
+		return 0, false
+	}
+	return Largest(x), true
 }
 
 // OnShort returns x op y for vectors of floats, where ** is syntax.STARSTAR. It declines with nil.
@@ -106,18 +95,4 @@ func (l loop) onShort(op syntax.Token, x, y Operand, spares *Spares) *Vector {
 	}
 	l(z.data, x.elements(z.data), y.elements(z.data))
 	return z
-}
-
-// newShortVector returns one for the caller to fill. The shortest take one allocation with their vector.
-func newShortVector(n int) *Vector {
-	const few = 12
-	if n > few {
-		return NewVector(large.Blank[float64](n))
-	}
-	both := new(struct {
-		Vector
-		room [few]float64
-	})
-	both.data = both.room[:n:n]
-	return &both.Vector
 }

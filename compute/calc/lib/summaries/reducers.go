@@ -172,7 +172,7 @@ func rowSums(r *bind.Run, sums []float64, m dense.Matrix) {
 	if r.InReplicate {
 		return
 	}
-	isSmall := mayCancel(dense.Largest(m.Data), m.Cols)
+	isSmall := mayCancel(2*dense.Bound(m.Data), m.Cols)
 	for i, sum := range sums {
 		if isSmall(sum) {
 			addUp(r, m.Row(i))
