@@ -112,13 +112,17 @@ func ListElements(v starlark.Value) ([]starlark.Value, bool) {
 	return nil, false
 }
 
-// Members is ListElements, but also gives the keys of a dict or a set.
+// Members is ListElements, but also gives the keys of a dict or a set, and the numbers of a range.
 func Members(v starlark.Value) ([]starlark.Value, bool) {
 	switch v := v.(type) {
 	case *value.Dict:
 		return v.Keys(), true
 	case *value.Set:
 		return v.Keys(), true
+	case starlark.Indexable:
+		if v.Type() == "range" && value.CheckSize(v.Len()) == nil {
+			return value.ElementsOf(v), true
+		}
 	}
 	return ListElements(v)
 }

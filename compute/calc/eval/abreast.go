@@ -10,7 +10,7 @@ import (
 	table "litreport/internal/frame"
 )
 
-// A loop such as `for i, x in enumerate(xs)` or `for x, y in zip(xs, ys)` takes each tuple apart at once.
+// A loop such as `for i, x in enumerate(xs)`, `for x, y in zip(xs, ys)` or `for k, v in d.items()` takes each tuple apart at once.
 // So it goes through the sequences abreast, and makes no tuples.
 
 // abreast returns what runs the rounds of such a loop, or nil for any other.
@@ -19,6 +19,9 @@ func (c *compiler) abreast(l *loop, variables, x syntax.Expr) expression {
 	call, isCall := x.(*syntax.CallExpr)
 	if !isTuple || !isCall || !areAllPositional(call.Args) {
 		return nil
+	}
+	if dict, ok := receiverOf(call, "items"); ok && len(names.List) == 2 {
+		return c.overItems(l, dict, call)
 	}
 	counts := c.namesBuiltin(call.Fn, "enumerate") && len(call.Args) == 1 && len(names.List) == 2
 	if !counts && (!c.namesBuiltin(call.Fn, "zip") || len(call.Args) != len(names.List) || len(call.Args) == 0) {
@@ -45,6 +48,39 @@ func (c *compiler) abreast(l *loop, variables, x syntax.Expr) expression {
 			for j, next := range lanes {
 				f.slots[l.variables.slots[j].slot] = next(i)
 			}
+			if ended := l.body.run(f); ended.endsLoop() {
+				return ended
+			}
+		}
+		return onward
+	}
+}
+
+// receiverOf returns the x.name of a call x.name().
+func receiverOf(e syntax.Expr, name string) (*syntax.DotExpr, bool) {
+	call, ok := unparenthesised(e).(*syntax.CallExpr)
+	if !ok || len(call.Args) > 0 {
+		return nil, false
+	}
+	dot, ok := call.Fn.(*syntax.DotExpr)
+	return dot, ok && dot.Name.Name == name
+}
+
+// overItems runs `for key, v in x.items()`, through the entries that x has at the start.
+func (c *compiler) overItems(l *loop, dot *syntax.DotExpr, call *syntax.CallExpr) expression {
+	x := c.operand(dot.X)
+	items := methodCall(dot, x, c.arguments(call))
+	return func(f *frame) Value {
+		dict, ok := x.in(f).boxed.(*value.Dict)
+		if !ok {
+			return l.run(f, items(f).Box())
+		}
+		keys, values := dict.Keys(), dict.Values()
+		if l.begin != nil {
+			l.begin(f, len(keys), nil)
+		}
+		for i, key := range keys {
+			f.slots[l.variables.slots[0].slot], f.slots[l.variables.slots[1].slot] = Unbox(key), Unbox(values[i])
 			if ended := l.body.run(f); ended.endsLoop() {
 				return ended
 			}

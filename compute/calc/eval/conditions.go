@@ -86,11 +86,29 @@ func (c *compiler) shortCircuit(to operand, e *syntax.BinaryExpr) {
 }
 
 func (c *compiler) membership(e *syntax.BinaryExpr) expression {
-	x, y := c.operand(e.X), c.operand(e.Y)
+	x, y := c.operand(e.X), c.container(e.Y)
 	return func(f *frame) Value {
 		sought, container := x.in(f), y.in(f)
 		found, err := value.Member(sought.Box(), container.Box())
 		f.check(&e.OpPos, err)
 		return Bool(bool(found.Truth()) == (e.Op == syntax.IN))
 	}
+}
+
+// container compiles the y of x in y. For d.keys() it gives the dict, which needs no search.
+func (c *compiler) container(e syntax.Expr) operand {
+	dot, ok := receiverOf(e, "keys")
+	if !ok {
+		return c.operand(e)
+	}
+	return c.hold(func(to operand) {
+		x := c.operand(dot.X)
+		keys := methodCall(dot, x, c.arguments(unparenthesised(e).(*syntax.CallExpr)))
+		c.put(to, computing(func(f *frame) Value {
+			if _, isDict := x.in(f).boxed.(*value.Dict); isDict {
+				return x.in(f)
+			}
+			return keys(f)
+		}))
+	})
 }

@@ -84,23 +84,23 @@ func TestAnUpdateInPlaceReachesNothingElse(t *testing.T) {
 	}
 }
 
-// Each loop is run once as it stands, and once with every vector kept from being reused.
+// Each loop is run once as it stands, and once with what is in ‹…› passed through a function, which keeps it from being reused.
 func TestADroppedVectorIsOneThatNothingElseHas(t *testing.T) {
 	for _, line := range []string{
 		"pass", "out.append(v)", "out.append(v[1:])", "w = v", "w, u = v, 1", "out.append([v][0])", "out.append(record(a=v).a)", "w = same(v)",
 		"out.append(v.copy())", "out.append(v[1:] + v[:-1])", "out.append(v[[0, 1, 2]])", "out.append(v[v > -inf])", "w = v if i == 1 else w",
-		"out.append(vector(v))", "out.append(rbind(v)[0])", "out += [v]", "v[0] = i", "v += w", "v[1:] += v[:-1]", "w = halved(v)\nu = w\nu = u * 2",
+		"out.append(vector(v))", "out.append(rbind(v)[0])", "out += [v]", "v[0] = i", "v += w", "v[1:] += v[:-1]", "w = halved(v)\nu = w\nu = ‹u * 2›",
 		"out.append(max(v, key=abs) * w)", "out.append((lambda: v)())", "out.append(maximum(v, -inf))", "out.append(+v)", "out.append(v ** 1)",
-		"w = m[:, 0] * v[0]\nout.append(m[:, 1] + m[:, 2] @ m[:, 2])", "w = abs(v)\nout.append(w)", "out.append(frame(a=v)['a'])", "v = v[:-1] * 2",
+		"w = ‹m[:, 0] * v[0]›\nout.append(m[:, 1] + m[:, 2] @ m[:, 2])", "w = ‹abs(v)›\nout.append(w)", "out.append(frame(a=v)['a'])", "v = ‹v[:-1] * 2›",
 	} {
 		for _, size := range []string{"5", "600", "5000"} {
-			body := "v = x[:" + size + "] * 1\nw = v * 2\nout = []\nfor i in range(5):\n    v = v * 0.5 + 1\n    ‹v›\n    " +
-				strings.ReplaceAll(line, "\n", "\n    ") + "\n    spoiler = v * 3 - 7\n    ‹spoiler›\n    ‹w›\n"
-			halved := "def halved(a):\n    b = a / 2\n    return b\n"
+			body := "v = x[:" + size + "] * 1\nw = v * 2\nout = []\nfor i in range(5):\n    v = ‹v * 0.5 + 1›\n    " +
+				strings.ReplaceAll(line, "\n", "\n    ") + "\n    spoiler = ‹v * 3 - 7›\n"
+			halved := "def halved(a):\n    b = ‹a / 2›\n    return b\n"
 			const summary = "[list(a[:3]) for a in out + [v * 1, w * 1]]"
 			inFunction := "def run():\n    " + strings.ReplaceAll(body, "\n", "\n    ") + "return " + summary + "\nrun()"
 			for _, code := range []string{halved + body + summary, halved + inFunction} {
-				got, _ := outcomeOf(t, strings.NewReplacer("‹", "len(", "›", ")").Replace(code))
+				got, _ := outcomeOf(t, strings.NewReplacer("‹", "(", "›", ")").Replace(code))
 				want, _ := outcomeOf(t, strings.NewReplacer("‹", "same(", "›", ")").Replace(code))
 				if got != want || strings.HasPrefix(got, "error") {
 					t.Errorf("%s\n got %.200s\nwant %.200s", code, got, want)

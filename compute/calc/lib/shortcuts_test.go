@@ -42,7 +42,7 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(7), starlark.True}, starlark.Tuple{x, starlark.None, starlark.False})
 		calls = append(calls, starlark.Tuple{x, starlark.MakeInt(1), starlark.False, x}, starlark.Tuple{x, starlark.None, starlark.True, x})
 	}
-	functions := []string{"int", "float", "list", "tuple", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
+	functions := []string{"int", "float", "list", "tuple", "reversed", "{1: 2, 'é': 3}.get", "{1: 2}.setdefault", "[].append", "[1, 2].pop", "set([True]).add"}
 	for _, method := range strings.Fields("format strip lstrip rstrip upper isalpha startswith endswith replace split join find rfind index count") {
 		functions = append(functions, "'é{:5}É é'."+method, "'\\u00a0 ß\\t'."+method)
 	}

@@ -66,6 +66,14 @@ func hasRows(v starlark.Value) bool {
 // String names the array's shape, for errors.
 func (a Array) String() string { return describeShape(a.Shape) }
 
+// Kept returns the elements for a caller that keeps them.
+func (a Array) Kept() []float64 {
+	if a.of != nil {
+		a.of.Data()
+	}
+	return a.Data
+}
+
 // With returns a value of a's shape that holds data.
 func (a Array) With(data []float64) starlark.Value {
 	switch len(a.Shape) {

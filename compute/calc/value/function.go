@@ -35,7 +35,9 @@ func Freeze(v starlark.Value) {
 			}
 			seen[v] = true
 		}
-		v.Freeze()
+		if _, isTuple := v.(starlark.Tuple); !isTuple { // whose own would go through all that is nested in it, at each level
+			v.Freeze()
+		}
 		pending = append(pending, parts(v)...)
 	}
 }

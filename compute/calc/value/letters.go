@@ -26,7 +26,7 @@ type TextReader struct {
 
 const (
 	longText    = 64
-	textsToKeep = 16
+	textsToKeep = 64
 )
 
 // Letters returns the characters of text.
@@ -35,10 +35,16 @@ func (r *TextReader) Letters(text starlark.String) Letters {
 		return r.scan(text)
 	}
 	for i := len(r.latest) - 1; i >= 0; i-- {
-		if identityOf(r.latest[i].text) != identityOf(string(text)) {
+		if identityOf(r.latest[i].text).first != identityOf(string(text)).first {
 			continue
 		}
 		known := r.latest[i]
+		if len(known.text) < len(text) && known.starts == nil && isASCII(string(text[len(known.text):])) {
+			known.text, r.latest[i].text = string(text), string(text) // it has grown where it lies
+		}
+		if len(known.text) != len(text) {
+			continue
+		}
 		if len(r.latest)-i > textsToKeep/2 { // it would soon be dropped
 			r.latest = append(slices.Delete(r.latest, i, i+1), known)
 		}
@@ -145,9 +151,13 @@ func (l Letters) Iterate() starlark.Iterator { return Iterate(l) }
 
 func (l Letters) Slice(start, end, step int) starlark.Value {
 	if step != 1 {
-		var picked []byte
-		for _, i := range Span(start, end, step) {
-			picked = append(picked, l.between(i, i+1)...)
+		picked := make([]byte, 0, sliceLength(start, end, step))
+		for i := start; (end-i)*step > 0; i += step {
+			if l.starts == nil {
+				picked = append(picked, l.text[i])
+			} else {
+				picked = append(picked, l.between(i, i+1)...)
+			}
 		}
 		return starlark.String(picked)
 	}

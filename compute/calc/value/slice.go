@@ -98,6 +98,8 @@ func sectionOf(array, key starlark.Value) (s section, shape []int, err error) {
 	switch {
 	case !isMatrix && isTuple:
 		return s, nil, Hinted(sectionHints[array.Type()], "a %s takes one index", array.Type())
+	case array.Type() == "mask":
+		return s, nil, Hinted("use ones and zeros, as in flags = ones(n) and flags[2::2] = 0", "cannot assign into a mask")
 	case !isMatrix:
 		return s, nil, Hinted(sectionHints[array.Type()], "cannot assign to a slice of a %s", array.Type())
 	case !isTuple:

@@ -2,6 +2,7 @@ package value
 
 import (
 	"math"
+	"math/big"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -17,6 +18,9 @@ func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 	if op != syntax.AMP && op != syntax.PIPE && isNumber(asInt(x)) && isNumber(asInt(y)) { // as in hits += x > 0
 		x, y = asInt(x), asInt(y)
 	}
+	if quotient, ok := longQuotient(op, x, y); ok {
+		return quotient, nil
+	}
 	z, err := starlark.Binary(op, x, y)
 	if _, isFloat := z.(starlark.Float); isFloat && isNumber(x) && isNumber(y) {
 		a, _ := Number(x)
@@ -29,6 +33,17 @@ func Binary(op syntax.Token, x, y starlark.Value) (starlark.Value, error) {
 		}
 	}
 	return z, err
+}
+
+// longQuotient is x / y for ints that floats cannot hold, as in choose(2000, 1000) / 2**2000. It declines what is an error.
+func longQuotient(op syntax.Token, x, y starlark.Value) (starlark.Float, bool) {
+	a, firstIsInt := x.(starlark.Int)
+	b, secondIsInt := y.(starlark.Int)
+	if op != syntax.SLASH || !firstIsInt || !secondIsInt || b.Sign() == 0 || !TooLong(a) && !TooLong(b) {
+		return 0, false
+	}
+	quotient, _ := new(big.Float).SetPrec(53).Quo(new(big.Float).SetInt(a.BigInt()), new(big.Float).SetInt(b.BigInt())).Float64()
+	return starlark.Float(quotient), !math.IsInf(quotient, 0)
 }
 
 // Remainder is a % b, which has the sign of b.

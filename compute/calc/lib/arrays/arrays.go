@@ -67,7 +67,7 @@ var Topic = bind.Topic{
 				if value.CheckSize(rows, columns) != nil || rows*columns != len(x.Data) {
 					return nil, fmt.Errorf("%s does not fill %d×%d", x, rows, columns)
 				}
-				return value.NewMatrix(rows, columns, large.Clone(x.Data)), nil
+				return value.NewMatrix(rows, columns, x.Kept()), nil
 			}),
 		bind.NewFunc("which(mask)", "The list of the indices at which a mask is true.", "which(vector([3, -1, 4]) > 0)",
 			func(mask starlark.Value) ([]int, error) {

@@ -2,12 +2,14 @@ package summaries
 
 import (
 	"math"
+	"slices"
 
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
+	"litreport/theory/column"
 	"litreport/theory/dense"
 	"litreport/theory/stats"
 )
@@ -75,6 +77,10 @@ func extremeOfNumbers(reducer Reducer, beats func(a, b float64) bool) eval.Short
 func indexAmongNumbers(pick func([]float64) float64) eval.Shortcut {
 	asFloat := onNumbers(placeOf(pick))
 	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if mask := onlyMask(args); mask != nil && mask.Cols == 0 && mask.Len() > 0 && mask.FirstMissing() < 0 {
+			sought := column.TruthOf(pick([]float64{0, 1}) == 1)
+			return eval.Int(int64(max(0, slices.Index(mask.Truths, sought)))), true
+		}
 		found, ok := asFloat(t, args)
 		i, _ := found.Float()
 		return eval.Int(int64(i)), ok

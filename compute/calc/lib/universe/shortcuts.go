@@ -2,6 +2,7 @@ package universe
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"go.starlark.net/starlark"
@@ -40,7 +41,7 @@ func floatOfNumber(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	return eval.Float(x), ok
 }
 
-// ofElements returns list or tuple, with a shortcut for copying another.
+// ofElements returns list, tuple or reversed, with a shortcut for copying a list or its like.
 func ofElements(name string, wrap func([]starlark.Value) starlark.Value) starlark.Value {
 	copying := func(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
 		if len(args) != 1 {
@@ -50,6 +51,11 @@ func ofElements(name string, wrap func([]starlark.Value) starlark.Value) starlar
 		return eval.Unbox(wrap(elements)), ok
 	}
 	return eval.Shortcuts{Call: copying}.Of(starlark.NewBuiltin(name, overElements))
+}
+
+func backwards(elements []starlark.Value) starlark.Value {
+	slices.Reverse(elements)
+	return starlark.NewList(elements)
 }
 
 func setOfOne(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {

@@ -21,7 +21,7 @@ var Topic = bind.Topic{
 		"list":      ofElements("list", func(x []starlark.Value) starlark.Value { return starlark.NewList(x) }),
 		"tuple":     ofElements("tuple", func(x []starlark.Value) starlark.Value { return starlark.Tuple(x) }),
 		"enumerate": starlark.NewBuiltin("enumerate", overElements),
-		"reversed":  starlark.NewBuiltin("reversed", overElements),
+		"reversed":  ofElements("reversed", backwards),
 		"getattr":   starlark.NewBuiltin("getattr", getAttribute),
 		"hasattr":   starlark.NewBuiltin("hasattr", listAttributes),
 		"dir":       starlark.NewBuiltin("dir", listAttributes),
