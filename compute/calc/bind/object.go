@@ -89,6 +89,14 @@ type Object struct {
 	Kind *Kind
 	Data any
 	read atomic.Bool
+	// kept has the long fields that have been read, so that fit.fitted[i] in a loop works them out once.
+	kept atomic.Pointer[keptField]
+}
+
+type keptField struct {
+	name    string
+	value   starlark.Value
+	earlier *keptField
 }
 
 // ObjectOf returns data, which is of a declared type, as a cell sees it.
@@ -171,6 +179,11 @@ var foreignFields = map[string]string{
 }
 
 func (o *Object) field(f Field[any]) (starlark.Value, error) {
+	for k := o.kept.Load(); k != nil; k = k.earlier {
+		if k.name == f.Name {
+			return k.value, nil
+		}
+	}
 	data := f.Get(o.Data)
 	if err, ok := data.(error); ok {
 		return nil, err
@@ -180,6 +193,9 @@ func (o *Object) field(f Field[any]) (starlark.Value, error) {
 		field = onRows(field, o.Rows)
 	}
 	field.Freeze()
+	if starlark.Len(field) >= 1000 {
+		o.kept.Store(&keptField{f.Name, field, o.kept.Load()})
+	}
 	return field, nil
 }
 

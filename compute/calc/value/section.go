@@ -90,12 +90,22 @@ func (s section) read() []float64 {
 func (s section) copied() []float64 {
 	s = s.flattened()
 	data := large.Blank[float64](s.size())
-	dense.InRanges(len(data), 2*dense.Block, func(from, to int) { s.copyTo(data[from:to], from) })
+	share := 2 * dense.Block
+	if 0 < s.cols.n && s.cols.n < share {
+		share -= share % s.cols.n
+	}
+	dense.InRanges(len(data), share, func(from, to int) { s.copyTo(data[from:to], from) })
 	return data
 }
 
 // copyTo fills out with the elements from the given one on.
 func (s section) copyTo(out []float64, from int) {
+	if n := s.cols.n; s.rows.listed != nil && s.cols.listed == nil && s.cols.step == 1 && from%n == 0 && len(out)%n == 0 {
+		for i, row := range s.rows.listed[from/n:][:len(out)/n] { // without a call for each, as x[mask, :] has many
+			copy(out[i*n:][:n], s.whole.data[row*s.width+s.cols.start:])
+		}
+		return
+	}
 	s.inRuns(from, from+len(out), func(k int, row []float64, cols places) {
 		run := out[k-from:][:cols.n]
 		switch {

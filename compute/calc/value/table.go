@@ -33,12 +33,16 @@ type entry struct {
 	hash       uint32
 }
 
-// A place is 1 + the position of an entry, or one of these.
-type place int32
+// A place has the entry's hash again, so that a search reads no entry but the one that it seeks.
+type place struct {
+	hash uint32
+	// number is 1 + the position of the entry, or else free or vacated.
+	number int32
+}
 
 const (
-	free    place = 0
-	vacated place = -1
+	free    = 0
+	vacated = -1
 
 	fewEntries = 8
 )
@@ -55,10 +59,10 @@ func (t *table) find(key starlark.Value, hash uint32) (position int, at *place) 
 	}
 	for i := hash; ; i++ {
 		switch at := &t.index[int(i)&(len(t.index)-1)]; {
-		case *at == free:
+		case at.number == free:
 			return -1, at
-		case *at != vacated && t.entries[*at-1].hash == hash && isSameKey(key, t.entries[*at-1].key):
-			return int(*at - 1), at
+		case at.hash == hash && at.number != vacated && isSameKey(key, t.entries[at.number-1].key):
+			return int(at.number - 1), at
 		}
 	}
 }
@@ -111,7 +115,7 @@ func (t *table) put(e entry) error {
 	t.entries = append(t.entries, e)
 	t.length++
 	if at != nil {
-		*at = place(len(t.entries))
+		*at = place{e.hash, int32(len(t.entries))}
 		t.taken++
 	}
 	if len(t.entries) > fewEntries && 2*t.taken >= len(t.index) || 2*t.taken > len(t.index) {
@@ -142,10 +146,10 @@ func (t *table) rebuild(room int) {
 		}
 		entries = append(entries, e)
 		i := int(e.hash) & (size - 1)
-		for t.index[i] != free {
+		for t.index[i].number != free {
 			i = (i + 1) & (size - 1)
 		}
-		t.index[i] = place(len(entries))
+		t.index[i] = place{e.hash, int32(len(entries))}
 	}
 	t.entries, t.first, t.taken = entries, 0, t.length
 }
@@ -165,7 +169,7 @@ func (t *table) remove(key starlark.Value) (v starlark.Value, found bool, err er
 	v, t.entries[i] = t.entries[i].value, entry{}
 	t.length--
 	if at != nil {
-		*at = vacated
+		at.number = vacated
 	}
 	for n := len(t.entries); n > 0 && t.entries[n-1].key == nil; n-- {
 		t.entries = t.entries[:n-1]
