@@ -55,6 +55,7 @@ func TestIntegralsMatchClosedForms(t *testing.T) {
 		"waves":               {func(x float64) float64 { return math.Pow(math.Sin(x), 2) }, 0, 1000, 500 - math.Sin(2000)/4},
 		"damped waves":        {func(x float64) float64 { return math.Exp(-x/20) * math.Cos(x) }, 0, inf, 0.05 / 1.0025},
 		"log-normal's mean":   {func(x float64) float64 { return normal(0, 3)(math.Log(x)) }, 0, inf, math.Exp(4.5)},
+		"out of underflow":    {func(x float64) float64 { return math.Pow(x*2943, 3) * math.Exp(-x*2943) }, 0, inf, 6.0 / 2943},
 		"short and far":       {power(1), 1e9, 1e9 + 1, 1e9 + 0.5},
 		"steps far from zero": {func(x float64) float64 { return math.Floor(x - 2000.3) }, 2001, 2002, 0.7},
 	} {
@@ -65,6 +66,27 @@ func TestIntegralsMatchClosedForms(t *testing.T) {
 		}
 		reference.Near(t, name, got.Value, c.want, 1e-9)
 	}
+}
+
+// The peak vanishes at the limit itself, and the rest is as smooth as can be.
+func TestAPeakBesideALimitIsFound(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		distance := math.Pow(10, rapid.Float64Range(-9, -1).Draw(r, "distance"))
+		sharpness := 40.0
+		if distance < 1e-5 {
+			sharpness = 9
+		}
+		peak := normal(distance, distance/rapid.Float64Range(8, sharpness).Draw(r, "sharpness"))
+		for _, c := range []struct{ low, high, rest float64 }{{0, 1, 1 - 1/math.E}, {-1, 1, math.E - 1/math.E}, {0, inf, 1}} {
+			got, err := integrate(t, func(x float64) float64 { return math.Exp(-x) + peak(x) }, c.low, c.high)
+			if err != nil || math.Abs(got.Value-1-c.rest) > 1e-9 {
+				r.Fatalf("from %v to %v: got %v, %v", c.low, c.high, got, err)
+			}
+		}
+		if got, err := integrate(t, func(x float64) float64 { return 1 + peak(-x) }, -1, 0); err != nil || math.Abs(got.Value-2) > 1e-9 {
+			r.Fatalf("beside the upper limit: got %v, %v", got, err)
+		}
+	})
 }
 
 func TestGammaIntegralsAtAnyScale(t *testing.T) {

@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tphakala/simd/f64"
-
 	"litreport/theory/dense"
 )
 
@@ -98,31 +96,6 @@ func (in *integrator) between(low, high float64) (Estimate, error) {
 	return left.plus(right), err
 }
 
-// tame integrates over a finite open interval on which a few polynomials match the function, even at a hair from the ends.
-// That takes a twentieth of the points that approaching the ends would, which counts twice in a double integral.
-func (in *integrator) tame(low, high float64) (Estimate, bool) {
-	first, last := max(low+(high-low)*1e-15, math.Nextafter(low, high)), min(high-(high-low)*1e-15, math.Nextafter(high, low))
-	if in.cuts > 1 || math.IsInf(high-low, 0) || !(first < last) {
-		return Estimate{}, false
-	}
-	inside := func(x float64) float64 { return in.f.At(min(max(x, first), last)) }
-	few := integrator{ctx: in.ctx, f: Integrand{At: inside}, cuts: 2, mostPieces: 12}
-	if high-low == in.width {
-		few.cuts = 4
-	}
-	var known []float64
-	if in.f.AtEach != nil {
-		x := make([]float64, 0, few.cuts*nodes)
-		for i := range few.cuts {
-			x = appendNodes(x, few.edge(low, high, i), few.edge(low, high, i+1))
-		}
-		f64.Clamp(x, x, first, last)
-		known = in.f.AtEach(x)
-	}
-	total, resolved, err := few.panel(low, high, 0, known)
-	return total, resolved && err == nil && total.Mass > 0
-}
-
 func (in *integrator) isolated(x float64) bool {
 	return dense.IsFinite(in.f.At(x*(1-1e-9))) && dense.IsFinite(in.f.At(x*(1+1e-9)))
 }
@@ -166,7 +139,8 @@ func (in *integrator) approach(from, end, massElsewhere float64) (Estimate, erro
 		}
 		t.add(panel)
 		mass += panel.Mass
-		if panel.Doubt > Accuracy*mass || t.decided(mass) {
+		// A function is noisy where it has just risen from underflow, and that is soon dwarfed.
+		if panel.Doubt > Accuracy*mass && mass > 1e-200 || t.decided(mass) {
 			break
 		}
 		from = to

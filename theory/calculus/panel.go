@@ -59,7 +59,8 @@ type piece struct {
 	low, high float64
 	Estimate
 	// spike says that one value towers over its neighbours, and may be the foot of a peak between them.
-	spike bool
+	spike  bool
+	values [nodes]float64
 }
 
 func appendNodes(x []float64, low, high float64) []float64 {
@@ -95,7 +96,7 @@ func pieceOf(low, high float64, y []float64) piece {
 		spike = spike || last > 100*size && last > 100*before && j >= 2
 		last, before = size, last
 	}
-	p := piece{low, high, Estimate{Value: value, Mass: mass}, spike}
+	p := piece{low, high, Estimate{Value: value, Mass: mass}, spike, [nodes]float64(y)}
 	for i := range r.highest {
 		p.Doubt += width * math.Abs(floats.Dot(r.highest[i][:], y))
 	}
@@ -128,49 +129,56 @@ func (in *integrator) firstPieces(pieces []piece, low, high float64, known []flo
 	return pieces, in.ctx.Err()
 }
 
-// panel integrates over a closed interval, by halving the most doubtful piece until the doubt is a tiny share of the mass, here
-// and elsewhere. If that fails it returns its best estimate, with resolved false.
+// panel integrates over a closed interval.
 func (in *integrator) panel(low, high, massElsewhere float64, known []float64) (total Estimate, resolved bool, err error) {
-	const spikeHalvings = 40
-	// In a short panel far from 0, the points themselves are rounded.
-	coarseness := 2e-16 * math.Abs(high) / (high - low)
-	pieces, err := in.firstPieces(make([]piece, 0, 4), low, high, known)
+	pieces, err := in.firstPieces(make([]piece, 0, 1), low, high, known)
 	if err != nil {
 		return total, false, err
 	}
+	_, total, resolved, err = in.refine(pieces, massElsewhere)
+	return total, resolved, err
+}
+
+// refine halves the most doubtful of a panel's first pieces until the doubt is a tiny share of the mass, here and elsewhere.
+// If that fails it returns its best estimate, with resolved false.
+func (in *integrator) refine(pieces []piece, massElsewhere float64) (_ []piece, total Estimate, resolved bool, err error) {
+	const spikeHalvings = 40
+	// In a short panel far from 0, the points themselves are rounded.
+	low, high := pieces[0].low, pieces[len(pieces)-1].high
+	coarseness := 2e-16 * math.Abs(high) / (high - low)
 	for {
 		total = Estimate{}
 		worst := 0
-		for i, p := range pieces {
-			total = total.plus(p.Estimate)
-			if p.Doubt > pieces[worst].Doubt {
+		for i := range pieces {
+			total = total.plus(pieces[i].Estimate)
+			if pieces[i].Doubt > pieces[worst].Doubt {
 				worst = i
 			}
 		}
 		resolved = total.Doubt <= aim*(total.Mass+massElsewhere)
 		if !resolved && total.Doubt <= coarseness*total.Mass {
-			return total, false, nil
+			return pieces, total, false, nil
 		}
 		if resolved {
 			worst = slices.IndexFunc(pieces, func(p piece) bool { return p.spike })
 		}
 		if worst < 0 || resolved && len(pieces) > in.cuts+spikeHalvings {
-			return total, resolved, nil
+			return pieces, total, resolved, nil
 		}
 		if len(pieces) >= in.mostPieces {
-			return total, false, nil
+			return pieces, total, false, nil
 		}
 		p := pieces[worst]
 		middle := p.low/2 + p.high/2
 		if middle <= p.low || middle >= p.high {
-			return total, resolved, singularity(p, total.Mass+massElsewhere)
+			return pieces, total, resolved, singularity(p, total.Mass+massElsewhere)
 		}
 		pieces = append(pieces, piece{})
 		if pieces[worst], err = in.piece(p.low, middle); err != nil {
-			return total, false, err
+			return pieces, total, false, err
 		}
 		if pieces[len(pieces)-1], err = in.piece(middle, p.high); err != nil {
-			return total, false, err
+			return pieces, total, false, err
 		}
 	}
 }

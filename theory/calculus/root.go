@@ -23,7 +23,8 @@ func (e *UndefinedError) Error() string {
 // Root returns a point between low and high at which f crosses zero, to the last digit. The function must differ in sign
 // at the two ends. It is an error if the sign changes at a pole or a jump.
 //
-// It halves the interval until the function looks straight there, so that of several roots it finds the one that bisection does.
+// It halves the interval until the function looks straight there, so of several roots it finds bisection's,
+// unless they lie in fine ripples.
 func Root(f func(float64) float64, low, high float64) (float64, error) {
 	if !dense.IsFinite(low) || !dense.IsFinite(high) || low >= high {
 		return 0, fmt.Errorf("the ends must be finite, the lower first, not %g and %g", low, high)

@@ -89,7 +89,6 @@ type minimiser struct {
 	Problem
 	f     func([]float64) float64
 	start []float64
-	first float64 // the value there
 	best  Point
 	// curvatures has the second derivative along each coordinate, or 0 where there is none.
 	curvatures []float64
@@ -102,8 +101,7 @@ type minimiser struct {
 func newMinimiser(f func([]float64) float64, start []float64, bounds Bounds) *minimiser {
 	m := &minimiser{f: f, start: start, curvatures: make([]float64, len(start)), known: map[string]float64{}}
 	m.Problem = Problem{F: m.value, Steps: make([]float64, len(start)), Bounds: bounds}
-	m.first = f(start)
-	m.best = Point{X: slices.Clone(start), Value: m.first}
+	m.best = Point{X: slices.Clone(start), Value: f(start)}
 	return m
 }
 
@@ -176,15 +174,30 @@ func (m *minimiser) newton(ctx context.Context) *mat.SymDense {
 
 // measure sets the steps and curvatures for the best point.
 func (m *minimiser) measure(calibrate func(p Problem, at Point, i int) (step, curvature float64)) {
-	for i, x := range m.best.X {
-		if math.Abs(m.best.Value) < 1e-12*math.Abs(m.first) {
-			m.grain = max(m.grain, 1e-22*math.Abs(m.curvatures[i])*x*x) // which makes that step 1e-8 x
+	each := func(p Problem) {
+		for i := range m.Steps {
+			m.Steps[i], m.curvatures[i] = calibrate(p, m.best, i)
 		}
 	}
-	for i := range m.Steps {
-		m.Steps[i], m.curvatures[i] = calibrate(m.Problem, m.best, i)
+	each(m.Problem)
+	if grain := m.grainHere(); grain > m.grain {
+		coarser := m.Problem
+		coarser.grain = grain
+		each(coarser)
 	}
 	m.best = m.at(m.best.X)
+}
+
+// grainHere is 0 unless the value is next to nothing beside the rise along every coordinate, as that of a perfect fit is.
+func (m *minimiser) grainHere() (grain float64) {
+	for i, x := range m.best.X {
+		c := math.Abs(m.curvatures[i])
+		if !(math.Abs(m.best.Value) < 1e-10*c*size(x)*size(x)) {
+			return 0
+		}
+		grain = max(grain, 1e-22*c*x*x) // which makes that step 1e-8 x
+	}
+	return grain
 }
 
 // guess returns one at the diagonal of the inverse Hessian.

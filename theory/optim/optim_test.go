@@ -117,6 +117,32 @@ func TestAPerfectFitKeepsItsHessian(t *testing.T) {
 	reference.Close(t, "Hessian", got.Hessian[1][1:], vector{200 * turn * turn, -200 * turn}, 1e-5)
 }
 
+func TestTheHessianDoesNotDependOnTheStart(t *testing.T) {
+	residual := func(p vector, i int) (r, t float64) {
+		t = float64(i) * 4 / 49
+		return 2*math.Exp(t/2) + 0.5 + 0.2*math.Sin(float64(i*i)) - p[0]*math.Exp(p[1]*t), t
+	}
+	for _, start := range []vector{{2, 0.5}, {1, 5}, {10, 5}, {100, 5}} {
+		got, err := Minimize(t.Context(), func(p vector) (sum float64) {
+			for i := range 50 {
+				r, _ := residual(p, i)
+				sum += r * r
+			}
+			return sum
+		}, start, Bounds{})
+		if err != nil || got.Hessian == nil {
+			t.Fatal(start, got, err)
+		}
+		var mixed float64
+		for i := range 50 {
+			r, t := residual(got.X, i)
+			growth := math.Exp(got.X[1] * t)
+			mixed += 2 * t * growth * (got.X[0]*growth - r)
+		}
+		reference.Near(t, "the mixed derivative", got.Hessian[0][1], mixed, 1e-6)
+	}
+}
+
 func TestBoundsHold(t *testing.T) {
 	bounds := Bounds{vector{math.Inf(-1), -5}, vector{0.5, 5}}
 	got, err := Minimize(t.Context(), func(x vector) float64 {

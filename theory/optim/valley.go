@@ -62,7 +62,7 @@ func (m *minimiser) newtonAlongAxes(ctx context.Context) *mat.SymDense {
 		return x
 	}
 	turned := newMinimiser(func(y []float64) float64 { return m.f(place(y)) }, make([]float64, k), Bounds{})
-	turned.MaxMove, turned.grain = math.Inf(1), m.grain
+	turned.MaxMove, turned.grain = math.Inf(1), m.grainHere()
 	inverse := turned.newton(ctx)
 	m.best = m.at(place(turned.best.X))
 	m.measure(Problem.calibrate)
