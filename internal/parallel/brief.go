@@ -8,13 +8,11 @@ import (
 )
 
 // Briefly is Each for a loop that may take no longer than it does to wake a processor, as the steps of an iteration on
-// arrays do. It shares the loop with one helper, which stays awake a little while for the next.
+// arrays do. It shares the loop with helpers that stay awake a little while for the next.
 func Briefly(n int, fn func(i int)) {
 	loop := &briefLoop{n: int64(n), fn: func(i int) error { fn(i); return nil }}
 	offered.Store(loop)
-	if hasHelper.CompareAndSwap(false, true) {
-		go help()
-	}
+	loop.recruit()
 	loop.work()
 	offered.CompareAndSwap(loop, nil)
 	for loop.done.Load() < loop.n {
@@ -26,19 +24,17 @@ func Briefly(n int, fn func(i int)) {
 }
 
 var (
-	offered   atomic.Pointer[briefLoop]
-	hasHelper atomic.Bool
+	offered atomic.Pointer[briefLoop]
+	helpers atomic.Int64
 )
 
 // help gives way to every other goroutine, so it costs nothing while the processors are busy.
 func help() {
 	const patience = 150 * time.Microsecond
-	defer hasHelper.Store(false)
+	defer helpers.Add(-1)
 	for since := time.Now(); time.Since(since) < patience; runtime.Gosched() {
-		if offered.Load() == nil {
-			continue
-		}
-		if loop := offered.Swap(nil); loop != nil {
+		if loop := offered.Load(); loop != nil && loop.next.Load() < loop.n {
+			loop.recruit()
 			loop.work()
 			since = time.Now()
 		}
@@ -50,6 +46,14 @@ type briefLoop struct {
 	fn         func(i int) error
 	next, done atomic.Int64
 	failure    atomic.Pointer[error]
+}
+
+// recruit starts one more helper if there is work and a processor for it. That one may start the next.
+func (l *briefLoop) recruit() {
+	awake := helpers.Load()
+	if awake < min(l.n-l.next.Load(), int64(runtime.GOMAXPROCS(0)))-1 && helpers.CompareAndSwap(awake, awake+1) {
+		go help()
+	}
 }
 
 func (l *briefLoop) work() {

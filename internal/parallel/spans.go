@@ -12,7 +12,11 @@ func Spans(n int, fn func(from, to int)) {
 		fn(0, n)
 		return
 	}
-	Each((n+Span-1)/Span, func(i int) { fn(i*Span, min(n, (i+1)*Span)) })
+	share := Each
+	if n <= 16*Span {
+		share = Briefly
+	}
+	share((n+Span-1)/Span, func(i int) { fn(i*Span, min(n, (i+1)*Span)) })
 }
 
 // Each is For where nothing can fail or be cancelled.

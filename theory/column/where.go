@@ -39,6 +39,18 @@ func Blend[T any](truths []Truth, yes, no []T, missing T) []T {
 	return blended
 }
 
+// Choose is Blend for a number on each side of every truth, none of which is unknown. Either side may be out itself.
+func Choose(out []float64, truths []Truth, yes, no []float64) {
+	truths, yes, no = truths[:len(out)], yes[:len(out)], no[:len(out)]
+	for i, truth := range truths {
+		chosen, other := math.Float64bits(yes[i]), math.Float64bits(no[i]) // as bits, Go chooses without a branch
+		if truth == No {
+			chosen = other
+		}
+		out[i] = math.Float64frombits(chosen)
+	}
+}
+
 // Known returns the numbers that are not missing. It needs no list of their rows, which would take as much memory again.
 func Known(values []float64) []float64 {
 	gaps, starts := (&Column{Values: values}).Gaps(), []int{0} // of each span's numbers

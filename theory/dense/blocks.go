@@ -18,7 +18,10 @@ const Block = 1 << 15
 func Instructions() string { return cpu.Info() }
 
 // InBlocks calls do for each block of n elements, in parallel.
-func InBlocks(n int, do func(from, to int)) { InRanges(n, Block, do) }
+func InBlocks(n int, do func(from, to int)) { InShares(n, Block, do) }
+
+// InShares is InBlocks for blocks of another size.
+func InShares(n, size int, do func(from, to int)) { inRangesBy(sharerOf(2*n), n, size, do) }
 
 // part is what Block is to a middling array.
 const part = 1 << 12
@@ -41,7 +44,7 @@ func InRanges(n, size int, do func(from, to int)) { inRangesBy(parallel.Each, n,
 // A sharer calls do for each index below n, in parallel.
 type sharer func(n int, do func(i int))
 
-// sharerOf returns the one that suits so many multiplications.
+// sharerOf returns the one that suits so many multiplications, or half as many elements.
 func sharerOf(products int) sharer {
 	if products <= 32*Block {
 		return parallel.Briefly
@@ -62,7 +65,7 @@ func InRows(rows, cols int, do func(from, to int)) {
 	if IsMiddling(rows * cols) {
 		inRangesBy(parallel.Briefly, rows, max(1, part/cols), do)
 	} else {
-		InRanges(rows, max(1, Block/max(1, cols)), do)
+		inRangesBy(sharerOf(2*rows*cols), rows, max(1, Block/max(1, cols)), do)
 	}
 }
 

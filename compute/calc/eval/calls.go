@@ -14,7 +14,7 @@ import (
 // It gives just what the function would, or declines before it has had any effect. So it words no error.
 type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 
-// Shortcuts are the ways around a built-in function's general one. All need Call, and OfFloat needs Step.
+// Shortcuts are the ways around a built-in function's general one. All need Call or Step, and OfFloat needs both.
 type Shortcuts struct {
 	Call Shortcut
 	// Step takes one argument, or else StepTakes. RowStep takes one, in a call with axis=1.
@@ -38,8 +38,11 @@ type builtin struct {
 
 // Of returns a built-in function with these shortcuts.
 func (s Shortcuts) Of(b *starlark.Builtin) starlark.Callable {
-	if s.Call == nil {
+	if s.Call == nil && s.Step == nil {
 		return b
+	}
+	if s.Call == nil {
+		s.Call = func(*Thread, []Value) (Value, bool) { return Value{}, false }
 	}
 	return &builtin{b, s}
 }

@@ -88,11 +88,23 @@ func (c *comparator) apply(f *frame, x, y Value) Value {
 	if found := orderOfTuples(x.boxed, y.boxed); found != 0 {
 		return Bool(found&c.accepted != 0)
 	}
-	left, right := x.Box(), y.Box()
+	if isFormula(x) || isFormula(y) {
+		if mask, ok := value.CompareFormula(c.Op, x.Box(), y.Box()); ok {
+			return Unbox(mask)
+		}
+	}
+	left, right := value.Settled(x.Box()), value.Settled(y.Box())
 	t.Host.NoteComparison(left, right)
 	outcome, err := value.Compare(c.Op, left, right)
 	f.check(&c.OpPos, err)
+	t.recycle(x, nil)
+	t.recycle(y, nil)
 	return Unbox(outcome)
+}
+
+func isFormula(v Value) bool {
+	_, ok := v.boxed.(*value.Formula)
+	return ok
 }
 
 func (c *comparator) acceptsTexts(a, b starlark.String) bool {
@@ -152,15 +164,16 @@ func (c *compiler) jumpIf(link comparing, when bool, decide func(*frame, Value) 
 }
 
 // chain emits a < b < c up to its last link, which it returns. It evaluates b once, and jumps at the first link that is false.
-func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, ifFalse jumps) {
+// isLink says that e is itself the start of a longer chain.
+func (c *compiler) chain(e *syntax.BinaryExpr, witnessed, isLink bool) (last comparing, ifFalse jumps) {
 	last.comparator = &comparator{e, acceptedBy(e.Op), witnessed}
-	side := c.lent
-	if witnessed {
+	side := c.term
+	if witnessed || isLink {
 		side = c.operand
 	}
 	if IsComparison(e.X) {
 		var link comparing
-		link, ifFalse = c.chain(e.X.(*syntax.BinaryExpr), witnessed)
+		link, ifFalse = c.chain(e.X.(*syntax.BinaryExpr), witnessed, true)
 		ifFalse = append(ifFalse, c.jumpIf(link, false, func(f *frame, outcome Value) bool {
 			if outcome.kind != boolean {
 				f.fail(&link.OpPos, errChainOfArrays)
@@ -177,7 +190,7 @@ func (c *compiler) chain(e *syntax.BinaryExpr, witnessed bool) (last comparing, 
 
 // comparison emits what puts the outcome of a comparison, or of a chain of them, in to.
 func (c *compiler) comparison(to operand, e *syntax.BinaryExpr, witnessed bool) {
-	last, ifFalse := c.chain(e, witnessed)
+	last, ifFalse := c.chain(e, witnessed, false)
 	in := computing(func(f *frame) Value { return last.outcome(f) })
 	if !witnessed {
 		in.op, in.x, in.y, in.orders = opIs, last.x.slot, last.y.slot, last.accepted

@@ -34,7 +34,7 @@ func (c *compiler) jumpOn(e syntax.Expr, when bool, at *syntax.Position) jumps {
 			return c.join(early, decisive == when, c.jumpOn(e.Y, when, at))
 		}
 		if IsComparison(e) {
-			last, early := c.chain(e, false)
+			last, early := c.chain(e, false, false)
 			decide := func(f *frame, outcome Value) bool { return f.truth(at, outcome) }
 			return c.join(early, !when, jumps{c.jumpIf(last, when, decide)})
 		}

@@ -53,6 +53,11 @@ func TestAFormulaGivesWhatItsStepsGive(t *testing.T) {
 		"‹maximum(‹x * 2›, ‹1 - y›)› + ‹minimum(0, ‹m * 2›)›.flatten()", "type(‹maximum(‹k * 2›, 3)›[0])", `maximum(‹x * 2›, "a")`,
 		"minimum(‹odd * 2›, row)", "‹‹x * 3› - ‹x * 2›› - x", "1 - ‹x * 0 + 1›", "‹2 - ‹odd * 1›› * 1",
 		"z = exp(‹x * 2›)\nw = ‹z * 2› + ‹-z›\nconcat(z, w, x)", "‹3 / ‹x + 1›› - ‹‹x + 2› // 0.7› * ‹‹y * 2›**2›", "abs(‹x - 1›) / 4 % ‹y + 1›",
+		"‹abs(‹odd - 1›)› <= 1", "0 < ‹x * 2›", "‹m * 2› > ‹row + 1›", "‹x * 2› == ‹x + x›", "‹x * 2› > row", `‹x * 2› == "a"`, "‹x * 2› == None",
+		"0 < ‹x * 2› < 1", "‹x * 2› > (y > 0.5)", `sum(‹gaps["a"] * 2› > 1)`, `‹gaps["a"] * 2› > ‹gaps["b"] + 1›`, "‹x * 2› > list(y)",
+		"‹where(x > 0, ‹x * 2›, ‹1 - y›)› + 1", "where(x > 0, 1, ‹odd * 2›)", "where(odd > 0, ‹x * 2›, 0)", "where(m > 0, ‹m * 2›, 0)",
+		"type(where(x > 0, ‹k * 2›, 1)[0])", `where(x > 0, ‹x * 2›, "a")`, "where(x > 0, ‹m * 2›, 0)", "where(m > 0, ‹x * 2›, 0)",
+		"where(x > 0, ‹x * 2›, None)", "str(where(x > 0, ‹x * 2›, nan))", "where(x > 0, ‹x * 2›, True)", "where(m > 0, ‹m * 2›, row)", "where(x, ‹x * 2›, 0)", "where(‹x * 2›, 1, 0)",
 		"sum(‹‹x - mean(x)› * 2›)", "def change():\n    x[0] = 7\n    return 1\nx[0] = 3\n(‹x * 2› + change())[0]",
 	} {
 		for _, shorten := range []string{"", "x, y, odd, k = x[:700].copy(), y[:700].copy(), odd[-700:].copy(), k[:700]\n"} {
@@ -136,6 +141,7 @@ func TestLargeArraysAgreeWithLoops(t *testing.T) {
 		"[str(a) for a in (1 - odd) / odd * 2 + odd] == [str(((1 - a) / vector([a]) * 2 + a)[0]) for a in odd]",
 		"list((m - row).flatten()) == [x[i] - row[i % 143] for i in range(n)]",
 		"list((row < m)[230]) == [row[j] < m[230, j] for j in range(143)]",
+		"list(where(x > 0, x, y)) == [a if a > 0 else b for a, b in zip(x, y)] and list(where(x > 0, 2, y)[:9]) == list(where(x[:9] > 0, 2, y[:9]))",
 		"list(odd >= 0)[-5:] == [x[n-5] >= 0, None, True, False, True]",
 		"sum(x != x[5]) == n - 1 and sum(x <= y) == len([1 for a, b in zip(x, y) if a <= b])",
 		"list(mean(m, axis=0)) == [mean(m.col(j)) for j in range(143)]",

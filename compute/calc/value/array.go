@@ -31,7 +31,7 @@ func AsArray(v starlark.Value) (Array, error) {
 		return Array{Data: []float64{x}}, nil
 	}
 	if mask, ok := v.(*Mask); ok && mask.Cols > 0 {
-		return Array{Data: mask.Vector().data, Shape: []int{mask.Len() / mask.Cols, mask.Cols}}, nil
+		return Array{Data: mask.Vector().data, Shape: mask.Shape()}, nil
 	}
 	if hasRows(v) {
 		m, err := AsMatrix(v)

@@ -127,16 +127,33 @@ func compareArrays(op syntax.Token, x, y starlark.Value) (starlark.Value, error)
 		comparePairs(op, truths, spread(a.Data, room.Rows[0]), spread(b.Data, room.Rows[0]))
 		return like.Mask(truths), nil
 	}
-	left, right := a.formula(), b.formula()
-	dense.InBlocks(len(truths), func(from, to int) {
-		room := dense.Borrow(1, pieceSize)
+	compareFormulas(op, truths, a.formula(), b.formula())
+	return like.Mask(truths), nil
+}
+
+// CompareFormula is x op y where one is a formula, whose elements it never holds. It declines as Defer does.
+func CompareFormula(op syntax.Token, x, y starlark.Value) (starlark.Value, bool) {
+	a, b, like, ok := pairedFormulas(x, y)
+	if !ok {
+		return nil, false
+	}
+	truths := large.Blank[column.Truth](like.size())
+	compareFormulas(op, truths, a, b)
+	a.untie()
+	b.untie()
+	return like.Mask(truths), true
+}
+
+func compareFormulas(op syntax.Token, truths []column.Truth, x, y *Formula) {
+	dense.InParts(len(truths), func(from, to int) {
+		room := dense.Borrow(1, (2+max(x.rooms, y.rooms))*pieceSize)
 		defer room.Release()
+		left, right, rest := room.Rows[0], room.Rows[0][pieceSize:], room.Rows[0][2*pieceSize:]
 		for ; from < to; from += pieceSize {
-			out := room.Rows[0][:min(pieceSize, to-from)]
-			comparePairs(op, truths[from:][:len(out)], left.piece(from, out, nil), right.piece(from, out, nil))
+			n := min(pieceSize, to-from)
+			comparePairs(op, truths[from:][:n], x.piece(from, left[:n], rest), y.piece(from, right[:n], rest))
 		}
 	})
-	return like.Mask(truths), nil
 }
 
 // comparePairs computes each truth, since a branch on the numbers would be guessed wrongly half the time.

@@ -48,6 +48,14 @@ func AsMask(v starlark.Value) (*Mask, bool) {
 	return nil, false
 }
 
+// Shape is that of what was compared.
+func (m *Mask) Shape() []int {
+	if m.Cols > 0 {
+		return []int{m.Len() / m.Cols, m.Cols}
+	}
+	return []int{m.Len()}
+}
+
 // Vector returns the mask as ones, zeros and missing values.
 func (m *Mask) Vector() *Vector { return &Vector{numbers{data: m.Floats()}, m.Origin} }
 

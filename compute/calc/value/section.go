@@ -90,11 +90,11 @@ func (s section) read() []float64 {
 func (s section) copied() []float64 {
 	s = s.flattened()
 	data := large.Blank[float64](s.size())
-	share := 2 * dense.Block
+	share := dense.Block / 2
 	if 0 < s.cols.n && s.cols.n < share {
 		share -= share % s.cols.n
 	}
-	dense.InRanges(len(data), share, func(from, to int) { s.copyTo(data[from:to], from) })
+	dense.InShares(len(data), share, func(from, to int) { s.copyTo(data[from:to], from) })
 	return data
 }
 
@@ -138,11 +138,11 @@ func (s section) write(values []float64) {
 			row[cols.at(j)] = next[min(j, len(next)-1)]
 		}
 	}
-	share := 2 * dense.Block
+	share := dense.Block / 2
 	if s.isListed() { // a place may come twice, and the later value counts
 		share = max(1, s.size())
 	}
-	dense.InRanges(s.size(), share, func(from, to int) { s.inRuns(from, to, writeRun) })
+	dense.InShares(s.size(), share, func(from, to int) { s.inRuns(from, to, writeRun) })
 }
 
 // inRuns cuts the elements [from, to) into runs that lie in one row of the whole. It gives do the first element of each, as k.

@@ -14,7 +14,7 @@ type Spares struct {
 
 // Keep takes v for a later step, if the cache can hold it.
 func (s *Spares) Keep(v *Vector) {
-	const longest = 1 << 16
+	const longest = 1 << 18
 	if cap(v.data) > longest {
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/value"
 	"litreport/internal/frame"
 	"litreport/internal/frame/tabular"
@@ -49,9 +50,10 @@ var Topic = bind.Topic{
 			Signature: "where(condition, yes, no)",
 			Doc: "`yes` where the condition holds and `no` where it does not. Each is a column or a single value. " +
 				"A condition on a matrix gives a matrix, from numbers or matrices.",
-			Example: `where(vector([3, -1]) > 0, "gain", "loss")`,
-			Do:      whereInAnyShape,
-			Pairs:   bind.PairArguments,
+			Example:   `where(vector([3, -1]) > 0, "gain", "loss")`,
+			Do:        whereInAnyShape,
+			Shortcuts: eval.Shortcuts{Step: choiceOfLarge, StepTakes: 3},
+			Pairs:     bind.PairArguments,
 		},
 		bind.NewFunc("is_in(x, values)", "Whether each element of a column is one of the values.",
 			`is_in(["a", "b", "c"], ["a", "c"])`, isIn),
@@ -103,13 +105,20 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
+func choiceOfLarge(_ *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+	return value.DeferChoice(args[0].Box(), args[1].Box(), args[2].Box())
+}
+
 func whereInAnyShape(condition, yes, no starlark.Value) (any, error) {
+	if plain, ok := value.DeferChoice(condition, yes, no); ok {
+		return value.Settled(plain), nil
+	}
 	isEntries := func(v starlark.Value) bool { return v.Type() == "matrix" || v.Type() == "int" || v.Type() == "float" }
 	mask, ok := condition.(*value.Mask)
 	if !ok || mask.Cols == 0 || !isEntries(yes) || !isEntries(no) {
 		return Where(condition, yes, no)
 	}
-	chosen := value.Array{Shape: []int{mask.Len() / mask.Cols, mask.Cols}}
+	chosen := value.Array{Shape: mask.Shape()}
 	var sides [2]value.Array
 	for k, side := range []starlark.Value{yes, no} {
 		sides[k], _ = value.AsArray(side)
