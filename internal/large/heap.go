@@ -42,3 +42,10 @@ func paceCollector(percent int) int {
 	}
 	return next
 }
+
+// InUse returns the bytes that the latest collection kept.
+func InUse() int {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	return int(live[0].Value.Uint64())
+}

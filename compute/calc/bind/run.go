@@ -38,8 +38,9 @@ type Run struct {
 		Places  [128]int
 	}
 	history
-	stream montecarlo.Stream
-	spares *spares
+	stream  montecarlo.Stream
+	spares  *spares
+	isAside bool
 }
 
 // history is what the code has done so far. Each replicate starts with none.
@@ -57,6 +58,8 @@ type history struct {
 	MetNaN  bool
 	// Failed are the checks made here that do not hold.
 	Failed []*Object
+	// WasRefused says that the code asked for a file or a program that it cannot have here, even if minimize passed over the error.
+	WasRefused bool
 
 	generator montecarlo.Generator
 	studies   int
@@ -159,6 +162,7 @@ func (r *Run) Stream() (montecarlo.Stream, error) {
 // ReadFile hands read the file that the calling code names as path, and its name within the project.
 func (r *Run) ReadFile(path string, read func(name string, content io.Reader, size int64) error) error {
 	if r.Files == nil {
+		r.WasRefused = true
 		return errors.New("a replicate cannot read files; read the file once, before replicate")
 	}
 	name, err := project.Resolve(r.Place().File, path)

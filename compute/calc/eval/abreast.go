@@ -44,15 +44,23 @@ func (c *compiler) abreast(l *loop, variables, x syntax.Expr) expression {
 		if l.begin != nil {
 			l.begin(f, n, rows)
 		}
+		if len(lanes) > 1 && l.shared.mayShare(f, n) {
+			l.shared.inTurn(f, n, lanes)
+			return onward
+		}
 		for i := range n {
-			for j, next := range lanes {
-				f.slots[l.variables.slots[j].slot] = next(i)
-			}
+			l.fill(f, i, lanes)
 			if ended := l.body.run(f); ended.endsLoop() {
 				return ended
 			}
 		}
 		return onward
+	}
+}
+
+func (l *loop) fill(f *frame, i int, lanes []lane) {
+	for j, next := range lanes {
+		f.slots[l.variables.slots[j].slot] = next(i)
 	}
 }
 

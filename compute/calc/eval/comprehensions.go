@@ -32,6 +32,9 @@ func (c *compiler) comprehension(e *syntax.Comprehension) instruction {
 			if name, ok := clause.Vars.(*syntax.Ident); ok && begin != nil && c.isFormula(e.Body, name.Name) {
 				l.mapped = &collected
 			}
+			if len(clauses) == len(e.Clauses) {
+				l.shared = c.roundsOf(e, l, collected)
+			}
 			c.loop(l, clause.Vars, clause.X, func() { nest(clauses[1:]) })
 		case *syntax.IfClause:
 			skipped := c.condition(clause.Cond, false, &clause.If)

@@ -30,6 +30,8 @@ type loop struct {
 	begin func(f *frame, rounds int, rows *table.Rows)
 	// mapped, unless it is nil, is the list to which each round adds what a formula makes of the variable.
 	mapped *operand
+	// shared, unless it is nil, may run the rounds on several processors.
+	shared *rounds
 }
 
 // loop completes l as `for variables in x`, and emits it.
@@ -59,6 +61,9 @@ func (l *loop) run(f *frame, sequence starlark.Value) Value {
 	f.check(l.at, value.Current(sequence))
 	if l.begin != nil {
 		l.begin(f, max(0, starlark.Len(sequence)), f.thread.Lists.Of(sequence))
+	}
+	if l.shared.mayShare(f, starlark.Len(sequence)) && l.shared.over(f, sequence) {
+		return onward
 	}
 	switch sequence := sequence.(type) {
 	case *value.Vector:

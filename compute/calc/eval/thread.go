@@ -28,6 +28,8 @@ type Host interface {
 	NoteCancellation(difference, scale float64)
 	// NoteProduct gets x @ y.
 	NoteProduct(x, y value.Array, product starlark.Value)
+	// Asides returns what makes threads for rounds to run ahead on, or nil if the code so far has had effects that they might meet.
+	Asides() func() Aside
 	// NoteText gets each value that a format writes, and the text that stands for it.
 	NoteText(text string, v starlark.Value)
 }

@@ -2,6 +2,7 @@ package value
 
 import (
 	"slices"
+	"strings"
 
 	"go.starlark.net/starlark"
 )
@@ -40,6 +41,47 @@ func Freeze(v starlark.Value) {
 		}
 		pending = append(pending, parts(v)...)
 	}
+}
+
+// AreFrozen reports whether nothing that the values reach can change. It overwrites the slice.
+func AreFrozen(pending []starlark.Value) bool {
+	seen := map[Function]bool{}
+	for len(pending) > 0 {
+		v := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		switch v := v.(type) {
+		case *Vector, *Matrix, *starlark.List, *Dict, *Set:
+			if !isFrozen(v) {
+				return false
+			}
+			continue // as all that it holds was frozen with it
+		case Function:
+			if seen[v] {
+				continue
+			}
+			seen[v] = true
+		}
+		pending = append(pending, parts(v)...)
+	}
+	return true
+}
+
+func isFrozen(container starlark.Value) bool {
+	switch v := container.(type) {
+	case *Dict:
+		return v.frozen
+	case *Set:
+		return v.frozen
+	case *starlark.List: // which tells only by refusing a change, here one that changes nothing
+		var refusal error
+		if v.Len() == 0 {
+			refusal = v.Clear()
+		} else {
+			refusal = v.SetIndex(0, v.Index(0))
+		}
+		return refusal != nil && strings.Contains(refusal.Error(), "frozen")
+	}
+	return storage(container).frozen
 }
 
 // isSmallAndFlat reports whether v is a list or a dict of a few plain values. To read it again costs less than to remember it.

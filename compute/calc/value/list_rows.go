@@ -30,6 +30,9 @@ func (l *ListRows) Note(v starlark.Value, rows *frame.Rows) {
 	l.latest = append(l.latest, listOnRows{list, rows})
 }
 
+// IsEmpty reports whether no list has been noted.
+func (l *ListRows) IsEmpty() bool { return len(l.latest) == 0 }
+
 // Of returns the rows that a frame, a column or a remembered list belongs to, or nil.
 func (l *ListRows) Of(v starlark.Value) *frame.Rows {
 	list, ok := v.(*starlark.List)

@@ -49,6 +49,7 @@ var jobType = bind.Type[Job]{
 
 func run(r *bind.Run, script, using, dir string) (Job, error) {
 	if r.Programs == nil {
+		r.WasRefused = true
 		return Job{}, errors.New("a replicate cannot run a script; run it once, before replicate")
 	}
 	at := r.Place()

@@ -1,0 +1,45 @@
+package bind
+
+import (
+	"runtime"
+
+	"litreport/compute/calc/eval"
+	"litreport/internal/large"
+	"litreport/internal/parallel"
+	"litreport/theory/montecarlo"
+)
+
+// An aside is a run on which rounds of its host's comprehension go ahead. What they draw, show or record there is thrown away.
+type aside struct {
+	*Run
+	host *Run
+}
+
+// Asides is eval.Host's.
+func (r *Run) Asides() func() eval.Aside {
+	const room = 1 << 30 // each round may need as much memory as the whole process does now
+	processors := runtime.GOMAXPROCS(0)
+	if r.isAside || r.Drew || r.remembers() || processors == 1 || large.InUse()*processors > room {
+		return nil
+	}
+	ctx := parallel.Serial(montecarlo.WithRunner(r.Context, nil))
+	return func() eval.Aside {
+		run := r.Library.NewRun(ctx)
+		run.isAside, run.Random, run.Accuracy.Looseness = true, &run.stream, r.Accuracy.Looseness
+		return aside{run, r}
+	}
+}
+
+// remembers reports whether the run holds anything that later code may go by.
+func (r *Run) remembers() bool {
+	return r.Vacuous || r.MetNaN || r.Witness != nil || len(r.Formats)+len(r.NotFinite) > 0
+}
+
+func (a aside) Evaluator() *eval.Thread { return a.Thread }
+
+func (a aside) HadEffects() bool {
+	return a.Drew || a.WasRefused || a.remembers() || !a.Lists.IsEmpty() || a.Accuracy.Relative > a.host.Accuracy.Relative ||
+		len(a.Outputs)+len(a.Warnings)+len(a.Collected)+len(a.Failed) > 0
+}
+
+func (a aside) Adopt() { a.host.Accuracy.Looseness = a.host.Accuracy.Looser(a.Accuracy.Looseness) }
