@@ -47,16 +47,17 @@ func TransposedProduct(a, b Matrix) Matrix {
 func (m Matrix) Apply(x []float64) []float64 {
 	y := large.Make[float64](m.Rows)
 	if m.Rows*m.Cols <= Block/2 {
-		m.applyTo(y, x)
+		m.ApplyTo(y, x)
 		return y
 	}
 	inRangesBy(sharerOf(m.Rows*m.Cols), m.Rows, 8*pieces(min(Block/4, m.Rows*m.Cols/32), m.Cols), func(top, bottom int) {
-		m.Part(top, bottom, 0, m.Cols).applyTo(y[top:bottom], x)
+		m.Part(top, bottom, 0, m.Cols).ApplyTo(y[top:bottom], x)
 	})
 	return y
 }
 
-func (m Matrix) applyTo(y, x []float64) {
+// ApplyTo fills y with m x.
+func (m Matrix) ApplyTo(y, x []float64) {
 	if 0 < m.Cols && m.Cols <= 4*few { // one call for all these short rows, as a filter that moves a row at a time
 		f64.ConvolveDecimate(y[:m.Rows], m.Data, x[:m.Cols], m.Stride, 0)
 		return

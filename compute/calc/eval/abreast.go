@@ -31,7 +31,7 @@ func (c *compiler) abreast(l *loop, variables, x syntax.Expr) expression {
 	return func(f *frame) Value {
 		t, base := f.thread, len(f.thread.pending)
 		f.push(arguments)
-		lanes, n, rows := lanesOf(t.pending[base:])
+		lanes, n, rows := t.lanesOf(t.pending[base:])
 		if lanes == nil {
 			tuples := f.call(&call.Lparen, callee.in(f), t.pending[base:], nil)
 			t.popTo(base)
@@ -101,39 +101,52 @@ func (c *compiler) overItems(l *loop, dot *syntax.DotExpr, call *syntax.CallExpr
 type lane func(i int) Value
 
 // lanesOf also returns the shortest length, and the rows that the sequences share. It declines with no lanes.
-func lanesOf(sequences []Value) (lanes []lane, n int, rows *table.Rows) {
+func (t *Thread) lanesOf(sequences []Value) (lanes []lane, n int, rows *table.Rows) {
 	n = math.MaxInt
 	for _, sequence := range sequences {
 		var err error
 		rows, err = table.Pair(rows, value.RowsOf(sequence.boxed))
-		next := laneOf(sequence.boxed)
+		next, length := t.laneOf(sequence.boxed)
 		if err != nil || next == nil {
 			return nil, 0, nil
 		}
-		lanes, n = append(lanes, next), min(n, starlark.Len(sequence.boxed))
+		lanes, n = append(lanes, next), min(n, length)
 	}
 	return lanes, n, rows
 }
 
-func laneOf(sequence starlark.Value) lane {
+// laneOf also returns the length. It declines with nil.
+func (t *Thread) laneOf(sequence starlark.Value) (lane, int) {
 	if value.Current(sequence) != nil {
-		return nil
+		return nil, 0
 	}
+	var elements []starlark.Value
 	switch sequence := sequence.(type) {
 	case *value.Vector:
 		vector := sequence.Copy()
-		return func(i int) Value { return elementOf(vector, i) }
+		return func(i int) Value { return elementOf(vector, i) }, vector.Len()
 	case *value.Texts:
-		texts := sequence.Boxed()
-		return func(i int) Value { return Value{kind: other, boxed: texts.Index(i)} }
+		return indexing(sequence.Boxed())
 	case *value.Dates:
-		return func(i int) Value { return Unbox(sequence.Index(i)) }
-	case *starlark.List:
-		elements := value.ElementsOf(sequence)
-		if len(elements) > 0 && !value.IsScalar(elements[0]) && value.RowsOf(elements[0]) != nil {
-			return nil // zip looks at the rows of columns in a list
+		return indexing(sequence)
+	case starlark.String:
+		return indexing(t.Texts.Letters(sequence))
+	case *starlark.List, starlark.Tuple:
+		elements = value.ElementsOf(sequence.(starlark.Indexable))
+	case starlark.Iterable:
+		switch sequence.Type() {
+		case "range":
+			return indexing(sequence.(starlark.Indexable))
+		case "string.codepoints":
+			elements, _ = elementsOf(sequence, math.MaxInt)
 		}
-		return func(i int) Value { return Unbox(elements[i]) }
 	}
-	return nil
+	if len(elements) == 0 || !value.IsScalar(elements[0]) && value.RowsOf(elements[0]) != nil { // zip looks at the rows of columns in a list
+		return nil, 0
+	}
+	return func(i int) Value { return Unbox(elements[i]) }, len(elements)
+}
+
+func indexing(sequence starlark.Indexable) (lane, int) {
+	return func(i int) Value { return Unbox(sequence.Index(i)) }, sequence.Len()
 }

@@ -93,7 +93,7 @@ func (r *rounds) over(f *frame, sequence starlark.Value) bool {
 		if r.mapped != nil {
 			return false
 		}
-		element = laneOf(sequence)
+		element, _ = indexing(sequence.Boxed())
 	default:
 		if sequence.Type() != "range" {
 			return false

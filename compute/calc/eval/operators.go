@@ -39,6 +39,9 @@ func (o *operator) on(x, y operand) instruction {
 func areClose(x, y float64) bool { return math.Abs(x-y) <= Close*math.Abs(x) }
 
 func (o *operator) apply(f *frame, x, y Value) Value {
+	if x.kind|y.kind == boolean|integer && (o.op == syntax.PLUS || o.op == syntax.STAR) { // as in hits += x > 0
+		x, y = Int(x.int()), Int(y.int())
+	}
 	if x.kind == integer && y.kind == integer && o.op != syntax.SLASH {
 		if n, ok := onInts(o.op, x.int(), y.int()); ok {
 			return Int(n)
@@ -68,7 +71,11 @@ func (o *operator) general(f *frame, x, y Value) Value {
 			return text(string(a + b))
 		}
 	}
-	if !o.inPlace {
+	if o.op == Product && !o.inPlace {
+		if z, ok := f.thread.shortProduct(x, y); ok {
+			return z
+		}
+	} else if !o.inPlace {
 		if z, ok := o.onShort(f.thread, x, y); ok {
 			return z
 		}

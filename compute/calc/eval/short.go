@@ -56,6 +56,21 @@ func (o *operator) onShort(t *Thread, x, y Value) (Value, bool) {
 	return fresh(z, o.isOperand), true
 }
 
+// shortProduct is x @ y for a short vector, with another or with a small matrix.
+func (t *Thread) shortProduct(x, y Value) (Value, bool) {
+	z, isNumber := t.Spares.ShortProduct(x.boxed, y.boxed, !t.InReplicate)
+	if z == nil {
+		return Value{}, false
+	}
+	t.recycle(x, nil)
+	t.recycle(y, nil)
+	if isNumber {
+		t.Spares.Keep(z)
+		return Float(z.Data()[0]), true
+	}
+	return Unbox(z), true
+}
+
 // recycle keeps an operand that is spare, unless it has become the outcome.
 func (t *Thread) recycle(operand Value, outcome starlark.Value) {
 	if operand.IsSpare() && operand.boxed != outcome {

@@ -142,6 +142,7 @@ func TestLargeArraysAgreeWithLoops(t *testing.T) {
 		"list((m - row).flatten()) == [x[i] - row[i % 143] for i in range(n)]",
 		"list((row < m)[230]) == [row[j] < m[230, j] for j in range(143)]",
 		"list(where(x > 0, x, y)) == [a if a > 0 else b for a, b in zip(x, y)] and list(where(x > 0, 2, y)[:9]) == list(where(x[:9] > 0, 2, y[:9]))",
+		"s, v = m[:7, :5].copy(), y[:7].copy()\n[list(v @ s), list(s @ v[:5]), v @ v] == [list(list(v) @ s), list(s @ list(v[:5])), v @ list(v)]",
 		"list(odd >= 0)[-5:] == [x[n-5] >= 0, None, True, False, True]",
 		"sum(x != x[5]) == n - 1 and sum(x <= y) == len([1 for a, b in zip(x, y) if a <= b])",
 		"list(mean(m, axis=0)) == [mean(m.col(j)) for j in range(143)]",

@@ -2,7 +2,9 @@ package value
 
 import (
 	"math"
+	"slices"
 
+	"github.com/tphakala/simd/f64"
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
@@ -95,4 +97,43 @@ func (l loop) onShort(op syntax.Token, x, y Operand, spares *Spares) *Vector {
 	}
 	l(z.data, x.elements(z.data), y.elements(z.data))
 	return z
+}
+
+// ShortProduct returns x @ y where one is a vector, and both are small and belong to no frame. Two vectors give a number, as one element.
+// It declines with nil what Product would refuse and, if that is to be noted, an outcome that may have cancelled.
+func (s *Spares) ShortProduct(x, y starlark.Value, isNoted bool) (z *Vector, isNumber bool) {
+	a, rows := smallArray(x)
+	b, inner := smallArray(y)
+	switch {
+	case len(a) == 0 || len(b) == 0:
+		return nil, false
+	case inner == 0 && len(a) == max(1, rows)*len(b):
+		z = s.Take(max(1, rows))
+		dense.MatrixOf(z.Len(), len(b), a).ApplyTo(z.data, b)
+	case rows == 0 && len(a) == inner && len(b) > inner:
+		z = s.Take(len(b) / inner)
+		f64.VecMat(z.data, a, b, z.Len())
+	default:
+		return nil, false
+	}
+	if slices.ContainsFunc(z.data, math.IsNaN) || isNoted && math.Abs(z.data[0]) <= 1e-9*dense.Bound(a)*dense.Bound(b) {
+		return nil, false
+	}
+	return z, rows == 0 && inner == 0
+}
+
+// smallArray returns the elements of a matrix and its rows, or of a vector and 0. Of any other value it returns none.
+func smallArray(v starlark.Value) (data []float64, rows int) {
+	const most = 1024
+	switch v := v.(type) {
+	case *Vector:
+		if len(v.data) <= most && v.Origin == nil && v.current() == nil {
+			return v.data, 0
+		}
+	case *Matrix:
+		if len(v.data) <= most && v.on == nil && v.current() == nil {
+			return v.data, v.Rows
+		}
+	}
+	return nil, 0
 }

@@ -31,7 +31,9 @@ func (s *Spares) Keep(v *Vector) {
 func (s *Spares) Take(n int) *Vector {
 	for i := 0; s != nil && i < len(s.kept); i++ {
 		if v := s.kept[i]; v != nil && n <= cap(v.data) && cap(v.data) <= n+n/4 {
-			s.kept[i], *v = nil, *NewVector(v.data[:n])
+			data := v.data[:n]
+			s.kept[i], *v = nil, Vector{}
+			v.data = data
 			return v
 		}
 	}
