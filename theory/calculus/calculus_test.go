@@ -55,7 +55,7 @@ func TestIntegralsMatchClosedForms(t *testing.T) {
 		"waves":               {func(x float64) float64 { return math.Pow(math.Sin(x), 2) }, 0, 1000, 500 - math.Sin(2000)/4},
 		"damped waves":        {func(x float64) float64 { return math.Exp(-x/20) * math.Cos(x) }, 0, inf, 0.05 / 1.0025},
 		"log-normal's mean":   {func(x float64) float64 { return normal(0, 3)(math.Log(x)) }, 0, inf, math.Exp(4.5)},
-		"out of underflow":    {func(x float64) float64 { return math.Pow(x*2943, 3) * math.Exp(-x*2943) }, 0, inf, 6.0 / 2943},
+		"out of underflow":    {func(x float64) float64 { return math.Pow(x*2943, 2.5) * math.Exp(-x*2943) }, 0, inf, math.Gamma(3.5) / 2943},
 		"short and far":       {power(1), 1e9, 1e9 + 1, 1e9 + 0.5},
 		"steps far from zero": {func(x float64) float64 { return math.Floor(x - 2000.3) }, 2001, 2002, 0.7},
 	} {
