@@ -2,8 +2,9 @@ package compute
 
 import (
 	"runtime/debug"
-	"runtime/metrics"
 	"time"
+
+	"litreport/internal/large"
 )
 
 // WatchMemory has the collector keep the process below limit bytes, and calls exceeded once if that fails. A limit of 0 is none.
@@ -14,9 +15,8 @@ func WatchMemory(limit int64, exceeded func()) {
 	}
 	debug.SetMemoryLimit(limit / 10 * 9)
 	go func() {
-		samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 		for range time.Tick(20 * time.Millisecond) {
-			if metrics.Read(samples); samples[0].Value.Uint64()-samples[1].Value.Uint64() > uint64(limit) {
+			if large.Held() > limit {
 				exceeded()
 				return
 			}

@@ -43,9 +43,12 @@ func paceCollector(percent int) int {
 	return next
 }
 
-// InUse returns the bytes that the latest collection kept.
-func InUse() int {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	return int(live[0].Value.Uint64())
+// Held returns the bytes that the process holds, garbage included.
+func Held() int64 {
+	samples := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(samples)
+	return int64(samples[0].Value.Uint64() - samples[1].Value.Uint64())
 }
+
+// TimesOver returns how many times over the process could hold what it does now, within half of its limit.
+func TimesOver() int64 { return debug.SetMemoryLimit(-1) / 2 / Held() }

@@ -1,10 +1,7 @@
 package bind
 
 import (
-	"runtime"
-
 	"litreport/compute/calc/eval"
-	"litreport/internal/large"
 	"litreport/internal/parallel"
 	"litreport/theory/montecarlo"
 )
@@ -17,9 +14,7 @@ type aside struct {
 
 // Asides is eval.Host's.
 func (r *Run) Asides() func() eval.Aside {
-	const room = 1 << 30 // each round may need as much memory as the whole process does now
-	processors := runtime.GOMAXPROCS(0)
-	if r.isAside || r.Drew || r.remembers() || processors == 1 || large.InUse()*processors > room {
+	if r.isAside || r.hasFrozen || r.Drew || r.remembers() {
 		return nil
 	}
 	ctx := parallel.Serial(montecarlo.WithRunner(r.Context, nil))

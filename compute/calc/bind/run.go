@@ -61,6 +61,8 @@ type history struct {
 	// WasRefused says that the code asked for a file or a program that it cannot have here, even if minimize passed over the error.
 	WasRefused bool
 
+	// hasFrozen says that a frozen list may hold a function whose globals have been bound anew, or may belong to rows.
+	hasFrozen bool
 	generator montecarlo.Generator
 	studies   int
 	step      step
@@ -104,6 +106,12 @@ func (r *Run) forget() {
 	if r.spares != nil && r.spares.taken > 0 {
 		r.spares = nil
 	}
+}
+
+// Share freezes all that fn reaches, so that replicates may call it.
+func (r *Run) Share(fn starlark.Callable) {
+	value.Freeze(fn)
+	r.hasFrozen = true
 }
 
 // RunOf returns the run that a thread belongs to.

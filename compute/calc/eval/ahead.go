@@ -1,9 +1,9 @@
 package eval
 
 import (
-	"context"
 	"errors"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -11,6 +11,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/value"
+	"litreport/internal/large"
 	"litreport/internal/parallel"
 )
 
@@ -40,27 +41,30 @@ type rounds struct {
 	quickUpTo atomic.Int64
 }
 
-// roundsOf returns nil unless the comprehension calls something, and makes no function, which would hold on to its variables.
+// roundsOf returns nil unless the comprehension calls something, and each round has its variables to itself.
+// A function made in one would hold on to them.
 func (c *compiler) roundsOf(e *syntax.Comprehension, l *loop, collected operand) *rounds {
 	r, own := &rounds{loop: l, collected: collected}, map[string]bool{}
-	var calls, defines bool
+	var calls, isEntangled bool
 	var names []*syntax.Ident
 	visit := func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CallExpr:
 			calls = true
 		case *syntax.LambdaExpr:
-			defines = true
+			isEntangled = true
+		case *syntax.Comprehension:
+			isEntangled = isEntangled || carriesOver(node)
 		case *syntax.Ident:
 			names = append(names, node)
 		}
-		return !defines
+		return !isEntangled
 	}
 	syntax.Walk(e.Body, visit)
 	for _, clause := range e.Clauses[1:] {
 		syntax.Walk(clause, visit)
 	}
-	if !calls || defines || e.Curly {
+	if !calls || isEntangled || carriesOver(e) || e.Curly {
 		return nil
 	}
 	addNames(own, e.Clauses[0].(*syntax.ForClause).Vars)
@@ -70,6 +74,23 @@ func (c *compiler) roundsOf(e *syntax.Comprehension, l *loop, collected operand)
 		}
 	}
 	return r
+}
+
+// carriesOver reports whether a clause reads a variable that it or a later one binds, and so has from an earlier round.
+func carriesOver(e *syntax.Comprehension) (does bool) {
+	later := map[string]bool{}
+	for _, clause := range slices.Backward(e.Clauses[1:]) {
+		if loop, ok := clause.(*syntax.ForClause); ok {
+			addNames(later, loop.Vars)
+			clause = loop.X
+		}
+		syntax.Walk(clause, func(node syntax.Node) bool {
+			name, ok := node.(*syntax.Ident)
+			does = does || ok && later[name.Name]
+			return !does
+		})
+	}
+	return does
 }
 
 // mayShare reports whether so many rounds are worth timing.
@@ -149,49 +170,68 @@ func (r *rounds) reach(f *frame, from, n int, lanes []lane) (reached []starlark.
 	return reached
 }
 
-var errEffects = errors.New("the rounds had effects")
+var errDropped = errors.New("the rounds must run in their turn")
+
+// A part is some rounds in a row. It has no outcomes unless all went well.
+type part struct {
+	from, to int
+	aside    Aside
+	outcomes *starlark.List
+	// isDropped stops it, once an earlier part has failed.
+	isDropped atomic.Bool
+}
 
 // ahead runs what it can of the rounds from the given one on, and returns the first that is left.
 func (r *rounds) ahead(f *frame, from, n int, lanes []lane) int {
-	newAside := f.thread.Host.Asides()
-	if newAside == nil || !value.AreFrozen(r.reach(f, from, n, lanes)) {
+	newAside, workers := f.thread.Host.Asides(), runtime.GOMAXPROCS(0)
+	if newAside == nil || workers == 1 || large.TimesOver() < 2 || !value.AreFrozen(r.reach(f, from, n, lanes)) {
 		return from
 	}
-	type part struct {
-		Aside
-		outcomes *starlark.List
+	parts := make([]part, min(n-from, 16*workers))
+	for k := range parts {
+		parts[k].from, parts[k].to = from+k*(n-from)/len(parts), from+(k+1)*(n-from)/len(parts)
 	}
-	parts := make([]part, min(n-from, 16*runtime.GOMAXPROCS(0)))
-	start := func(k int) int { return from + k*(n-from)/len(parts) }
-	_ = parallel.For(context.Background(), len(parts), func(k int) error { // a part that fails has no outcomes
-		aside := newAside()
-		outcomes, err := r.runAside(aside, f, start(k), start(k+1), lanes)
-		parts[k] = part{aside, outcomes}
-		return err
+	var taken atomic.Int64
+	parallel.Each(workers, func(worker int) {
+		for worker == 0 || int64(worker) < large.TimesOver() { // each may need as much memory as all do now
+			k := int(taken.Add(1) - 1)
+			if k >= len(parts) || parts[k].isDropped.Load() {
+				return
+			}
+			parts[k].aside = newAside()
+			if err := r.runAside(&parts[k], f, lanes); err != nil {
+				for later := k + 1; later < len(parts); later++ {
+					parts[later].isDropped.Store(true)
+				}
+			}
+		}
 	})
 	list := r.collected.in(f).boxed.(*starlark.List)
-	for k, p := range parts {
+	for k := range parts {
+		p := &parts[k]
 		if p.outcomes == nil {
-			return start(k)
+			return p.from
 		}
 		for i := range p.outcomes.Len() {
 			f.check(r.at, list.Append(p.outcomes.Index(i)))
 		}
-		p.Adopt()
+		p.aside.Adopt()
 	}
 	return n
 }
 
-func (r *rounds) runAside(aside Aside, outer *frame, from, to int, lanes []lane) (_ *starlark.List, err error) {
-	t, outcomes := aside.Evaluator(), starlark.NewList(nil)
+func (r *rounds) runAside(p *part, outer *frame, lanes []lane) (err error) {
+	t, outcomes := p.aside.Evaluator(), starlark.NewList(nil)
 	defer t.catch(t.depth, len(t.pending), &err)
+	t.isDropped = &p.isDropped
 	f := t.enter()
 	f.function, f.slots = nil, append(unshared(len(outer.slots)), outer.slots...)
 	f.slots[r.collected.slot] = Unbox(outcomes)
-	for i := from; i < to; i++ {
-		if r.round(f, i, lanes); aside.HadEffects() {
-			return nil, errEffects
+	for i := p.from; i < p.to; i++ {
+		if r.round(f, i, lanes); p.aside.HadEffects() || p.isDropped.Load() {
+			return errDropped
 		}
 	}
-	return outcomes, nil
+	p.outcomes = outcomes
+	return nil
 }

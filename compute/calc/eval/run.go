@@ -177,6 +177,9 @@ func (p program) run(f *frame) Value {
 				continue
 			}
 		case opJump:
+			if f.thread.isDropped != nil && f.thread.isDropped.Load() {
+				panic(&Error{cause: errDropped})
+			}
 			in = in.target
 			continue
 		case opCount:

@@ -3,6 +3,7 @@ package eval
 import (
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -52,6 +53,8 @@ type Thread struct {
 	depth  int
 	// pending is a stack of the arguments of the built-in functions that are running.
 	pending []Value
+	// isDropped, unless it is nil, ends a while loop in rounds that run ahead. They may never have been meant to run.
+	isDropped *atomic.Bool
 	// method is room for a list's, while it runs.
 	method starlark.Builtin
 }

@@ -19,13 +19,18 @@ import (
 func TestRoundsThatRunAheadChangeNothing(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for code, isShared := range map[string]bool{
-		"[slow(i) * i for i in range(3, 60, 4)]":                                                   true,
-		"[(a, b) for a in linspace(0, 1, 9) for b in range(slow(2)) if a > b]":                     true,
-		"[slow(a) + b for a, b in zip(kept, kept[::-1])]":                                          true,
-		"[[slow(kept[j]) for j in range(i)] for i in (0, 1, 2, 3, 4, 5)]":                          true,
-		"def f(k):\n    return [slow(i) * k for i in range(12)]\nf(2) + f(3)":                      true,
-		"[slow(0.1 * i) - 0.1 * i * (1 + 1e-15 * (i == 9)) + 1 for i in range(1, 12)]":             true,
-		`[slow(s) + s for s in frame(a=["x", "y"] * 9)["a"]]`:                                      true,
+		"[slow(i) * i for i in range(3, 60, 4)]":                                                                            true,
+		"[(a, b) for a in linspace(0, 1, 9) for b in range(slow(2)) if a > b]":                                              true,
+		"[slow(a) + b for a, b in zip(kept, kept[::-1])]":                                                                   true,
+		"[[slow(kept[j]) for j in range(i)] for i in (0, 1, 2, 3, 4, 5)]":                                                   true,
+		"def f(k):\n    return [slow(i) * k for i in range(12)]\nf(2) + f(3)":                                               true,
+		"[slow(0.1 * i) - 0.1 * i * (1 + 1e-15 * (i == 9)) + 1 for i in range(1, 12)]":                                      true,
+		`[slow(s) + s for s in frame(a=["x", "y"] * 9)["a"]]`:                                                               true,
+		"[s for x in range(12) for s in [0 if x == 0 else s + slow(x)]]":                                                    false,
+		"[[s for x in [i] for s in [0 if x == 0 else s + slow(x)]] for i in range(12)]":                                     false,
+		"def f(k):\n    while slow(k) != 1:\n        k = k // 2\n    return k\n[f(k) for k in [9, 9, 9, 9, None, 0, 0, 0]]": true,
+		"seen = []\ndef f(i):\n    return seen.append(slow(i)) or len(seen)\nfs = [f]\npenalty_at(lambda n: len(fs), 9)\nseen = []\n" +
+			"[fs[0](i) for i in range(12)]": false,
 		"[slow(1) / (i - 9) for i in range(12)]":                                                   true,
 		"[print(i) if slow(i) in (7, 9) else i for i in range(12)]":                                true,
 		"[normal().sample() if slow(i) > 6 else 0 for i in range(12)]":                             true,

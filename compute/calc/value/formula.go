@@ -1,13 +1,11 @@
 package value
 
 import (
-	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
-	"litreport/theory/column"
 	"litreport/theory/dense"
 )
 
@@ -163,11 +161,6 @@ func numberStep(op syntax.Token, operand starlark.Value, isFirst bool) Mapper {
 	return func(out, x []float64) { withNumber(op, out, x, c, isFirst) }
 }
 
-func isNaN(v starlark.Value) bool {
-	x, ok := v.(starlark.Float)
-	return ok && math.IsNaN(float64(x))
-}
-
 func isMask(v starlark.Value) bool {
 	_, ok := v.(*Mask)
 	return ok
@@ -180,28 +173,6 @@ func DeferMap(x starlark.Value, fill Mapper) (*Formula, bool) {
 	}
 	formula, ok := formulaOf(x)
 	return formula.then(fill), ok
-}
-
-// DeferChoice returns the formula of where(mask, yes, no), for a mask and numbers or arrays of its shape.
-// It declines what would make a column with missing values: a missing truth, nan, or a frame's column.
-func DeferChoice(condition, yes, no starlark.Value) (*Formula, bool) {
-	mask, ok := condition.(*Mask)
-	if !ok || mask.Origin != nil || mask.Len() == 0 || isNaN(yes) || isNaN(no) || isMask(yes) || isMask(no) || mask.FirstMissing() >= 0 {
-		return nil, false
-	}
-	a, b, like, ok := pairedFormulas(yes, no)
-	fits := func(side *Formula) bool {
-		return len(side.like.Shape) == 0 || slices.Equal(side.like.Shape, mask.Shape())
-	}
-	if !ok || like.Origin != nil || a.like.Rows != nil || b.like.Rows != nil || !fits(a) || !fits(b) {
-		return nil, false
-	}
-	f := &Formula{like: Array{Shape: mask.Shape()}, whole: a.whole && b.whole, rooms: max(a.rooms, 1+b.rooms), ties: a.with(b.ties)}
-	f.piece = func(from int, out, room []float64) []float64 {
-		column.Choose(out, mask.Truths[from:], a.piece(from, out, room), b.piece(from, room[:len(out)], room[len(out):]))
-		return out
-	}
-	return f, true
 }
 
 // PassingSection returns m[key] for a step that keeps nothing of it: a spare vector for a short column, or a formula for a block

@@ -2,12 +2,14 @@ package value
 
 import (
 	"math"
+	"slices"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"litreport/internal/large"
 	"litreport/internal/parallel"
+	"litreport/theory/column"
 	"litreport/theory/dense"
 )
 
@@ -87,6 +89,32 @@ func (n *numbers) isFreeBut(y starlark.Value) bool {
 		}
 	}
 	return n.owned || n.loans > 0 && loans == 0
+}
+
+// Chosen is where(mask, yes, no) for numbers, or arrays or formulas of the mask's shape. It declines missing truths and the columns
+// of a frame, whose lines it would have to follow.
+func Chosen(condition, yes, no starlark.Value, spares *Spares) (starlark.Value, bool) {
+	mask, ok := condition.(*Mask)
+	if !ok || mask.Origin != nil || mask.Len() == 0 || isMask(yes) || isMask(no) || mask.FirstMissing() >= 0 {
+		return nil, false
+	}
+	a, b, like, ok := pairedFormulas(yes, no)
+	fits := func(side *Formula) bool {
+		return len(side.like.Shape) == 0 || side.like.Rows == nil && slices.Equal(side.like.Shape, mask.Shape())
+	}
+	if !ok || like.Origin != nil || !fits(a) || !fits(b) {
+		return nil, false
+	}
+	f := &Formula{like: Array{Shape: mask.Shape()}, whole: a.whole && b.whole, rooms: max(a.rooms, 1+b.rooms), ties: a.with(b.ties)}
+	f.piece = func(from int, out, room []float64) []float64 {
+		column.Choose(out, mask.Truths[from:], a.piece(from, out, room), b.piece(from, room[:len(out)], room[len(out):]))
+		return out
+	}
+	chosen := spares.Settled(f)
+	if vector, ok := chosen.(*Vector); ok && dense.FirstNaN(vector.data) >= 0 { // which is then a missing value, as in a column
+		return Wrap(vector.Model().WithLines()), true
+	}
+	return chosen, true
 }
 
 // ReduceRows returns the vector that reduce fills from the rows of a matrix, a few at a time, without ever holding them all.

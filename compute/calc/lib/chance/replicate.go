@@ -25,7 +25,7 @@ func replicate(r *bind.Run, n int, fn starlark.Callable) (starlark.Value, error)
 	if err := montecarlo.CheckReplicates(n); err != nil {
 		return nil, err
 	}
-	value.Freeze(fn)
+	r.Share(fn)
 	all := newOutcomes(r.Library, n)
 	err = montecarlo.InBatches(r.Context, stream, n, all, func(ctx context.Context, from, to int) error {
 		inner, noise := r.Replicate(ctx), 0.0

@@ -105,13 +105,13 @@ func difference(r *bind.Run, x frame.Column, k int, pad bool) (frame.Column, err
 	return change.On(x.Origin.BelongsTo().Shift(x.Len()-n, x.Len(), 1)), nil
 }
 
-func choiceOfLarge(_ *eval.Thread, args []eval.Value) (starlark.Value, bool) {
-	return value.DeferChoice(args[0].Box(), args[1].Box(), args[2].Box())
+func choiceOfLarge(t *eval.Thread, args []eval.Value) (starlark.Value, bool) {
+	return value.Chosen(args[0].Box(), args[1].Box(), args[2].Box(), &t.Spares)
 }
 
 func whereInAnyShape(condition, yes, no starlark.Value) (any, error) {
-	if plain, ok := value.DeferChoice(condition, yes, no); ok {
-		return value.Settled(plain), nil
+	if plain, ok := value.Chosen(condition, yes, no, nil); ok {
+		return plain, nil
 	}
 	isEntries := func(v starlark.Value) bool { return v.Type() == "matrix" || v.Type() == "int" || v.Type() == "float" }
 	mask, ok := condition.(*value.Mask)

@@ -9,7 +9,6 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/compute/calc/bind"
-	"litreport/compute/calc/value"
 	"litreport/theory/criterion"
 )
 
@@ -65,7 +64,7 @@ func asPenalty(r *bind.Run, v starlark.Value) (criterion.Penalty, error) {
 		return nil, fmt.Errorf(`%s is not a penalty; use "aic", "bic", "hq", hq(c), a number or a function of n`, v)
 	}
 	// A study may ask from several goroutines, so each call has a run of its own.
-	value.Freeze(fn)
+	r.Share(fn)
 	at := func(n float64) (float64, error) {
 		inner := r.Replicate(r.Context)
 		d, err := inner.Call(fn, n)

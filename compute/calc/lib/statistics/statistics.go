@@ -168,7 +168,7 @@ func bootstrap(r *bind.Run, x starlark.Value, fn starlark.Callable, replicates i
 	if err != nil {
 		return nil, err
 	}
-	value.Freeze(fn)
+	r.Share(fn)
 	return stats.Resample(r.Context, stream, d.Len(), replicates, level,
 		func(ctx context.Context, stream montecarlo.Stream, rows []int) (float64, error) {
 			inner := r.Replicate(ctx)
