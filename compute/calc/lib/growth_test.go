@@ -36,6 +36,8 @@ func TestLoopsAllocateInProportion(t *testing.T) {
 		"d = {}\ns = set()\nfor i in range(n):\n  d |= {i: i}\n  s |= set([i])",
 		"s = set(range(n))\nfor i in range(n): s -= set([i])",
 		"v = zeros(n)\nfor i in range(2, n): v[i] += sum(v[i - 2:i])",
+		"m = zeros(4, n)\nfor j in range(n): m.T[j]",
+		"d = frame({'t': ['a', 'b'] * n, 'x': [1, None] * n})\nup = d['x'] > 0\nfor i in range(n): d['t'][i:], d['x'][:i], up[i:]",
 	} {
 		if growth := bytesAllocated(t, code, 2000) / bytesAllocated(t, code, 500); growth > 6 {
 			t.Errorf("%s\nallocates %.1f times as much for 4 times the size", code, growth)

@@ -3,6 +3,8 @@ package value
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
+	"weak"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -18,6 +20,14 @@ type Matrix struct {
 	Rows, Cols int
 	// on is set if its rows are those of a frame.
 	on *frame.Rows
+	// transposed spares a loop that reads m.T[j] a transposition in each round.
+	transposed atomic.Pointer[transposition]
+}
+
+// A transposition is a matrix's after so many writes, until the next collection.
+type transposition struct {
+	data   weak.Pointer[[]float64]
+	writes int
 }
 
 // NewMatrix wraps data, given row by row, which nobody may change afterwards.
@@ -112,7 +122,17 @@ func (m *Matrix) Part(rows, cols []int) *Matrix {
 
 // T returns the transpose.
 func (m *Matrix) T() *Matrix {
-	return NewMatrix(m.Cols, m.Rows, dense.MatrixOf(m.Rows, m.Cols, m.data).T().Data)
+	if known := m.transposed.Load(); known != nil && known.writes == m.writes {
+		if data := known.data.Value(); data != nil {
+			return NewMatrix(m.Cols, m.Rows, *data)
+		}
+	}
+	const worthKeeping = 1024
+	data := dense.MatrixOf(m.Rows, m.Cols, m.data).T().Data
+	if len(data) > worthKeeping {
+		m.transposed.Store(&transposition{weak.Make(new(data)), m.writes})
+	}
+	return NewMatrix(m.Cols, m.Rows, data)
 }
 
 func (m *Matrix) Type() string               { return "matrix" }

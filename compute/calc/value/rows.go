@@ -37,7 +37,11 @@ type holdsRows interface{ holder() *RowHolder }
 
 // slice is c[start:end:step].
 func slice(c frame.Column, start, end, step int) Column {
-	return Wrap(c.Take(Span(start, end, step)).On(c.Origin.BelongsTo().Shift(start, end, step)))
+	rows := c.Origin.BelongsTo().Shift(start, end, step)
+	if step == 1 {
+		return Wrap(c.Window(start, max(start, end)).On(rows))
+	}
+	return Wrap(c.Take(Span(start, end, step)).On(rows))
 }
 
 // pick returns the positions in a column that a key selects, and the rows that the selection belongs to.

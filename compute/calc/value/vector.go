@@ -125,10 +125,11 @@ func (v *Vector) Slice(start, end, step int) starlark.Value {
 		elements := section{whole: &v.numbers, rows: only(0), cols: every(start, end, step)}
 		return &Vector{numbers: numbers{data: elements.read(), whole: v.whole}}
 	}
-	if step != 1 || v.owned || v.Origin.HasLines() {
-		return slice(v.peek(), start, end, step)
+	part := slice(v.peek(), start, end, step).(*Vector)
+	if step == 1 {
+		part.data = v.stretch(start, end) // which sees to it that no assignment to v reaches them
 	}
-	return &Vector{numbers{data: v.Data()[start:end:end], whole: v.whole}, v.Origin.On(v.Origin.BelongsTo().Shift(start, end, step))}
+	return part
 }
 
 func (v *Vector) Display(name string) result.Column {
