@@ -2,6 +2,7 @@ package law
 
 import (
 	"math"
+	"sort"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -11,7 +12,7 @@ import (
 
 // Curves are a law's functions, made ready for many arguments.
 type Curves struct {
-	name            string
+	law             Law
 	family          *family
 	gonum           distribution
 	a, b, low, high float64
@@ -22,7 +23,7 @@ type Curves struct {
 func (l Law) Curves() *Curves {
 	f, a, b := l.parts()
 	low, high := f.support(a, b)
-	return &Curves{name: l.Family, family: f, gonum: f.gonum(a, b), a: a, b: b, low: low, high: high, discrete: l.Discrete()}
+	return &Curves{law: l, family: f, gonum: f.gonum(a, b), a: a, b: b, low: low, high: high, discrete: l.Discrete()}
 }
 
 // PDF returns the density at x or, for a discrete law, the probability of x.
@@ -34,7 +35,7 @@ func (l *Curves) PDF(x float64) float64 {
 
 // PDFs fills out with the PDF at each x, which must lie elsewhere in memory.
 func (l *Curves) PDFs(out, x []float64) {
-	if l.name != "normal" {
+	if l.family.name != "normal" {
 		for i := range x {
 			out[i] = l.densityAt(x[i])
 		}
@@ -63,7 +64,7 @@ func (l *Curves) densityAt(x float64) float64 {
 		return 0
 	case l.low == l.high:
 		return 1
-	case l.name == "exponential" && a*x < 700: // gonum's goes through a logarithm
+	case l.family.name == "exponential" && a*x < 700: // gonum's goes through a logarithm
 		return a * dense.Exp(-a*x)
 	}
 	density := l.gonum.Prob(x)
@@ -116,18 +117,34 @@ func (l *Curves) Quantile(p float64) float64 {
 	case p == 1:
 		return l.high
 	case l.discrete:
-		// The slack lets a probability such as 3/4 be reached in spite of rounding.
-		reached := p - min(p, 1-p)*0x1p-46
-		return bisect.Least(0, l.high, func(x float64) bool { return l.CDF(x) >= reached })
-	case l.name == "normal" || l.name == "lognormal" || l.name == "uniform":
+		return l.leastCount(p - min(p, 1-p)*0x1p-46) // the slack lets a probability such as 3/4 be reached in spite of rounding
+	case l.family.name == "normal" || l.family.name == "lognormal" || l.family.name == "uniform":
 		return l.gonum.(distuv.Quantiler).Quantile(p)
-	case l.name == "exponential":
+	case l.family.name == "exponential":
 		return -math.Log1p(-p) / l.a
-	case l.name == "student_t":
+	case l.family.name == "student_t":
 		return StudentQuantile(l.a, p)
 	case p <= 0.5:
-		return bisect.Crossing(0, l.high, func(x float64) float64 { return l.CDF(x) - p })
+		return bisect.Crossing(l.roughQuantile(p), l.high, func(x float64) float64 { return l.CDF(x) - p })
 	default:
-		return bisect.Crossing(0, l.high, func(x float64) float64 { return (1 - p) - l.Survival(x) })
+		return bisect.Crossing(l.roughQuantile(p), l.high, func(x float64) float64 { return (1 - p) - l.Survival(x) })
 	}
+}
+
+// roughQuantile is that of the lognormal law with the same mean and variance, or NaN if there is none.
+func (l *Curves) roughQuantile(p float64) float64 {
+	mean, variance := l.law.moments()
+	spread := math.Log1p(variance / (mean * mean))
+	return mean * math.Exp(distuv.UnitNormal.Quantile(p)*math.Sqrt(spread)-spread/2)
+}
+
+// leastCount searches a discrete law between the bounds that Cantelli's inequality sets on its quantile.
+func (l *Curves) leastCount(p float64) float64 {
+	mean, variance := l.law.moments()
+	low := max(0, math.Floor(mean-math.Sqrt(variance*(1-p)/p))-1)
+	high := min(l.high, math.Ceil(mean+math.Sqrt(variance*p/(1-p)))+1)
+	if high >= 1<<50 {
+		return bisect.Least(0, l.high, func(x float64) bool { return l.CDF(x) >= p })
+	}
+	return low + float64(sort.Search(int(high-low), func(k int) bool { return l.CDF(low+float64(k)) >= p }))
 }

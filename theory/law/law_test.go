@@ -120,3 +120,16 @@ func TestClosedFormsAtTheExtremes(t *testing.T) {
 		}
 	}
 }
+
+func TestQuantilesOfCountsAreTheLeastThatReach(t *testing.T) {
+	for _, l := range []Law{
+		of("poisson", 1e-9), of("poisson", 3), of("poisson", 5e6),
+		of("binomial", 1, 0.5), of("binomial", 40, 0), of("binomial", 40, 1), of("binomial", 1000, 0.999), of("binomial", 1e12, 0.3),
+	} {
+		for _, p := range []float64{1e-300, 1e-9, 0.01, 0.3, 0.51, 0.99, 1 - 1e-12} {
+			if k := l.Quantile(p); k != math.Floor(k) || l.CDF(k) < p*(1-1e-13) || l.CDF(k-1) >= p {
+				t.Errorf("%s: the quantile at %v is %v", l, p, k)
+			}
+		}
+	}
+}

@@ -21,8 +21,8 @@ func StudentQuantile(df, p float64) float64 {
 
 // studentBeyond returns the x that leaves a tail of less than a half above it.
 func studentBeyond(df, tail float64) float64 {
+	x := studentGuess(df, -distuv.UnitNormal.Quantile(tail))
 	if df >= 3 && tail >= 1e-4 && tail <= 0.45 {
-		x := studentGuess(df, -distuv.UnitNormal.Quantile(tail))
 		for range 4 { // Halley's steps, each of which triples the digits
 			newton := (studentTail(df, 0, x) - tail) / studentDensity(df, 0, x)
 			step := newton / (1 - newton*(df+1)*x/(2*(df+x*x)))
@@ -31,7 +31,7 @@ func studentBeyond(df, tail float64) float64 {
 			}
 		}
 	}
-	return bisect.Crossing(0, math.Inf(1), func(x float64) float64 { return tail - studentTail(df, 0, x) })
+	return bisect.Crossing(x, math.Inf(1), func(x float64) float64 { return tail - studentTail(df, 0, x) })
 }
 
 // studentGuess corrects a normal quantile z by Fisher's expansion in 1/df (Abramowitz and Stegun 26.7.5).

@@ -17,9 +17,10 @@ func Least(low, high float64, holds func(float64) bool) float64 {
 	return floatAt(from)
 }
 
-// Crossing is Least for the condition that a rising function is not below 0. Where that is smooth, secants save most of the steps.
-func Crossing(low, high float64, rising func(float64) float64) float64 {
-	from, to := place(low), place(high)
+// Crossing is Least from 0 to high, for the condition that a rising function is not below 0.
+// A good guess, and secants where the function is smooth, save most of the steps. The guess may be any number, or NaN.
+func Crossing(guess, high float64, rising func(float64) float64) float64 {
+	from, to := place(0), place(high)
 	var last, before uint64
 	y, yBefore := math.NaN(), math.NaN()
 	try := func(at uint64) {
@@ -30,11 +31,26 @@ func Crossing(low, high float64, rising func(float64) float64) float64 {
 			from = at + 1
 		}
 	}
+	// surround goes on from the last point in growing strides, until it has passed the crossing.
+	surround := func(stride uint64) {
+		for ; to-from > stride; stride *= 8 {
+			if last == to {
+				try(to - stride)
+			} else {
+				try(from + stride)
+			}
+			if y >= 0 != (yBefore >= 0) {
+				return
+			}
+		}
+	}
 	const (
 		binade  = 1 << 52 // within which the floats are evenly spaced
 		secants = 12
 		near    = 4
 	)
+	try(min(max(place(guess), from), to-1))
+	surround(binade / 16)
 	for to-from > binade {
 		try(from + (to-from)/2)
 	}
@@ -49,17 +65,7 @@ func Crossing(low, high float64, rising func(float64) float64) float64 {
 		}
 		try(next)
 	}
-	// Secants may come from one side only. Growing strides find the other.
-	for stride := uint64(near); to-from > stride; stride *= 8 {
-		if last == to {
-			try(to - stride)
-		} else {
-			try(from + stride)
-		}
-		if y >= 0 != (yBefore >= 0) {
-			break
-		}
-	}
+	surround(near) // secants may come from one side only
 	return Least(floatAt(from), floatAt(to), func(x float64) bool { return rising(x) >= 0 })
 }
 
