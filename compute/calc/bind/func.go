@@ -39,6 +39,12 @@ func (f Func) With(shortcut eval.Shortcut) Func {
 	return f
 }
 
+// WithNamed returns f with a shortcut for calls with keywords.
+func (f Func) WithNamed(shortcut eval.NamedShortcut) Func {
+	f.Shortcuts.Named = shortcut
+	return f
+}
+
 // Picking returns f, which picks one of two numbers by the comparison op.
 func (f Func) Picking(op syntax.Token) Func {
 	f.Shortcuts.Picks = op
@@ -104,11 +110,16 @@ func (f Func) builtin(isMethod bool) *starlark.Builtin {
 		if err == nil {
 			v, err = a.call(RunOf(thread), b.Receiver(), args, kwargs)
 		}
-		switch err.(type) { //nolint:errorlint // only an unwrapped one keeps its own stack
-		case nil, *starlark.EvalError, *eval.Error:
-			return v, err
-		}
-		return v, fmt.Errorf("%s: %w", b.Name(), err)
+		return v, InFunction(b.Name(), err)
 	}
 	return starlark.NewBuiltin(f.Name(), call)
+}
+
+// InFunction starts an error with the name of a built-in function, unless it is nil or from the author's code.
+func InFunction(name string, err error) error {
+	switch err.(type) { //nolint:errorlint // only an unwrapped one keeps its own stack
+	case nil, *starlark.EvalError, *eval.Error:
+		return err
+	}
+	return fmt.Errorf("%s: %w", name, err)
 }

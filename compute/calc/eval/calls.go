@@ -11,12 +11,13 @@ import (
 
 // A Shortcut answers the commonest calls of a built-in function without boxing their numbers. It gets the positional
 // arguments of a call that has no others, after the receiver if it is a method's, and must not keep the slice.
-// It gives just what the function would, or declines before it has had any effect. So it words no error.
+// It gives just what the function would, or declines before it has had any effect. After one, it can only Fail.
 type Shortcut func(t *Thread, args []Value) (result Value, ok bool)
 
-// Shortcuts are the ways around a built-in function's general one. All need Call or Step, and OfFloat needs both.
+// Shortcuts are the ways around a built-in function's general one. All need Call, Named or Step, and OfFloat needs Call and Step.
 type Shortcuts struct {
-	Call Shortcut
+	Call  Shortcut
+	Named NamedShortcut
 	// Step takes one argument, or else StepTakes. RowStep takes one, in a call with axis=1.
 	Step, RowStep Step
 	StepTakes     int
@@ -38,7 +39,7 @@ type builtin struct {
 
 // Of returns a built-in function with these shortcuts.
 func (s Shortcuts) Of(b *starlark.Builtin) starlark.Callable {
-	if s.Call == nil && s.Step == nil {
+	if s.Call == nil && s.Named == nil && s.Step == nil {
 		return b
 	}
 	if s.Call == nil {
@@ -68,8 +69,12 @@ func (c *compiler) call(e *syntax.CallExpr, taker *target) instruction {
 	}
 	fn, args := c.operand(e.Fn), c.arguments(e)
 	if b, ok := c.initial[fn.slot].boxed.(*builtin); ok && fn.isConstant() {
-		if args.keywords != nil && args.items == nil && args.options == nil && b.Parameters != nil {
-			c.placeKeywords(args, b.Parameters())
+		if args.keywords != nil && args.items == nil && args.options == nil {
+			if b.Named != nil {
+				return computing(namedCall(b, args))
+			} else if b.Parameters != nil {
+				c.placeKeywords(args, b.Parameters())
+			}
 		}
 		if b.IsPure && args.arePositional() && areConstant(args.positional) {
 			if result, ok := b.Call(c.thread, c.valuesOf(args.positional)); ok {

@@ -146,7 +146,7 @@ func (fn *Function) call(t *Thread, args []Value, kwargs []starlark.Tuple) Value
 	if len(kwargs) == 0 && len(args) == fn.plain {
 		copy(f.slots, args)
 	} else if err := fn.match(f.slots, args, kwargs); err != nil {
-		t.fail(err)
+		t.Fail(err)
 	}
 	return fn.finish(f)
 }

@@ -33,3 +33,24 @@ func (c *compiler) placeKeywords(a *arguments, parameters []Parameter) {
 	}
 	a.positional, a.keywords = placed, nil
 }
+
+// A NamedShortcut is a Shortcut for a call with keywords that have no position. The last arguments go with the names, which it may keep.
+type NamedShortcut func(t *Thread, args []Value, names []string) (result Value, ok bool)
+
+func namedCall(b *builtin, a *arguments) expression {
+	operands, names := slices.Clone(a.positional), make([]string, len(a.keywords))
+	for i, k := range a.keywords {
+		operands, names[i] = append(operands, k.value), string(k.name.(starlark.String))
+	}
+	return func(f *frame) Value {
+		t, base := f.thread, len(f.thread.pending)
+		f.push(operands)
+		f.at = a.at
+		result, ok := b.Named(t, t.pending[base:], names)
+		t.popTo(base)
+		if !ok {
+			return a.passTo(f, Unbox(b))
+		}
+		return result
+	}
+}

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -168,13 +169,13 @@ func join(_ *Thread, args []Value) (Value, bool) {
 	if !ok || len(args) != 2 {
 		return none, false
 	}
-	pieces := make([]string, list.Len())
-	for i := range pieces {
+	pieces := slices.Grow(make([]string, 0, 16), list.Len()) // which for a few is no new memory
+	for i := range list.Len() {
 		piece, ok := list.Index(i).(starlark.String)
 		if !ok {
 			return none, false
 		}
-		pieces[i] = string(piece)
+		pieces = append(pieces, string(piece))
 	}
 	return text(strings.Join(pieces, string(args[0].boxed.(starlark.String)))), true
 }

@@ -101,7 +101,7 @@ func (t *Thread) enter() *frame {
 
 func (t *Thread) addFrame() {
 	if t.depth > maxDepth {
-		t.fail(errors.New("Starlark stack overflow")) //nolint:staticcheck // a name
+		t.Fail(errors.New("Starlark stack overflow")) //nolint:staticcheck // a name
 	}
 	t.frames = append(t.frames, &frame{thread: t})
 }
@@ -142,10 +142,10 @@ type Error struct {
 func (e *Error) Error() string { return e.cause.Error() }
 func (e *Error) Unwrap() error { return e.cause }
 
-// fail stops the running code. An error that a built-in function only passes on from the author's code keeps its place.
+// Fail stops the running code. An error that a built-in function only passes on from the author's code keeps its place.
 //
 //nolint:errorlint // one that has been reworded is placed anew
-func (t *Thread) fail(err error) {
+func (t *Thread) Fail(err error) {
 	if wrapper, ok := err.(*starlark.EvalError); ok {
 		err = wrapper.Unwrap()
 	}
@@ -164,7 +164,7 @@ func (f *frame) check(at *syntax.Position, err error) {
 
 func (f *frame) fail(at *syntax.Position, err error) {
 	f.at = at
-	f.thread.fail(err)
+	f.thread.Fail(err)
 }
 
 func (f *frame) failf(at *syntax.Position, format string, args ...any) {

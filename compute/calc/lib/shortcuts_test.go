@@ -64,6 +64,31 @@ v = zeros(2); outdated = v[:]; v[0] = 1
 	}
 }
 
+// With **, a call takes no shortcut.
+func TestShortcutsWithKeywordsChangeNothing(t *testing.T) {
+	outcome := func(code string) string {
+		run := Library().NewRun(t.Context())
+		v, err := evaluate(t, run, Library().Names, "seen = []\ndef noted(x):\n  seen.append(x)\n  return x\n("+code+", seen)")
+		if err != nil {
+			return err.Error()
+		}
+		return value.Repr(v)
+	}
+	for _, function := range []string{"min", "max", "sorted", "record"} {
+		for _, x := range []string{
+			"", "[], ", "['pear', 'fig', 'nut'], ", "(2, 1, 2.0), ", "'éa', ", "{'b': 1, 'a': 0}, ", "set([3, 1]), ", "[1, nan], ", "[1, 'a'], ",
+			"[[1], [0, 2]], ", "vector([2, 1]), ", "3, ", "3, 1, ",
+		} {
+			for _, keywords := range []string{"key=len", "key=noted", "key=lambda x: 1 / 0", "key=None", "key=1", "key=noted, reverse=True", "axis=0"} {
+				call := function + "(" + x + keywords
+				if short, general := outcome(call+")"), outcome(call+", **{})"); short != general {
+					t.Errorf("%s)\n  gives %s\nand not %s", call, short, general)
+				}
+			}
+		}
+	}
+}
+
 func bothWays(t *testing.T, function string, args starlark.Tuple) (short, general string) {
 	names := starlark.StringDict{"args": args}
 	if first, _, _ := strings.Cut(function, "("); Library().Names.Has(first) {

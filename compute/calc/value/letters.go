@@ -53,6 +53,14 @@ func (r *TextReader) Letters(text starlark.String) Letters {
 	return r.remember(r.scan(text))
 }
 
+// Length counts the characters of text.
+func (r *TextReader) Length(text starlark.String) int {
+	if len(text) < longText {
+		return utf8.RuneCountInString(string(text))
+	}
+	return r.Letters(text).Len()
+}
+
 // Join is a + b. It leaves room after a long text, so that s += t in a loop does not copy s each time.
 func (r *TextReader) Join(a, b starlark.String) starlark.String {
 	if len(a) < longText {

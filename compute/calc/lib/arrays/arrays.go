@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"litreport/compute/calc/bind"
+	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/universe"
 	"litreport/compute/calc/value"
 	"litreport/internal/large"
@@ -83,12 +84,13 @@ var Topic = bind.Topic{
 			Signature: "zip(*sequences)",
 			Doc: "A list of tuples: the first elements of the sequences, then the second, and so on, " +
 				"up to the end of the shortest.",
-			Example: `zip([1, 2], ["a", "b"])`,
-			Do:      zip,
-			Pairs:   bind.PairArguments,
+			Example:   `zip([1, 2], ["a", "b"])`,
+			Do:        zip,
+			Pairs:     bind.PairArguments,
+			Shortcuts: eval.Shortcuts{Call: zipLists},
 		},
 		bind.NewFunc("record(**fields)", "Named values, read as `r.name`.", "record(a=1, b=2).b",
-			func(r *value.Record) *value.Record { return r }),
+			func(r *value.Record) *value.Record { return r }).WithNamed(recordOfNamed),
 		bind.NewFunc("len(x)", "The number of elements of a sequence, rows of a matrix or frame, or characters of a text.",
 			`len("平均")`, length).With(lengthOfOne),
 		bind.NewFunc("range(start, stop=None, step=1)",

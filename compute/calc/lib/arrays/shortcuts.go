@@ -15,7 +15,7 @@ func lengthOfOne(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	}
 	x := args[0].Box()
 	if text, ok := x.(starlark.String); ok {
-		return eval.Int(int64(t.Texts.Letters(text).Len())), true
+		return eval.Int(int64(t.Texts.Length(text))), true
 	}
 	n := starlark.Len(t.Texts.Indexed(x))
 	return eval.Int(int64(n)), n >= 0 && value.Current(x) == nil
@@ -106,4 +106,28 @@ func rangeOfInts(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
 	}
 	numbers, err := starlarksRange.CallInternal(&t.Starlark, bounds, nil) // which refuses a float
 	return eval.Unbox(numbers), err == nil
+}
+
+var starlarksZip = starlark.Universe["zip"].(starlark.Callable)
+
+// zipLists is the shortcut of zip, for lists and tuples that hold no columns.
+func zipLists(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	lists := make(starlark.Tuple, len(args))
+	for i, arg := range args {
+		list, ok := arg.Object().(starlark.Indexable)
+		if !ok || list.Type() != "list" && list.Type() != "tuple" || list.Len() == 0 || !value.IsScalar(list.Index(0)) {
+			return eval.Value{}, false
+		}
+		lists[i] = list
+	}
+	tuples, err := starlarksZip.CallInternal(&t.Starlark, lists, nil)
+	return eval.Unbox(tuples), err == nil
+}
+
+func recordOfNamed(_ *eval.Thread, args []eval.Value, names []string) (eval.Value, bool) {
+	fields := make([]starlark.Value, len(args))
+	for i, arg := range args {
+		fields[i] = arg.Box()
+	}
+	return eval.Unbox(&value.Record{Names: names, Values: fields}), len(args) == len(names)
 }

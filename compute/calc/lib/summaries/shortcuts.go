@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
@@ -184,21 +185,70 @@ func truesAmongBooleans(sequence starlark.Indexable) (trues int, ok bool) {
 	return trues, true
 }
 
-// sortPlainly is the shortcut of sorted without a key, for numbers or for texts.
-func sortPlainly(_ *eval.Thread, args []eval.Value) (eval.Value, bool) {
-	var reverse bool
-	if len(args) == 3 && args[1].Object() == starlark.None {
-		if truth, ok := args[2].Bool(); ok {
-			args, reverse = args[:1], truth
+// isCollection reports whether v is one of Python's, which belongs to no rows and is never outdated.
+func isCollection(v starlark.Value) bool {
+	switch v.(type) {
+	case *starlark.List, starlark.Tuple, starlark.String, *value.Dict, *value.Set:
+		return true
+	}
+	return false
+}
+
+// outcome ends the shortcut of a function that may have called an author's key.
+func outcome(t *eval.Thread, name string, v starlark.Value, err error) (eval.Value, bool) {
+	if err != nil {
+		t.Fail(bind.InFunction(name, err))
+	}
+	return eval.Unbox(v), true
+}
+
+// extremeWithKey is the shortcut of min(x, key=f) or max(x, key=f).
+func extremeWithKey(name string) eval.NamedShortcut {
+	return func(t *eval.Thread, args []eval.Value, names []string) (eval.Value, bool) {
+		key, ok := args[len(args)-1].Object().(starlark.Callable)
+		if !ok || len(args) != 2 || len(names) != 1 || names[0] != "key" || !isCollection(args[0].Object()) {
+			return eval.Value{}, false
 		}
+		chosen, err := extremeByKey(bind.RunOn(t), name, starlark.Tuple{args[0].Object()}, key)
+		return outcome(t, name, chosen, err)
 	}
-	if len(args) != 1 {
-		return eval.Value{}, false
+}
+
+// orOnCollection extends the shortcut of min or max to texts and tuples.
+func orOnCollection(beats syntax.Token, ofNumbers eval.Shortcut) eval.Shortcut {
+	return func(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+		if chosen, ok := ofNumbers(t, args); ok || len(args) != 1 {
+			return chosen, ok
+		}
+		elements, _ := bind.Members(args[0].Object())
+		if !arePlain(elements) {
+			return eval.Value{}, false
+		}
+		chosen := elements[0]
+		for _, element := range elements[1:] {
+			if isBetter, err := outranks(beats, element, chosen); err != nil {
+				return eval.Value{}, false
+			} else if isBetter {
+				chosen = element
+			}
+		}
+		return eval.Unbox(chosen), true
 	}
-	elements, ok := bind.Members(args[0].Object())
+}
+
+// sortCollection is the shortcut of sorted.
+func sortCollection(t *eval.Thread, args []eval.Value) (eval.Value, bool) {
+	var key starlark.Callable
+	reverse, ok := false, 1 <= len(args) && len(args) <= 3 && isCollection(args[0].Object())
+	if ok && len(args) > 1 && args[1].Object() != starlark.None {
+		key, ok = args[1].Object().(starlark.Callable)
+	}
+	if ok && len(args) > 2 {
+		reverse, ok = args[2].Bool()
+	}
 	if !ok {
 		return eval.Value{}, false
 	}
-	list, ok := sortedBy(elements, elements, reverse)
-	return eval.Unbox(list), ok
+	list, err := sorted(bind.RunOn(t), args[0].Object(), key, reverse)
+	return outcome(t, "sorted", list, err)
 }

@@ -10,6 +10,7 @@ import (
 	"litreport/compute/calc/bind"
 	"litreport/compute/calc/eval"
 	"litreport/compute/calc/lib/universe"
+	"litreport/compute/calc/value"
 	"litreport/theory/column"
 )
 
@@ -20,7 +21,10 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 	if !ok {
 		return universe.Call(r, "sorted", starlark.Tuple{x}) // which words the error
 	}
-	elements := slices.AppendSeq(make([]starlark.Value, 0, max(0, min(starlark.Len(x), 1<<22))), starlark.Elements(iterable))
+	elements, ok := bind.Members(x)
+	if !ok {
+		elements = slices.AppendSeq(make([]starlark.Value, 0, max(0, min(starlark.Len(x), 1<<22))), starlark.Elements(iterable))
+	}
 	keys := elements
 	if key != nil {
 		keys = make([]starlark.Value, len(elements))
@@ -44,11 +48,24 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 		starlark.Tuple{starlark.String("reverse"), starlark.Bool(reverse)})
 }
 
+func sortedLetters(r *bind.Run, text starlark.String, reverse bool) *starlark.List {
+	runes := []rune(text)
+	slices.Sort(runes)
+	if reverse {
+		slices.Reverse(runes)
+	}
+	letters := r.Texts.Letters(starlark.String(runes))
+	return starlark.NewList(value.ElementsOf(letters))
+}
+
+// few is how many keys are sorted with no new memory but the list's.
+const few = 16
+
 // sortedBy declines what arrange does.
 func sortedBy(elements, keys []starlark.Value, reverse bool) (*starlark.List, bool) {
-	order := make([]int, len(keys))
-	for i := range order {
-		order[i] = i
+	order := slices.Grow(make([]int, 0, few), len(keys))
+	for i := range keys {
+		order = append(order, i)
 	}
 	if !arrange(order, keys, reverse) {
 		return nil, false
@@ -115,7 +132,7 @@ func arrangeBy[K cmp.Ordered](places []int, keys []starlark.Value, reverse bool,
 	if _, ok := convert(keys[0]); !ok {
 		return false
 	}
-	order := make([]ranked, len(places))
+	order := slices.Grow(make([]ranked, 0, few), len(places))[:len(places)]
 	for i, place := range places {
 		converted, ok := convert(keys[place])
 		if !ok {

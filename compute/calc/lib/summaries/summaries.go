@@ -39,11 +39,13 @@ var Topic = bind.Topic{
 		summary("sd", "The standard deviation, with divisor n − 1.", "[1, 2, 6]"),
 		bind.NewFunc("min(*values, key=None, axis=None)", "The least of several values, or of the elements of one."+alongAxis,
 			"min([3, 1, 2])", extreme("min", dense.Min, slices.Min)).
-			With(extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b })).Picking(syntax.LT).
+			With(orOnCollection(syntax.LT, extremeOfNumbers(Reducers["min"], func(a, b float64) bool { return a < b }))).
+			WithNamed(extremeWithKey("min")).Picking(syntax.LT).
 			OverRows(Reducers["min"].ofFormulaRows),
 		bind.NewFunc("max(*values, key=None, axis=None)", "The greatest of several values, or of the elements of one."+alongAxis,
 			"max(3, 1, 2)", extreme("max", dense.Max, slices.Max)).
-			With(extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b })).Picking(syntax.GT).
+			With(orOnCollection(syntax.GT, extremeOfNumbers(Reducers["max"], func(a, b float64) bool { return a > b }))).
+			WithNamed(extremeWithKey("max")).Picking(syntax.GT).
 			OverRows(Reducers["max"].ofFormulaRows),
 		bind.NewFunc("argmin(x, axis=None)", "The index of the first least element."+alongAxis, "argmin([3, 1, 2])",
 			indexOf(dense.Min)).With(indexAmongNumbers(dense.Min)),
@@ -72,7 +74,7 @@ var Topic = bind.Topic{
 		running("cumsum", "The running sums.", floats.CumSum),
 		running("cumprod", "The running products.", floats.CumProd),
 		bind.NewFunc("sorted(x, key=None, reverse=False)", "The elements in order: a vector for a vector, and otherwise a list.",
-			"sorted([3, 1, 2])", sorted).With(sortPlainly),
+			"sorted([3, 1, 2])", sorted).With(sortCollection),
 	},
 }
 
@@ -279,12 +281,13 @@ func isAllPlain(x starlark.Value) bool {
 	if _, isText := x.(value.Letters); isText {
 		return true
 	}
-	elements, ok := x.(starlark.Tuple)
-	if !ok {
-		elements, _ = bind.Members(x)
-	}
+	elements, _ := bind.Members(x)
+	return arePlain(elements)
+}
+
+func arePlain(elements []starlark.Value) bool {
 	for _, element := range elements {
-		if _, ok := element.(starlark.Tuple); ok && isAllPlain(element) {
+		if parts, ok := element.(starlark.Tuple); ok && arePlain(parts) {
 			continue
 		}
 		if !value.IsScalar(element) || element == starlark.None || bind.HoldsNaN(element, 0) {
@@ -328,6 +331,11 @@ func extremeByKey(r *bind.Run, name string, values starlark.Tuple, key starlark.
 }
 
 func outranks(beats syntax.Token, a, b starlark.Value) (bool, error) {
+	if x, ok := a.(starlark.String); ok {
+		if y, ok := b.(starlark.String); ok {
+			return value.Ordered(beats, x, y), nil
+		}
+	}
 	x, firstIsNumber := value.Number(a)
 	y, secondIsNumber := value.Number(b)
 	if firstIsNumber && secondIsNumber && (x != y || math.Abs(x) < 1<<53) {
@@ -350,8 +358,19 @@ func keyOf(t *eval.Thread, key starlark.Callable, element starlark.Value) (starl
 }
 
 func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
-	if key != nil || isAllPlain(r.Texts.Indexed(x)) {
+	if key != nil {
 		return sortedList(r, x, key, reverse)
+	}
+	if text, ok := x.(starlark.String); ok {
+		return sortedLetters(r, text, reverse), nil
+	}
+	if elements, ok := bind.Members(x); ok {
+		if list, ok := sortedBy(elements, elements, reverse); ok {
+			return list, nil
+		}
+	}
+	if isAllPlain(x) {
+		return sortedList(r, x, nil, reverse)
 	}
 	if err := rankable(x); err != nil {
 		return nil, err
