@@ -6,7 +6,7 @@ import (
 	"litreport/theory/montecarlo"
 )
 
-// An aside is a run on which rounds of its host's comprehension go ahead. What they draw, show or record there is thrown away.
+// An aside is a run on which its host's rounds go ahead. What they draw, show or record there is thrown away.
 type aside struct {
 	*Run
 	host *Run

@@ -25,7 +25,8 @@ func drawExpression(t *rapid.T, depth int) string {
 		"year(%[1]s)", "is_missing(%[1]s)", "len(%[1]s)", "sum(%[1]s)", "mean(%[1]s)", "sd(%[1]s)", "max(%[1]s)", "median(%[1]s)",
 		"any(%[1]s)", "all(%[1]s)", "quantile(%[1]s, 0.3)", "len(unique(%[1]s))", "sum(drop_missing(%[1]s))", "cumsum(%[1]s)",
 		"lag(%[1]s)", "lag(%[1]s, -2)", "diff(%[1]s, pad=True)", "rolling_mean(%[1]s, 2)", `fill_missing(%[1]s, method="previous")`,
-		"(%[1]s - mean(%[1]s))",
+		"(%[1]s - mean(%[1]s))", "sorted(%[1]s)", "sorted(%[1]s)[0]", `format_date(date("2024-01-30") + %[1]s, "%%m")`,
+		`(%s if sum(g["y"]) > 2 else %s)`, `(sd(g["y"]) if len(g) > 1 else %[1]s)`, `(%[1]s if len(g) == 1 else len(g))`,
 	}).Draw(t, "form")
 	return fmt.Sprintf(form, drawExpression(t, depth-1), drawExpression(t, rapid.IntRange(0, depth-1).Draw(t, "depth")))
 }
@@ -51,12 +52,45 @@ func TestGroupsTogetherAgreeWithACallForEach(t *testing.T) {
 	})
 }
 
+func TestGroupsThatTakeDifferentBranchesAgreeWithACallForEach(t *testing.T) {
+	const program = `def f(g):
+    v = g["y"]; h = g[1:]; n = %s
+    if len(g) > 2:
+        n = %s
+        if max(v) > 2: return sum(h["y"]) + sum(v)
+    elif limit > 2: return 1 / 0
+    elif len(g) == 1: return %s
+    return n if v[0] > 1 else %s`
+	rapid.Check(t, func(rt *rapid.T) {
+		var parts []any
+		for range 4 {
+			parts = append(parts, rapid.SampledFrom([]string{
+				"0", "0.5", "None", `"a"`, `""`, "True", "nan", "2**60", "len(g)", `mean(g["x"])`, `g["y"][-1]`, `g["k"][0]`, `sqrt(-len(g))`,
+			}).Draw(rt, "part"))
+		}
+		f := fmt.Sprintf(program, parts...)
+		verb := rapid.SampledFrom([]string{"derive", "summarise"}).Draw(rt, "verb")
+		cells := [][2]string{{"d", drawFrame(rt)}, {"limit", "1.5"}}
+		var got [2]string
+		for i, fn := range []string{"f", "lambda g: [f(g)][0]"} {
+			code := fmt.Sprintf("%s\n[str(x) for x in d.%s(by=\"k\", s=%s)[\"s\"]]", f, verb, fn)
+			if answer, ok := afterCells(t, nil, cells, code); ok {
+				got[i] = answer
+			}
+		}
+		if got[0] != got[1] {
+			rt.Fatalf("%s\n%s\n%s\n%s", cells[0][1], f, got[0], got[1])
+		}
+	})
+}
+
 // Long columns take vector instructions and both processors, where a small group takes neither.
 func TestLongColumnsTogetherGiveTheSameBits(t *testing.T) {
 	cells := [][2]string{{"d", `frame(k=arange(70000) * 7 % 1001, x=exp(sin(arange(70000))), y=cos(arange(70000)))`}}
 	for _, expression := range []string{
 		`exp(g["y"]) / sum(exp(g["y"])) + log(g["x"]) ** 3 - sqrt(g["x"]) ** 1.7`, `(g["x"] - mean(g["x"])) / sd(g["x"])`,
 		`rolling_mean(g["x"], 7) + cumsum(g["y"]) + round(g["x"], 2)`, `cor(g["x"], g["y"]) * quantile(diff(g["x"]), 0.9)`,
+		`mean(sorted(g["x"])[1:-1]) if g["y"][0] > 0 else sd(g["y"])`,
 	} {
 		code := fmt.Sprintf(`list(d.derive(by="k", s=lambda g: %[1]s)["s"]) == list(d.derive(by="k", s=lambda g: [%[1]s][0])["s"])`, expression)
 		if same, _ := afterCells(t, nil, cells, code); same != "true" {

@@ -75,17 +75,13 @@ func (def definition) split(groups column.Partition) frame.Parts {
 
 // onParts evaluates the definition on each part of its input.
 func (def definition) onParts(r *bind.Run, parts frame.Parts) ([]starlark.Value, error) {
-	results := make([]starlark.Value, parts.Len())
-	for k := range results {
-		var err error
+	return r.Map(def.fn, parts.Len(), func(t *eval.Thread, k int) (result starlark.Value, err error) {
+		r := bind.RunOn(t)
 		if def.ofColumn {
-			results[k], err = r.Call(def.fn, parts.Column(k, 0))
+			result, err = r.Call(def.fn, parts.Column(k, 0))
 		} else {
-			results[k], err = r.Call(def.fn, parts.Frame(k))
+			result, err = r.Call(def.fn, parts.Frame(k))
 		}
-		if err = cmp.Or(err, r.Context.Err()); err != nil {
-			return nil, err
-		}
-	}
-	return results, nil
+		return result, cmp.Or(err, r.Context.Err())
+	})
 }

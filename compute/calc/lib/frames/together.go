@@ -53,24 +53,36 @@ func (def definition) together(r *bind.Run, groups *grouping) (all term) {
 	return w.body(fn.Body)
 }
 
-// body knows plain assignments, and then a return.
+// body knows plain assignments, if statements and returns.
 func (w *walk) body(statements []syntax.Stmt) term {
-	for _, statement := range statements {
-		if end, ok := statement.(*syntax.ReturnStmt); ok {
-			return w.expression(end.Result)
+	for i, statement := range statements {
+		switch s := statement.(type) {
+		case *syntax.ReturnStmt:
+			return w.result(s.Result)
+		case *syntax.IfStmt:
+			rest := statements[i+1:]
+			return joined(branch(w, s.Cond, (*walk).body, slices.Concat(s.True, rest), slices.Concat(s.False, rest)))
+		case *syntax.AssignStmt:
+			name, ok := s.LHS.(*syntax.Ident)
+			if !ok || s.Op != syntax.EQ {
+				return term{}
+			}
+			if w.locals[name.Name] = w.expression(s.RHS); w.locals[name.Name].shape == declined {
+				return term{}
+			}
+		default:
+			return term{}
 		}
-		assignment, ok := statement.(*syntax.AssignStmt)
-		if !ok || assignment.Op != syntax.EQ {
-			break
-		}
-		name, ok := assignment.LHS.(*syntax.Ident)
-		assigned := w.expression(assignment.RHS)
-		if !ok || assigned.shape == declined {
-			break
-		}
-		w.locals[name.Name] = assigned
 	}
 	return term{}
+}
+
+// result is an expression that goes straight into a column, where ints and floats may mix.
+func (w *walk) result(e syntax.Expr) term {
+	if choice, ok := e.(*syntax.CondExpr); ok {
+		return joined(branch(w, choice.Cond, (*walk).result, choice.True, choice.False))
+	}
+	return w.expression(e)
 }
 
 var operators = []syntax.Token{
@@ -100,7 +112,9 @@ func (w *walk) expression(e syntax.Expr) term {
 			return w.apply(func(x ...starlark.Value) (starlark.Value, error) { return value.DatePart(x[0], e.Name.Name) }, x)
 		}
 	case *syntax.CondExpr:
-		return w.choose(e)
+		if arms := branch(w, e.Cond, (*walk).expression, e.True, e.False); len(arms) < 2 || arms[0].isWhole() == arms[1].isWhole() {
+			return joined(arms)
+		}
 	case *syntax.ListExpr:
 		return w.list(e.List)
 	case *syntax.UnaryExpr:
@@ -132,25 +146,6 @@ func (w *walk) list(elements []syntax.Expr) term {
 		values[i] = t.fixed
 	}
 	return term{shape: listed, fixed: values}
-}
-
-// choose works both branches for every group, so it declines if digits cancel in one: that group may take the other.
-func (w *walk) choose(e *syntax.CondExpr) term {
-	condition := w.expression(e.Cond)
-	before := w.Accuracy.Looseness
-	yes, no := w.expression(e.True), w.expression(e.False)
-	if w.Accuracy.Looseness != before {
-		return term{}
-	}
-	if condition.shape != byGroup || yes.shape > byGroup || no.shape > byGroup || condition.column.Kind != column.Booleans {
-		return term{}
-	}
-	return w.apply(func(args ...starlark.Value) (starlark.Value, error) {
-		if args[0].Truth() {
-			return args[1], nil
-		}
-		return args[2], nil
-	}, condition, yes, no)
 }
 
 func (w *walk) callWritten(e *syntax.CallExpr) term {

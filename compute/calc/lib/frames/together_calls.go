@@ -41,6 +41,8 @@ func (w *walk) call(fn starlark.Callable, args []term, named map[string]starlark
 		return ofGroups(column.Column{Values: x.groups.sizes(), Whole: true})
 	case plain && len(args) == 1 && name == "arange" && x.shape == byGroup && slices.Equal(x.column.Values, w.groups.sizes()):
 		return w.alongGroups(fn)
+	case plain && len(args) == 2 && name == "format_date" && x.column.Kind == column.Dates && args[1].shape == fixed:
+		return w.written(fn, x, args[1].fixed)
 	case x.shape != byRow:
 		return term{}
 	case plain && len(args) == 1 && name != "lag" && name != "diff":
@@ -68,6 +70,16 @@ func (w *walk) alongGroups(arange starlark.Callable) term {
 	})), w.groups)
 }
 
+// written is format_date, which is called once even for a date of each group.
+func (w *walk) written(format starlark.Callable, x term, pattern starlark.Value) term {
+	texts, err := w.Call(format, x.column, pattern)
+	if err != nil || x.column.FirstMissing() >= 0 {
+		return term{}
+	}
+	x.column = texts.(value.Column).Model()
+	return x
+}
+
 // ofColumn knows the functions of nothing but a column.
 func (w *walk) ofColumn(name string, x term) term {
 	c := x.column
@@ -80,13 +92,9 @@ func (w *walk) ofColumn(name string, x term) term {
 	case c.Kind == column.Texts || c.FirstMissing() >= 0:
 		return term{}
 	case name == "cumsum" && x.hasFinite(0):
-		sums := large.Make[float64](c.Len())
-		w.eachGroup(c.Values, x.groups, func(_ *bind.Run, k int, terms []float64) {
-			for i, sum := range floats.CumSum(terms, terms) {
-				sums[x.groups.Part(k)[i]] = sum
-			}
-		})
-		return ofRows(frame.Numbers(sums), x.groups)
+		return ofRows(w.rewritten(x, func(terms []float64) { floats.CumSum(terms, terms) }), x.groups)
+	case name == "sorted" && x.hasFinite(0):
+		return ofRows(w.rewritten(x, dense.Sort).AsWhole(c.Whole), x.groups)
 	case (name == "argmin" || name == "argmax") && x.hasFinite(1):
 		pick := map[string]func([]float64) float64{"argmin": dense.Min, "argmax": dense.Max}[name]
 		index := func(_ *bind.Run, values []float64) float64 { return float64(dense.IndexOf(values, pick)) }
@@ -149,6 +157,18 @@ func (w *walk) reduced(values []float64, groups *grouping, reduce func(*bind.Run
 	reduced := make([]float64, groups.Count)
 	w.eachGroup(values, groups, func(own *bind.Run, k int, part []float64) { reduced[k] = reduce(own, part) })
 	return reduced
+}
+
+// rewritten returns the numbers once change has gone over those of each group.
+func (w *walk) rewritten(x term, change func([]float64)) frame.Column {
+	changed := large.Blank[float64](x.column.Len())
+	w.eachGroup(x.column.Values, x.groups, func(_ *bind.Run, k int, values []float64) {
+		change(values)
+		for i, row := range x.groups.Part(k) {
+			changed[row] = values[i]
+		}
+	})
+	return frame.Numbers(changed)
 }
 
 // eachGroup lends do a copy of each group's values. The processors share the work.

@@ -124,7 +124,12 @@ func (x term) slice(start, end starlark.Value) term {
 
 // only keeps some of the rows, which are listed in rising order.
 func (x term) only(rows []int) term {
-	x.groups = newGrouping(frame.Groups{Of: column.Pick(x.groups.Of, rows, 0), Count: x.groups.Count})
+	return x.within(newGrouping(frame.Groups{Of: column.Pick(x.groups.Of, rows, 0), Count: x.groups.Count}), rows)
+}
+
+// within is only, given the groups of the rows that are kept.
+func (x term) within(groups *grouping, rows []int) term {
+	x.groups = groups
 	switch {
 	case x.shape == byRow:
 		x.column = x.column.Take(rows)
