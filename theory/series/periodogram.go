@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"litreport/theory/dense"
 
+	"github.com/tphakala/simd/f64"
+	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 )
@@ -41,7 +44,10 @@ func Periodogram(x []float64, o PeriodogramOptions) (Spectrum, error) {
 	}
 	y := prepared(x, o)
 	size := len(y)
-	coefficients := fourier.NewFFT(size).Coefficients(nil, y)
+	coefficients, err := transform(y)
+	if err != nil {
+		return Spectrum{}, err
+	}
 	// The taper leaves this share of the variance, and this of the fourth moment.
 	second, fourth := 1-1.25*o.Taper, 1-93.0/64*o.Taper
 	power := make([]float64, size)
@@ -85,14 +91,29 @@ func prepared(x []float64, o PeriodogramOptions) []float64 {
 		y[t] *= bell
 		y[n-1-t] *= bell
 	}
-	for o.Pad && !hasSmallFactors(len(y)) {
+	for o.Pad && !hasFactorsUpTo(5, len(y)) {
 		y = append(y, 0)
 	}
 	return y
 }
 
-func hasSmallFactors(n int) bool {
-	for _, factor := range []int{2, 3, 5} {
+// transform returns the Fourier coefficients up to the middle one.
+func transform(y []float64) ([]complex128, error) {
+	if hasFactorsUpTo(100, len(y)) {
+		return fourier.NewFFT(len(y)).Coefficients(nil, y), nil
+	}
+	// That takes time in proportion to the length's factors. Bluestein's method does not, but needs far more memory.
+	plan, err := f64.NewDFTPlan(len(y))
+	if err != nil {
+		return nil, err
+	}
+	re, im := slices.Clone(y), make([]float64, len(y))
+	plan.Forward(re, im)
+	return cmplxs.Complex(make([]complex128, len(y)), re, im)[:len(y)/2+1], nil
+}
+
+func hasFactorsUpTo(most, n int) bool {
+	for factor := 2; factor <= most; factor++ {
 		for n%factor == 0 {
 			n /= factor
 		}
@@ -102,14 +123,9 @@ func hasSmallFactors(n int) bool {
 
 // daniell averages each value of a circle with m on either side, of which the outermost count half.
 func daniell(x []float64, m int) []float64 {
-	n := len(x)
-	smooth := make([]float64, n)
+	around, smooth := slices.Concat(x[len(x)-m:], x, x[:m]), make([]float64, len(x))
 	for k := range smooth {
-		sum := (x[(k+n-m)%n] + x[(k+m)%n]) / 2
-		for j := 1 - m; j < m; j++ {
-			sum += x[(k+n+j)%n]
-		}
-		smooth[k] = sum / float64(2*m)
+		smooth[k] = ((around[k]+around[k+2*m])/2 + floats.Sum(around[k+1:k+2*m])) / float64(2*m)
 	}
 	return smooth
 }

@@ -135,3 +135,23 @@ func TestDickeyFullerMatchesR(t *testing.T) {
 			[]float64{float64(want.Lags), want.Statistic, want.P}, 1e-10)
 	}
 }
+
+func TestThePeriodogramOfAnyLengthIsItsSum(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, n := range []int{97, 101, 2 * 103, 1009} {
+		x := make([]float64, n)
+		for i := range x {
+			x[i] = random.NormFloat64()
+		}
+		want := make([]float64, n/2)
+		for k := range want {
+			var re, im float64
+			for i := range x {
+				sin, cos := math.Sincos(2 * math.Pi * float64((k+1)*i%n) / float64(n))
+				re, im = re+x[i]*cos, im+x[i]*sin
+			}
+			want[k] = (re*re + im*im) / float64(n)
+		}
+		reference.Close(t, "density", must(Periodogram(x, PeriodogramOptions{})).Density, want, 1e-11)
+	}
+}
