@@ -213,19 +213,46 @@ func (c *Coder) Code(text string) int32 {
 }
 
 func code[T string | []byte](c *Coder, key uint64, tail uint32, text T) int32 {
+	i := placeOfText(c, key, tail, text)
+	if number := c.table.slots[i].number; number != 0 {
+		return number - 1
+	}
+	if len(c.Texts) == cap(c.Texts) { // append would grow them by only a quarter
+		c.Texts = slices.Grow(c.Texts, len(c.table.slots)/2-len(c.Texts))
+	}
+	c.Texts = append(c.Texts, keep(c, text))
+	return c.table.add(i, key, tail)
+}
+
+// placeOfText returns the slot that holds a text, or else the empty one that would.
+func placeOfText[T string | []byte](c *Coder, key uint64, tail uint32, text T) uint64 {
 	mask := uint64(len(c.table.slots) - 1)
 	for i := scramble(key) & mask; ; i = (i + 1) & mask {
-		switch s := c.table.slots[i]; {
-		case s.number == 0:
-			if len(c.Texts) == cap(c.Texts) { // append would grow them by only a quarter
-				c.Texts = slices.Grow(c.Texts, len(c.table.slots)/2-len(c.Texts))
-			}
-			c.Texts = append(c.Texts, keep(c, text))
-			return c.table.add(i, key, tail)
-		case s.key == key && s.tail == tail && (tail != hashed || c.Texts[s.number-1] == string(text)):
-			return s.number - 1
+		if s := c.table.slots[i]; s.number == 0 || s.key == key && s.tail == tail && (tail != hashed || c.Texts[s.number-1] == string(text)) {
+			return i
 		}
 	}
+}
+
+// placesIn returns where each of the coder's texts is among some distinct ones, or −1.
+func (c *Coder) placesIn(texts []string) []int32 {
+	places := large.Filled(len(c.Texts), int32(-1))
+	c.table.offered += len(texts)
+	c.table.reserve(len(c.Texts))
+	parallel.Spans(len(texts), func(from, to int) {
+		var keys [batch]uint64
+		var tails [batch]uint32
+		for ; from < to; from += batch {
+			some := texts[from:min(from+batch, to)]
+			keysOfTexts(keys[:], tails[:], some)
+			for i, text := range some {
+				if number := c.table.slots[placeOfText(c, keys[i], tails[i], text)].number; number != 0 {
+					places[number-1] = int32(from + i)
+				}
+			}
+		}
+	})
+	return places
 }
 
 // The tail of a text of under 8 bytes, and that of one too long to be held in its key and tail. An empty slot has neither.

@@ -4,7 +4,6 @@ package column
 
 import (
 	"bytes"
-	"fmt"
 	"math"
 	"slices"
 
@@ -170,77 +169,4 @@ func pickSpan[T any, Row int | int32 | Truth](picked, data []T, rows []Row, miss
 			picked[i] = data[row]
 		}
 	}
-}
-
-// Concat puts columns of one kind end to end, under the first one's name. A column whose values are all missing goes with any
-// kind. If the first one's levels are ordered, any others follow them, as in R.
-func Concat(parts ...Column) (Column, error) {
-	if len(parts) == 0 {
-		return Column{}, nil
-	}
-	lead := parts[max(0, slices.IndexFunc(parts, func(c Column) bool { return !c.AllMissing() }))]
-	joined := Column{Name: parts[0].Name, Kind: lead.Kind, Whole: lead.Whole}
-	// The parts of one column share its levels, and so keep their codes.
-	shared := !slices.ContainsFunc(parts, func(c Column) bool { return !c.hasLevelsOf(&lead) && !c.AllMissing() })
-	var coder Coder
-	if shared {
-		coder.Texts = lead.Levels
-	} else if lead.Kind == Texts {
-		coder.table.reserve(min(len(lead.Levels), lead.Len()))
-	}
-	if lead.Ordered && !shared {
-		coder.levels(lead.Levels)
-	}
-	n := 0
-	for i := range parts {
-		n += parts[i].Len()
-	}
-	withOffsets := lead.Kind == Dates && slices.ContainsFunc(parts, func(c Column) bool { return c.Offsets != nil })
-	for _, part := range parts {
-		if part.Kind != joined.Kind {
-			if !part.AllMissing() {
-				return Column{}, fmt.Errorf("%s and %s cannot share a column", joined.Kind, part.Kind)
-			}
-			part = Column{Kind: joined.Kind}.Take(slices.Repeat([]int{-1}, part.Len()))
-		}
-		if withOffsets && part.Offsets == nil {
-			part.Offsets = make([]Offset, part.Len())
-		}
-		joined.Whole = joined.Whole && (part.Whole || part.AllMissing())
-		joined.Offsets = appendUpTo(n, joined.Offsets, part.Offsets)
-		joined.Values = appendUpTo(n, joined.Values, part.Values)
-		joined.Truths = appendUpTo(n, joined.Truths, part.Truths)
-		if shared {
-			joined.Codes = appendUpTo(n, joined.Codes, part.Codes)
-		} else if len(part.Codes) > 0 {
-			part = part.Trimmed()
-			at := len(joined.Codes)
-			joined.Codes = extended(n, joined.Codes, len(part.Codes))
-			pickInto(joined.Codes[at:], coder.levels(part.Levels), part.Codes, -1)
-		}
-	}
-	joined.Levels, joined.Ordered = coder.Texts, lead.Ordered
-	return joined, nil
-}
-
-func (c *Column) hasLevelsOf(other *Column) bool {
-	return len(c.Levels) == len(other.Levels) && (len(c.Levels) == 0 || &c.Levels[0] == &other.Levels[0])
-}
-
-// appendUpTo appends more to what will have n elements in all.
-func appendUpTo[T any](n int, to, more []T) []T {
-	if len(more) == 0 {
-		return to
-	}
-	longer := extended(n, to, len(more))
-	large.Copy(longer[len(to):], more)
-	return longer
-}
-
-// extended lengthens what will have n elements in all.
-func extended[T any](n int, values []T, more int) []T {
-	if values == nil {
-		values = large.Blank[T](n)[:0]
-	}
-	return values[:len(values)+more]
 }

@@ -147,6 +147,21 @@ func (k *sortKey) split(n int) (parts Partition, settled bool) {
 	return Split(of, int(missing)+1), shift == 0
 }
 
+// areInOrder reports whether n rows need no sorting, as those of a file often do not.
+func areInOrder(keys []sortKey, n int) bool {
+	for row := 1; row < n; row++ {
+		for j := range keys {
+			k := &keys[j]
+			if a, b := k.keyOf(k.raw(row-1)), k.keyOf(k.raw(row)); a > b {
+				return false
+			} else if a < b {
+				break
+			}
+		}
+	}
+	return true
+}
+
 // SortedRows returns the rows in the order of one or more columns, with missing values last. Equal rows keep their order.
 // One pass cuts them into parts that fit the processor's cache, and those are sorted in parallel.
 func SortedRows(columns []Column, descending []bool) []int {
@@ -160,12 +175,14 @@ func SortedRows(columns []Column, descending []bool) []int {
 		}
 	}
 	n := columns[0].Len()
-	if n < rowsInPart {
-		rows := make([]int, n)
+	if isSorted := areInOrder(keys, n); isSorted || n < rowsInPart {
+		rows := large.Blank[int](n)
 		for i := range rows {
 			rows[i] = i
 		}
-		sortRows(keys, rows, nil)
+		if !isSorted {
+			sortRows(keys, rows, nil)
+		}
 		return rows
 	}
 	parts, settled := keys[0].split(n)
