@@ -131,6 +131,8 @@ func gammaAbove(shape, x float64) float64 {
 	switch {
 	case x > 4*max(shape, large):
 		return 0
+	case x <= 1.1 && shape >= 0.1: // at least 0.02 is above, so this loses under two digits. The other series is far slower
+		return 1 - mathext.GammaIncReg(shape, x)
 	case shape <= large:
 		return mathext.GammaIncRegComp(shape, x)
 	}

@@ -42,7 +42,23 @@ func Weighted(generator *rand.Rand, weights []float64, n int, replace bool) ([]i
 	if n == 1 {
 		return []int{floats.MinIdx(waits)}, nil
 	}
-	return column.Order(waits)[:n], nil
+	return earliest(waits, n), nil
+}
+
+// earliest is the start of column.Order(waits). It sorts only those that are no later than the n-th of some.
+func earliest(waits []float64, n int) []int {
+	if n == 0 || len(waits) < 64*n {
+		return column.Order(waits)[:n]
+	}
+	some := slices.Clone(waits[:len(waits)/16])
+	dense.Sort(some)
+	var places []int
+	for i, wait := range waits {
+		if wait <= some[n-1] {
+			places = append(places, i)
+		}
+	}
+	return column.Pick(places, column.Order(column.Pick(waits, places, 0))[:n], 0)
 }
 
 func withReplacement(generator *rand.Rand, weights []float64, largest float64, n int) []int {

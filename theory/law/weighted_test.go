@@ -3,6 +3,7 @@ package law
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -29,6 +30,21 @@ func TestWeightedPairsHaveTheirChances(t *testing.T) {
 				if math.Abs(counts[i][j]-draws*p) > 4.5*math.Sqrt(draws*p*(1-p)) {
 					t.Errorf("replace=%v: (%d, %d) came %v times, not about %v", replace, i, j, counts[i][j], draws*p)
 				}
+			}
+		}
+	}
+}
+
+func TestAFewWeightedDrawsAreTheStartOfMany(t *testing.T) {
+	weights := make([]float64, 3000)
+	for i := 500; i < len(weights); i++ {
+		weights[i] = float64(i % 7)
+	}
+	for _, weights := range [][]float64{weights, weights[500:]} {
+		many, _ := Weighted(rand.New(rand.NewPCG(1, 2)), weights, 1000, false)
+		for _, n := range []int{0, 2, 39} {
+			if few, err := Weighted(rand.New(rand.NewPCG(1, 2)), weights, n, false); err != nil || !slices.Equal(few, many[:n]) {
+				t.Error(few, many[:n], err)
 			}
 		}
 	}
