@@ -13,14 +13,18 @@ import (
 
 // The shortcuts of the methods that loops call most.
 var (
-	listShortcuts = map[string]Shortcut{"pop": ownOfList("pop"), "insert": ownOfList("insert"), "extend": extend, "index": indexInList}
+	listShortcuts = map[string]Shortcut{
+		"pop": pop, "insert": ownOfList("insert"), "extend": extend, "index": indexInList,
+		"remove": remove,
+	}
 	textShortcuts = map[string]Shortcut{
 		"format":     formatText,
 		"split":      split,
 		"join":       join,
-		"find":       ofTexts(2, finding(strings.Index)),
+		"find":       find,
+		"partition":  partition,
 		"rfind":      ofTexts(2, finding(strings.LastIndex)),
-		"index":      ifFound(ofTexts(2, finding(strings.Index))),
+		"index":      ifFound(find),
 		"strip":      stripping(strings.TrimFunc, strings.Trim),
 		"lstrip":     stripping(strings.TrimLeftFunc, strings.TrimLeft),
 		"rstrip":     stripping(strings.TrimRightFunc, strings.TrimRight),
@@ -119,6 +123,17 @@ func indexInList(_ *Thread, args []Value) (Value, bool) {
 	return Int(int64(i)), i >= 0
 }
 
+var pop = ownOfList("pop")
+
+func remove(t *Thread, args []Value) (Value, bool) {
+	place, ok := indexInList(t, args)
+	if !ok {
+		return none, false
+	}
+	_, ok = pop(t, []Value{args[0], place})
+	return none, ok
+}
+
 // formatText is also what an f-string comes to.
 func formatText(t *Thread, args []Value) (Value, bool) {
 	text, err := value.Format(string(args[0].boxed.(starlark.String)), boxAll(args[1:]), nil, t.Host.NoteText)
@@ -188,6 +203,31 @@ func finding(offsetOf func(whole, part string) int) func([3]string) Value {
 		}
 		return Int(int64(utf8.RuneCountInString(x[0][:offset])))
 	}
+}
+
+var findFirst = ofTexts(2, finding(strings.Index))
+
+func find(t *Thread, args []Value) (Value, bool) {
+	if len(args) != 3 {
+		return findFirst(t, args)
+	}
+	letters := t.Texts.Letters(args[0].boxed.(starlark.String))
+	part, isText := args[1].boxed.(starlark.String)
+	start, isInt := args[2].Int()
+	if !isText || !isInt || start < 0 || start > int64(letters.Len()) {
+		return none, false
+	}
+	return Int(int64(letters.Find(string(part), int(start)))), true
+}
+
+func partition(_ *Thread, args []Value) (Value, bool) {
+	separator := args[len(args)-1].boxed
+	if text, _ := separator.(starlark.String); len(args) == 2 && text != "" {
+		if before, after, found := strings.Cut(string(args[0].boxed.(starlark.String)), string(text)); found {
+			return Unbox(starlark.Tuple{starlark.String(before), separator, starlark.String(after)}), true
+		}
+	}
+	return none, false
 }
 
 func ifFound(find Shortcut) Shortcut {

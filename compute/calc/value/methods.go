@@ -89,10 +89,21 @@ func elementIn(list *starlark.List, v starlark.Value, bounds starlark.Tuple) sta
 
 // IndexIn returns the place of the first element from start on that equals v, or −1.
 func IndexIn(list *starlark.List, v starlark.Value, start int) int {
+	sought, isInt := asInt64(v)
 	for i := start; i < list.Len(); i++ {
+		if other, ok := asInt64(list.Index(i)); ok && isInt && other != sought {
+			continue
+		}
 		if same, _ := equal(list.Index(i), v, starlark.CompareLimit); same {
 			return i
 		}
 	}
 	return -1
+}
+
+func asInt64(v starlark.Value) (int64, bool) {
+	if whole, ok := v.(starlark.Int); ok {
+		return whole.Int64()
+	}
+	return 0, false
 }

@@ -7,8 +7,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"litreport/internal/lazy"
-
 	"go.starlark.net/starlark"
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
@@ -93,6 +91,16 @@ func (l Letters) search(thread *starlark.Thread, name string, args starlark.Tupl
 	return starlark.MakeInt(l.position(l.offset(start) + offset)), err
 }
 
+// Find is text.find(part, start), for a start within the text.
+func (l Letters) Find(part string, start int) int {
+	from := l.offset(start)
+	offset := strings.Index(l.text[from:], part)
+	if offset < 0 {
+		return -1
+	}
+	return start + utf8.RuneCountInString(l.text[from:from+offset])
+}
+
 func (l Letters) bound(v starlark.Value, fallback int) (int, error) {
 	if v == starlark.None {
 		return fallback, nil
@@ -171,7 +179,7 @@ func Upper(s string) string {
 
 // Lower is Python's.
 func Lower(s string) string {
-	if isASCII(s) {
+	if !strings.ContainsRune(s, 'İ') && !strings.ContainsRune(s, 'Σ') { // the only letters that need more than a table
 		return strings.ToLower(s)
 	}
 	return cases.Lower(language.Und).String(s)
@@ -187,11 +195,9 @@ func capitalize(s string) string {
 	return cases.Title(language.Und).String(first) + rest
 }
 
-var casedLetters = lazy.Regexp(`[\p{Lu}\p{Ll}\p{Lt}]+`)
-
 func title(s string) string {
 	if !isASCII(s) {
-		return casedLetters().ReplaceAllStringFunc(s, capitalize)
+		return titleOfAny(s)
 	}
 	letters, inWord := []byte(strings.ToLower(s)), false
 	for i, c := range letters {
@@ -202,6 +208,19 @@ func title(s string) string {
 		inWord = isLetter
 	}
 	return string(letters)
+}
+
+func titleOfAny(s string) string {
+	var titled strings.Builder
+	titled.Grow(len(s))
+	for s != "" {
+		word := strings.TrimLeftFunc(s, func(c rune) bool { return !isCased(c) })
+		rest := strings.TrimLeftFunc(word, isCased)
+		titled.WriteString(s[:len(s)-len(word)])
+		titled.WriteString(capitalize(word[:len(word)-len(rest)]))
+		s = rest
+	}
+	return titled.String()
 }
 
 func hasCase(s string) bool { return strings.ContainsFunc(s, isCased) }

@@ -11,6 +11,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"litreport/internal/frame"
+	"litreport/internal/parallel"
 	"litreport/theory/column"
 )
 
@@ -100,30 +101,48 @@ func (t *Texts) lengths(_ *starlark.Thread, args starlark.Tuple, kwargs []starla
 func (t *Texts) split(thread *starlark.Thread, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
 	of, firsts := column.Distinct(t.Classes())
 	var parts [][]string // by part, and then by distinct text
+	var pieces []string
 	for code, row := range firsts {
 		if t.IsMissing(row) {
 			continue
 		}
-		ofOne, _ := starlark.String(t.Text(row)).Attr("split")
-		pieces, err := starlark.Call(thread, ofOne, args, kwargs)
-		if err != nil {
+		var err error
+		if pieces, err = appendPieces(pieces[:0], thread, t.Text(row), args, kwargs); err != nil {
 			return nil, err
 		}
-		if err := CheckSize(t.Len(), starlark.Len(pieces)); err != nil {
-			return nil, err
-		}
-		for k, piece := range ElementsOf(pieces.(*starlark.List)) {
+		for k, piece := range pieces {
 			if k == len(parts) {
+				if err := CheckSize(t.Len(), len(pieces)); err != nil {
+					return nil, err
+				}
 				parts = append(parts, make([]string, len(firsts)))
 			}
-			parts[k][code] = string(piece.(starlark.String))
+			parts[k][code] = piece
 		}
 	}
 	columns := make([]starlark.Value, len(parts))
-	for k, texts := range parts {
-		columns[k] = Wrap(frame.Column{Column: column.Spread(column.OfTexts("", texts), of), Origin: t.Origin})
-	}
+	parallel.Each(len(parts), func(k int) {
+		columns[k] = Wrap(frame.Column{Column: column.Spread(column.OfTexts("", parts[k]), of), Origin: t.Origin})
+	})
 	return starlark.NewList(columns), nil
+}
+
+// appendPieces appends what text.split gives.
+func appendPieces(to []string, thread *starlark.Thread, text string, args starlark.Tuple, kwargs []starlark.Tuple) ([]string, error) {
+	if len(args) == 1 && len(kwargs) == 0 {
+		if separator, _ := starlark.AsString(args[0]); separator != "" {
+			return slices.AppendSeq(to, strings.SplitSeq(text, separator)), nil
+		}
+	}
+	split, _ := starlark.String(text).Attr("split")
+	pieces, err := starlark.Call(thread, split, args, kwargs)
+	if err != nil {
+		return nil, err
+	}
+	for piece := range pieces.(*starlark.List).Elements() {
+		to = append(to, string(piece.(starlark.String)))
+	}
+	return to, nil
 }
 
 // textChange returns what a method does to each text, or nil unless its arguments are the usual ones.

@@ -83,31 +83,59 @@ func asNumber(v starlark.Value) (float64, bool) {
 }
 
 // arrange sorts places by their keys, which must be all numbers, all texts, or tuples of such; or it declines.
-// Equal keys keep their order, also in reverse. So tuples can be sorted by each part in turn, from the last.
+// Equal keys keep their order, also in reverse.
 func arrange(places []int, keys []starlark.Value, reverse bool) bool {
-	if arrangeNumbers(places, keys, reverse) || arrangeBy(places, keys, reverse, starlark.AsString) {
-		return true
-	}
-	first, _ := keys[0].(starlark.Tuple)
-	parts := make([]starlark.Value, len(keys))
-	for j := range slices.Backward(first) {
-		for i, key := range keys {
-			tuple, _ := key.(starlark.Tuple)
-			if len(tuple) != len(first) {
-				return false
-			}
-			parts[i] = tuple[j]
+	return len(places) == 0 || arrangeNumbers(places, keys, reverse) || arrangeBy(places, keys, reverse, starlark.AsString) ||
+		arrangeTuples(places, keys, 0, make([]starlark.Value, len(keys)), reverse)
+}
+
+// arrangeTuples sorts by part j, and those that agree in it by the next. parts is room for one of each key.
+func arrangeTuples(places []int, keys []starlark.Value, j int, parts []starlark.Value, reverse bool) bool {
+	ended := 0
+	for _, place := range places {
+		switch tuple, ok := keys[place].(starlark.Tuple); {
+		case !ok:
+			return false
+		case j == len(tuple):
+			ended++
+		default:
+			parts[place] = tuple[j]
 		}
-		if !arrange(places, parts, reverse) {
+	}
+	if ended > 0 {
+		return ended == len(places)
+	}
+	if !arrangeNumbers(places, parts, reverse) && !arrangeBy(places, parts, reverse, starlark.AsString) {
+		return false
+	}
+	for len(places) > 1 {
+		ties := 1
+		for ties < len(places) && areTied(parts[places[0]], parts[places[ties]]) {
+			ties++
+		}
+		if ties > 1 && !arrangeTuples(places[:ties], keys, j+1, parts, reverse) {
 			return false
 		}
+		places = places[ties:]
 	}
-	return len(first) > 0
+	return true
+}
+
+// areTied compares two numbers or two texts.
+func areTied(a, b starlark.Value) bool {
+	if x, ok := asNumber(a); ok {
+		y, _ := asNumber(b)
+		return x == y
+	}
+	return a == b
 }
 
 func arrangeNumbers(places []int, keys []starlark.Value, reverse bool) bool {
 	if len(places) < 100 {
 		return arrangeBy(places, keys, reverse, asNumber)
+	}
+	if _, ok := asNumber(keys[places[0]]); !ok {
+		return false
 	}
 	numbers := make([]float64, len(places))
 	for i, place := range places {
@@ -126,10 +154,7 @@ func arrangeBy[K cmp.Ordered](places []int, keys []starlark.Value, reverse bool,
 		key         K
 		rank, place int32
 	}
-	if len(keys) == 0 {
-		return true
-	}
-	if _, ok := convert(keys[0]); !ok {
+	if _, ok := convert(keys[places[0]]); !ok {
 		return false
 	}
 	order := slices.Grow(make([]ranked, 0, few), len(places))[:len(places)]
