@@ -17,6 +17,11 @@ const unbound = "no line that binds it has run: it may stand in a branch that wa
 // hints gives the likely fix for Starlark's own messages, by a phrase that they hold.
 var hints = []struct{ phrase, hint string }{
 	{"does not associate", "only ==, !=, <, <=, > and >= form a chain; join the others with and"},
+	{"got for, want ':'", "write set([f(k) for k in ks])"},
+	{"got ',', want ':'", "braces hold a dict's key: value pairs; a set is written set([1, 2])"},
+	{"got '*', want primary", "to take the rest of a list, slice it: first, rest = xs[0], xs[1:]"},
+	{"list has no .sort ", "write xs = sorted(xs)"},
+	{"invalid slice operand record", "to cut each text of a column, write [s[:2] for s in texts]"},
 	{"got for, want", "a comprehension needs square brackets: sum([f(k) for k in ks])"},
 	{"NoneType", "None may be a missing value; test for it with is_missing(x)"},
 	{"frozen", "values are frozen when their cell ends, and by replicate; change a copy, such as list(xs) or dict(d)"},

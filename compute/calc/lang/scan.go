@@ -62,6 +62,7 @@ var foreignWords = map[string]string{
 	"is":     "write == or !=, as in x == None",
 	"try":    "to show an error in the report, set `#| error: true`",
 	"assert": "state it as a check: holds(condition)",
+	"del":    "d.pop(key) removes an entry, and xs.pop(i) an element",
 	"class":  "record(a=1, b=2) holds named values",
 }
 

@@ -210,7 +210,7 @@ func joint(x, y Array) (Array, error) {
 	if !slices.Equal(small.Shape, large.Shape[len(large.Shape)-len(small.Shape):]) {
 		hint := ""
 		if len(small.Shape) == 1 && len(large.Shape) == 2 && small.Shape[0] == large.Shape[0] {
-			hint = "a vector goes with each row; to give each row one of its elements, write (m.T / v).T"
+			hint = "a vector goes with each row; to give each row one of its elements, turn the matrix over and back, as in (m.T / v).T or (m.T - v).T"
 		}
 		return Array{}, Hinted(hint, "the shapes do not match: %s and %s", x, y)
 	}

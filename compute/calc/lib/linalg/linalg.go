@@ -218,7 +218,15 @@ func determinant(r *bind.Run, a square) float64 {
 	return det
 }
 
-func rank(a *mat.Dense) (int, error) {
+func rank(r *bind.Run, given starlark.Value) (int, error) {
+	if _, err := value.AsVector(given); err == nil {
+		return 0, value.Hinted("vector(argsort(argsort(x))) + 1 ranks the elements of a vector, equal ones in their order",
+			"a: got a vector, want a matrix")
+	}
+	a, err := bind.As[*mat.Dense](r, given)
+	if err != nil {
+		return 0, fmt.Errorf("a: %w", err)
+	}
 	var svd mat.SVD
 	if !svd.Factorize(a, mat.SVDNone) {
 		return 0, errors.New("the singular values did not converge")
