@@ -66,6 +66,7 @@ func TestGroupsThatTakeDifferentBranchesAgreeWithACallForEach(t *testing.T) {
 		for range 4 {
 			parts = append(parts, rapid.SampledFrom([]string{
 				"0", "0.5", "None", `"a"`, `""`, "True", "nan", "2**60", "len(g)", `mean(g["x"])`, `g["y"][-1]`, `g["k"][0]`, `sqrt(-len(g))`,
+				`(-g["k"])[0]`, `format_date(date("2024-01-01") + len(g), "")`,
 			}).Draw(rt, "part"))
 		}
 		f := fmt.Sprintf(program, parts...)

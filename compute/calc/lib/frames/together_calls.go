@@ -73,10 +73,12 @@ func (w *walk) alongGroups(arange starlark.Callable) term {
 // written is format_date, which is called once even for a date of each group.
 func (w *walk) written(format starlark.Callable, x term, pattern starlark.Value) term {
 	texts, err := w.Call(format, x.column, pattern)
-	if err != nil || x.column.FirstMissing() >= 0 {
+	if err != nil {
 		return term{}
 	}
-	x.column = texts.(value.Column).Model()
+	if x.column = texts.(value.Column).Model(); x.column.FirstMissing() >= 0 {
+		return term{}
+	}
 	return x
 }
 
@@ -123,9 +125,6 @@ func (w *walk) reduce(name string, x term) term {
 		return ofGroups(frame.Dates(reduced, nil).Column)
 	}
 	whole := reducer.KeepsWhole && (c.Whole || c.Kind == column.Booleans && name == "sum")
-	for k := 0; whole && k < len(reduced); k++ {
-		reduced[k] += 0 // an int has no −0
-	}
 	return ofGroups(column.Column{Values: reduced, Whole: whole})
 }
 

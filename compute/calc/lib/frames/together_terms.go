@@ -60,6 +60,9 @@ func ofGroups(c column.Column) term {
 	if c.Whole && !column.IsWhole(value.Largest(c.Values)) { // some are too large to be ints
 		return term{}
 	}
+	for k := 0; c.Whole && k < len(c.Values); k++ {
+		c.Values[k] += 0 // an int has no −0
+	}
 	c.Ordered = false
 	return term{shape: byGroup, column: frame.Column{Column: c}}
 }
