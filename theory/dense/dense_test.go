@@ -219,6 +219,24 @@ func TestExpsAgreeWithExp(t *testing.T) {
 	}
 }
 
+func TestManyPowersHaveTheBitsOfSingleOnes(t *testing.T) {
+	x := slices.Concat(unusual, []float64{0, -1, 1, 0x1p-1074, 1e17, 1e308}, draws(1100))
+	for _, base := range draws(1100) {
+		x = append(x, math.Exp(9*base))
+	}
+	for _, exponent := range slices.Concat(unusual, []float64{0, 1, 3, -1, 0.5, -0.5, 1.5, -2.5, 0.3, 1.7, -4.2, 14.4, -15, 400, 1e10}) {
+		y := slices.Repeat([]float64{exponent}, len(x))
+		y[len(y)-1] = 7
+		got := slices.Clone(x)
+		PowOfEach(got, got, y)
+		for i := range x {
+			if want := Pow(x[i], y[i]); math.Float64bits(got[i]) != math.Float64bits(want) {
+				t.Fatal(x[i], y[i], got[i], want)
+			}
+		}
+	}
+}
+
 func TestPowAgreesWithTheStandardOne(t *testing.T) {
 	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.5, -0.5, 1.5, 3, -3, 15, 15.5, 40, 1e-18, 1e18, 1e300}
 	numbers := slices.Concat(unusual, draws(40), edges)

@@ -246,35 +246,3 @@ func unusualLog(x float64) float64 {
 	}
 	return math.Log(x)
 }
-
-// Pow returns xʸ as math.Pow works it out, by squaring for the whole part of y, but with a root, or Exp and Log, for the rest.
-// It leaves to math.Pow all that might overflow or is a special case.
-func Pow(x, y float64) float64 {
-	size := math.Abs(x)
-	whole := math.Ceil(math.Abs(y) - 0.5)
-	rest := math.Abs(y) - whole
-	switch {
-	case y == 0.5 && x > 0:
-		return math.Sqrt(x)
-	case !(size > 0x1p-60 && size < 0x1p60 && whole < 1<<30) || rest != 0 && x < 0 || y == -0.5:
-		return math.Pow(x, y)
-	}
-	power := 1.0
-	if rest == 0.5 {
-		power = math.Sqrt(x)
-	} else if rest != 0 {
-		power = Exp(rest * Log(x))
-	}
-	for n, factor := uint(whole), x; n > 0; n, factor = n/2, factor*factor {
-		if n%2 == 1 {
-			power *= factor
-		}
-	}
-	switch {
-	case !(math.Abs(power) > 0x1p-900 && math.Abs(power) < 0x1p900):
-		return math.Pow(x, y)
-	case y < 0:
-		return 1 / power
-	}
-	return power
-}

@@ -22,7 +22,7 @@ var operators = [math.MaxInt8 + 1]loop{
 	syntax.PERCENT:    loopOf(Remainder),
 }
 
-var powers = loopOf(dense.Pow)
+var powers = loop(dense.PowOfEach)
 
 // withNumber fills out with x op c, or c op x, if c need not be written out for each element. The bits are the same.
 func withNumber(op syntax.Token, out, x []float64, c float64, isFirst bool) bool {
