@@ -25,6 +25,10 @@ func sortedList(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bo
 	if !ok {
 		elements = slices.AppendSeq(make([]starlark.Value, 0, max(0, min(starlark.Len(x), 1<<22))), starlark.Elements(iterable))
 	}
+	return sortedElements(r, elements, key, reverse)
+}
+
+func sortedElements(r *bind.Run, elements []starlark.Value, key starlark.Callable, reverse bool) (starlark.Value, error) {
 	keys := elements
 	if key != nil {
 		keys = make([]starlark.Value, len(elements))
@@ -86,38 +90,19 @@ func asNumber(v starlark.Value) (float64, bool) {
 // Equal keys keep their order, also in reverse.
 func arrange(places []int, keys []starlark.Value, reverse bool) bool {
 	return len(places) == 0 || arrangeNumbers(places, keys, reverse) || arrangeBy(places, keys, reverse, starlark.AsString) ||
-		areFlatTuples(keys) && arrangeTuples(places, keys, 0, make([]starlark.Value, len(keys)), reverse)
-}
-
-// areFlatTuples looks even at the parts that break no tie, since a missing one is an error wherever it stands.
-func areFlatTuples(keys []starlark.Value) bool {
-	for _, key := range keys {
-		tuple, ok := key.(starlark.Tuple)
-		if !ok {
-			return false
-		}
-		for _, part := range tuple {
-			switch part := part.(type) {
-			case starlark.String, starlark.Int:
-			case starlark.Float:
-				if math.IsNaN(float64(part)) {
-					return false
-				}
-			default:
-				return false
-			}
-		}
-	}
-	return true
+		arrangeTuples(places, keys, 0, make([]starlark.Value, len(keys)), reverse)
 }
 
 // arrangeTuples sorts by part j, and those that agree in it by the next. parts is room for one of each key.
 func arrangeTuples(places []int, keys []starlark.Value, j int, parts []starlark.Value, reverse bool) bool {
 	ended := 0
 	for _, place := range places {
-		if tuple := keys[place].(starlark.Tuple); j < len(tuple) {
+		switch tuple, ok := keys[place].(starlark.Tuple); {
+		case !ok:
+			return false
+		case j < len(tuple):
 			parts[place] = tuple[j]
-		} else {
+		default:
 			ended++
 		}
 	}

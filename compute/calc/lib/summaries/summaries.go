@@ -287,10 +287,17 @@ func isAllPlain(x starlark.Value) bool {
 
 func arePlain(elements []starlark.Value) bool {
 	for _, element := range elements {
-		if parts, ok := element.(starlark.Tuple); ok && arePlain(parts) {
-			continue
-		}
-		if !value.IsScalar(element) || element == starlark.None || bind.HoldsNaN(element, 0) {
+		switch element := element.(type) {
+		case starlark.Int, starlark.String, starlark.Bool, value.Date:
+		case starlark.Float:
+			if math.IsNaN(float64(element)) {
+				return false
+			}
+		case starlark.Tuple:
+			if !arePlain(element) {
+				return false
+			}
+		default:
 			return false
 		}
 	}
@@ -364,13 +371,8 @@ func sorted(r *bind.Run, x starlark.Value, key starlark.Callable, reverse bool) 
 	if text, ok := x.(starlark.String); ok {
 		return sortedLetters(r, text, reverse), nil
 	}
-	if elements, ok := bind.Members(x); ok {
-		if list, ok := sortedBy(elements, elements, reverse); ok {
-			return list, nil
-		}
-	}
-	if isAllPlain(x) {
-		return sortedList(r, x, nil, reverse)
+	if elements, _ := bind.Members(x); arePlain(elements) {
+		return sortedElements(r, elements, nil, reverse)
 	}
 	if err := rankable(x); err != nil {
 		return nil, err
