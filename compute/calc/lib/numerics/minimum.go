@@ -137,16 +137,20 @@ const maxSlices = 9
 // Around a smooth minimum it takes few values and joins them by a curve, since they would cost half of what the search did.
 func (m Minimum) slice(i int, f func([]float64) float64, bounds optim.Bounds) result.Layer {
 	const few, many = 4, 12
-	if layer := m.values(i, few, f, bounds); m.Hessian != nil && len(layer.X) == 2*few+1 && dense.FirstNotFinite(layer.Y) < 0 {
-		var curve interp.FritschButland
-		_ = curve.Fit(layer.X, layer.Y) // which never fails
-		layer.X, layer.Y = floats.Span(make([]float64, 4*many+1), layer.X[0], layer.X[2*few]), nil
-		for _, x := range layer.X {
-			layer.Y = append(layer.Y, curve.Predict(x))
-		}
-		return layer
+	if m.Hessian == nil {
+		return m.values(i, many, f, bounds)
 	}
-	return m.values(i, many, f, bounds)
+	layer := m.values(i, few, f, bounds)
+	if len(layer.X) < 2*few+1 || dense.FirstNotFinite(layer.Y) >= 0 {
+		return m.values(i, many, f, bounds)
+	}
+	var curve interp.FritschButland
+	_ = curve.Fit(layer.X, layer.Y) // which never fails
+	layer.X, layer.Y = floats.Span(make([]float64, 4*many+1), layer.X[0], layer.X[2*few]), nil
+	for _, x := range layer.X {
+		layer.Y = append(layer.Y, curve.Predict(x))
+	}
+	return layer
 }
 
 // values takes so many steps to either side along coordinate i.
