@@ -29,7 +29,7 @@ func ReduceColumns[T any](m Matrix, reduce func([]float64) T, join func(a, b T) 
 // RowSums fills sums with the Sum of each row.
 func (m Matrix) RowSums(sums []float64) {
 	for i := range sums {
-		sums[i] = Sum(m.Data[i*m.Stride:][:m.Cols])
+		sums[i] = Sum(m.Row(i))
 	}
 }
 

@@ -71,15 +71,14 @@ func raise(powers, x []float64, y float64) bool {
 		f64.Abs(bases, x)
 		sizes = bases
 	}
-	if !ok || whole >= 900/60 || !isUsualBase(Min(sizes), rest) || !isUsualBase(Max(sizes), rest) {
+	const leastToOverflow = 900 / 60 // by the bounds on a usual power and a usual base
+	if !ok || whole >= leastToOverflow || !isUsualBase(Min(sizes), rest) || !isUsualBase(Max(sizes), rest) {
 		return false
 	}
 	copy(bases, x)
 	switch rest {
 	case 0:
-		for i := range powers {
-			powers[i] = 1
-		}
+		Fill(powers, 1)
 	case 0.5:
 		f64.Sqrt(powers, bases)
 	default:

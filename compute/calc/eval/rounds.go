@@ -87,9 +87,9 @@ func (r *rounds) over(f *frame, sequence starlark.Value) bool {
 		element = func(i int) Value { return elementOf(sequence, i) }
 	case *starlark.List:
 		defer sequence.Iterate().Done() // which keeps the list from being changed
-		element = func(i int) Value { return Unbox(sequence.Index(i)) }
+		element, _ = indexing(sequence)
 	case starlark.Tuple:
-		element = func(i int) Value { return Unbox(sequence[i]) }
+		element, _ = indexing(sequence)
 	case *value.Texts:
 		if r.mapped != nil {
 			return false

@@ -102,13 +102,7 @@ func isSmallAndFlat(v starlark.Value) bool {
 }
 
 // isPlain reports whether v is nothing, or a value that neither changes nor holds others.
-func isPlain(v starlark.Value) bool {
-	switch v.(type) {
-	case nil, starlark.NoneType, starlark.Float, starlark.Int, starlark.String, starlark.Bool, Date:
-		return true
-	}
-	return false
-}
+func isPlain(v starlark.Value) bool { return v == nil || IsScalar(v) }
 
 // parts returns the values directly inside v that may be or hold functions.
 func parts(v starlark.Value) []starlark.Value {
